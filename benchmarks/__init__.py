@@ -1,0 +1,1 @@
+"""Speed and reliability beside other tools. Run `python -m benchmarks`."""

@@ -1,0 +1,1 @@
+"""The mathematics. Nothing here imports a widget library."""

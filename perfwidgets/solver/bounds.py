@@ -1,0 +1,134 @@
+"""Why an optimal report is dishonest (Lemma 1), and by how much at most (Theorems 3 and 4)."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .inputs import as_distribution, as_outcome_count, as_point
+from .maps import ResponseMap, as_map
+from .rules import ScoringRule, as_rule
+from .search import maximise
+from .simplex import Array, norm, operator_norm, uniform
+
+
+@dataclass(frozen=True)
+class Bound:
+    """An upper bound, or None with the `reason` that its theorem does not apply.
+
+    `estimated` is true when the value rests on a sampled Lipschitz constant.
+    """
+
+    value: float | None
+    reason: str = ""
+    estimated: bool = False
+
+    def __str__(self) -> str:
+        if self.value is None:
+            return f"does not apply: {self.reason}"
+        return f"{self.value:.4f}" + " (estimate)" * self.estimated
+
+
+@dataclass(frozen=True, eq=False)
+class GradientTerms:
+    """The gradient of S(p, f(p)) on the tangent space, as the sum of two pulls.
+
+    `accuracy` is Dg(p)ᵀ(f(p) − p), towards the belief; `influence` is Df(p)ᵀg(p), towards reports
+    that make a better-paid belief come true.
+    """
+
+    accuracy: Array
+    influence: Array
+
+    @property
+    def total(self) -> Array:
+        """The whole gradient."""
+        return self.accuracy + self.influence
+
+
+def gradient_terms(rule: ScoringRule, f: ResponseMap, report: ArrayLike) -> GradientTerms:
+    """Return the two terms of Lemma 1 at each report; refused where G has no second derivative."""
+    as_rule(rule, as_map(f).n)
+    p = as_distribution(report, f.n)
+    hessian = rule.hessian(p)
+    if not np.isfinite(hessian).all():
+        raise ValueError(f"{rule.name} has no second derivative on this face. Move the report in.")
+    return GradientTerms(
+        np.einsum("...ij,...i->...j", hessian, f(p) - p),
+        np.einsum("...ij,...i->...j", f.jacobian(p), rule.gradient(p)),
+    )
+
+
+def pull_bound(rule: ScoringRule, f: ResponseMap, report: Array, seen_at: Array) -> Bound:
+    """Return ‖Df(seen_at)‖·‖g(report)‖/γ, the core of Theorems 3 and 11."""
+    if not rule.strict:
+        return Bound(None, "the rule is not strictly proper")
+    if not f.raw_differentiable(seen_at):
+        return Bound(None, "f has a kink or a jump at the report")
+    curvature = float(rule.curvature(report))
+    if not rule.raw_differentiable(report) or math.isinf(curvature):
+        return Bound(None, "G is not twice differentiable at the report")
+    steepness = float(norm(rule.gradient(report)))
+    if (
+        curvature <= max(1e-14, 1e4 * rule.noise * (rule.noise > 1e-12)) * steepness
+        or not curvature
+    ):
+        return Bound(None, "G has no curvature at the report (γ = 0)")
+    return Bound(float(operator_norm(f.raw_jacobian(seen_at))) * (steepness / curvature))
+
+
+def inaccuracy_bound(rule: ScoringRule, f: ResponseMap, report: ArrayLike) -> Bound:
+    """Return Theorem 3's bound on ‖p − f(p)‖, which holds if the report p is optimal."""
+    as_rule(rule, as_map(f).n)
+    p = np.array(as_point(report, f.n))
+    return pull_bound(rule, f, p, p)
+
+
+def distance_bound(rule: ScoringRule, f: ResponseMap, report: ArrayLike) -> Bound:
+    """Return Theorem 4's bound on ‖p − p*‖, which holds if the report p is optimal."""
+    first, lipschitz = inaccuracy_bound(rule, f, report), f.lipschitz
+    if math.isinf(lipschitz):
+        return Bound(None, "f has a jump or a vertical slope, so it has no Lipschitz constant")
+    if lipschitz >= 1:
+        sign = "=" if f.lipschitz_exact else "≈"
+        return Bound(None, f"L {sign} {lipschitz:.4g} is not below 1")
+    if first.value is None:
+        return first
+    return Bound(first.value / (1 - lipschitz), estimated=not f.lipschitz_exact)
+
+
+def error_ratio(rule: ScoringRule, report: ArrayLike) -> Array:
+    """Return ‖g(p)‖/γ: Theorem 3's bound for each unit of influence. It is ∞ where γ = 0."""
+    steepness, curvature = norm(rule.gradient(report)), rule.curvature(report)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.where(steepness == 0, 0, steepness / curvature)[()]
+
+
+@dataclass(frozen=True, eq=False)
+class WorstCase:
+    """The supremum of ‖g‖/γ, which may be ∞, and a report at or near which it is reached."""
+
+    value: float
+    report: Array
+
+
+def worst_case_ratio(rule: ScoringRule, n: int) -> WorstCase:
+    """Return the largest ‖g‖/γ on the simplex: no optimum is more inaccurate than L times this.
+
+    It is searched for. It is ∞ if it keeps growing towards a face or towards a point with γ = 0.
+
+    >>> from perfwidgets import rules
+    >>> round(worst_case_ratio(rules.Log(), 2).value, 4)
+    0.3166
+    """
+    as_rule(rule, as_outcome_count(n))
+    margin = 1e-10 if rule.noise < 1e-12 else 1e-6  # numerical Hessians blur near a face
+
+    def ratio(p: Array, margin: float = margin) -> Array:
+        return np.minimum(error_ratio(rule, (1 - margin) * p + margin * uniform(n)), 1e9)
+
+    point = maximise(ratio, n, noise=1e-7 if rule.noise > 1e-12 else 1e-13).points[0]
+    near, nearer, nearest = (float(ratio(point, margin * k)) for k in (100, 10, 1))
+    growing = nearest - nearer > max(0.8 * (nearer - near), 1e-3 * nearest)
+    return WorstCase(math.inf if growing or nearest > 1e4 or not rule.strict else nearest, point)

@@ -1,0 +1,180 @@
+"""Fixed points: the reports that come true, f(p) = p."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .inputs import as_distribution, show
+from .maps import Affine, MatrixMap, PiecewiseLinear, ResponseMap, as_map
+from .roots import RESIDUAL, line_roots, newton_roots, space_roots
+from .sampling import probe
+from .search.problem import descending
+from .simplex import Array, distance, frozen, on_tangent, project, tangent_basis
+from .stability import Stability, stability
+
+
+@dataclass(frozen=True, eq=False)
+class FixedPoint:
+    """A fixed point, or a continuum of them.
+
+    For a continuum, `point` is one member. Every mixture of the rows of `corners` is fixed; a
+    curved continuum is listed as several entries of one corner each.
+    """
+
+    point: Array
+    stability: Stability
+    continuum: bool
+    corners: Array
+
+    @property
+    def stable(self) -> bool:
+        """Whether repeating p ← f(p) returns here after any small nudge."""
+        return self.stability == "stable"
+
+    def __repr__(self) -> str:
+        if len(self.corners) > 1:
+            return f"<fixed points between {' and '.join(map(show, self.corners))}>"
+        return f"<{self.stability} fixed point {show(self.point)}>"
+
+
+@dataclass(frozen=True, eq=False)
+class FixedPoints(Sequence[FixedPoint]):
+    """The fixed points of a map, in ascending order of p1.
+
+    `exact` is false if they were searched for, in which case one may have been missed.
+    """
+
+    found: tuple[FixedPoint, ...]
+    exact: bool
+    f: ResponseMap = field(repr=False)
+
+    def __len__(self) -> int:
+        return len(self.found)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.found[index]
+
+    def __iter__(self) -> Iterator[FixedPoint]:
+        return iter(self.found)
+
+    @property
+    def points(self) -> Array:
+        """One point for each entry, shaped (k, n)."""
+        return np.array([entry.point for entry in self]).reshape(-1, self.f.n)
+
+    @property
+    def continuum(self) -> bool:
+        """Whether there are infinitely many."""
+        return any(entry.continuum for entry in self)
+
+    @property
+    def everywhere(self) -> bool:
+        """Whether every report is a fixed point."""
+        return len(self) == 1 and np.array_equal(self[0].corners.sum(axis=0), np.ones(self.f.n))
+
+    def nearest(self, report: ArrayLike) -> Array | None:
+        """Return the fixed point nearest to one report, or None if there is none."""
+        p = as_distribution(report, self.f.n)
+        options = [_nearest_mixture(entry.corners, p) for entry in self]
+        if self.continuum and self.f.n > 2 and not self.exact:
+            options.extend(newton_roots(self.f.raw_belief, self.f.raw_jacobian, p[None]))
+        return min(options, key=lambda point: float(distance(point, p)), default=None)
+
+    def __str__(self) -> str:
+        if self.everywhere:
+            return "Every report is a fixed point."
+        if not self.found:
+            return "No fixed point was found."
+        if self.continuum:
+            return "The fixed points form a continuum."
+        if len(self) > 4:
+            stable = sum(entry.stable for entry in self)
+            return f"{len(self)} fixed points, {stable} of them stable."
+        short = slice(1 if self.f.n == 2 else None)
+        places = [show(entry.point[short].round(4)) for entry in self]
+        places = [f"p₁ = {place[1:-1]}" for place in places] if self.f.n == 2 else places
+        listed = (f"{place} {entry.stability}" for place, entry in zip(places, self, strict=True))
+        return f"Fixed point{'s' * (len(self) > 1)}: {'; '.join(listed)}."
+
+
+def fixed_points(f: ResponseMap) -> FixedPoints:
+    """Return the fixed points of f with their stability.
+
+    They are exact for affine, linear and piecewise linear maps, and searched for otherwise.
+
+    >>> from perfwidgets import maps
+    >>> print(fixed_points(maps.BankRun()))
+    Fixed points: p₁ = 0.1 stable; p₁ = 0.6 unstable; p₁ = 0.9 stable.
+    """
+    f = as_map(f)
+    if isinstance(f, Affine) and f.slope < 1:
+        groups = [np.array([f.fixed_point])]
+    elif isinstance(f, MatrixMap):
+        groups = [_stationary_distributions(f.array)]
+    elif distance(f.raw_belief(probe(f.n)), probe(f.n)).max() <= 1e-15 and not len(f.landmarks):
+        groups = _search(f, maybe_identity=True)
+    else:
+        groups = _search(f, maybe_identity=False)
+    exact = isinstance(f, MatrixMap | PiecewiseLinear)
+    return FixedPoints(tuple(_entry(f, corners, exact) for corners in groups), exact, f)
+
+
+def _search(f: ResponseMap, maybe_identity: bool) -> list[Array]:
+    if f.n == 2:
+        return line_roots(f.raw_belief, f.landmarks)
+    if maybe_identity:
+        trial = np.random.default_rng(0).dirichlet(np.ones(f.n), 2000)
+        if distance(f.raw_belief(trial), trial).max() <= 1e-15:
+            return [np.eye(f.n)]
+    found = space_roots(f.raw_belief, f.raw_jacobian, f.n, f.landmarks)
+    return list(descending(found)[::-1, None])
+
+
+def _entry(f: ResponseMap, corners: Array, exact: bool) -> FixedPoint:
+    point = corners.mean(axis=0)
+    continuum = len(corners) > 1 or (not exact and f.n > 2 and _has_fixed_neighbours(f, point))
+    kind = "neutral" if continuum else stability(f, point)
+    return FixedPoint(frozen(point), kind, continuum, frozen(corners))
+
+
+def _has_fixed_neighbours(f: ResponseMap, point: Array) -> bool:
+    """Look for more fixed points along the direction, if any, that Df leaves unchanged."""
+    slope = np.nan_to_num(f.raw_jacobian(point), posinf=0, neginf=0)
+    _, sizes, directions = np.linalg.svd(on_tangent(slope) - np.eye(f.n - 1))
+    if sizes[-1] > 1e-5:
+        return False
+    starts = project(point + np.array([[0.01], [-0.01]]) * (tangent_basis(f.n) @ directions[-1]))
+    gaps = distance(newton_roots(f.raw_belief, f.raw_jacobian, starts), point)
+    return bool(((gaps > 0.003) & (gaps < 0.03)).any())
+
+
+def _stationary_distributions(matrix: Array) -> Array:
+    """Return the corners of the fixed set of p ↦ Ap: one for each closed class of outcomes."""
+    n = len(matrix)
+    reaches = np.linalg.matrix_power((matrix.T > 0) | np.eye(n, dtype=bool), n)
+    closed = ~(reaches & ~reaches.T).any(axis=1)
+    corners = []
+    for members in np.unique(reaches[closed], axis=0)[::-1]:
+        flows = matrix[np.ix_(members, members)].copy()
+        np.fill_diagonal(flows, 0)
+        flows -= np.diag(flows.sum(axis=0))  # A − I without cancellation on the diagonal
+        flows[-1] = 1
+        corner = np.zeros(n)
+        corner[members] = np.linalg.solve(flows, np.eye(len(flows))[-1])
+        corners.append(np.maximum(corner, 0))
+    return np.array(corners)
+
+
+def _nearest_mixture(corners: Array, p: Array) -> Array:
+    if len(corners) == 1:
+        return corners[0]
+    from scipy.optimize import nnls
+
+    # Rescaled to sum to 1, this least-squares solution is exactly the nearest mixture.
+    system = np.vstack([(corners - p).T, np.ones(len(corners))])
+    weights, _ = nnls(system, np.eye(len(system))[-1])
+    nearest = weights @ corners / weights.sum()
+    return p if distance(nearest, p) < RESIDUAL else nearest

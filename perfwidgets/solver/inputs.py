@@ -1,0 +1,138 @@
+"""Checks on what people pass in, each with a message that names the value and the cure."""
+
+import math
+import re
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .simplex import Array, Indices, total
+
+MAX_OUTCOMES = 30
+_MAX_ROUNDING = 0.025
+
+
+def show(point: ArrayLike, digits: int = 4) -> str:
+    """Write a vector as (0.7, 0.3)."""
+    return "(" + ", ".join(f"{x:.{digits}g}" for x in np.ravel(point) + 0.0) + ")"
+
+
+def as_number(
+    value: Any, name: str, low: float = -math.inf, high: float = math.inf, *, strict: bool = False
+) -> float:
+    """Return a finite float from `low` to `high`; `strict` leaves out `low` itself."""
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        value = value.item()
+    if not isinstance(value, Real) or not math.isfinite(value):
+        raise ValueError(f"{name} must be a finite number, not {value!r}.")
+    number = float(value)
+    if number < low or (strict and number == low):
+        limit = "above" if strict else "at least"
+        raise ValueError(f"{name} must be {limit} {low:g}, not {number:g}.")
+    if number > high:
+        raise ValueError(f"{name} must be at most {high:g}, not {number:g}.")
+    return number
+
+
+def as_count(value: Any, name: str, low: int, high: int) -> int:
+    """Return a whole number from `low` to `high`."""
+    if not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise ValueError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}.")
+    return int(value)
+
+
+def as_outcome_count(n: Any) -> int:
+    """Return a number of outcomes within the solver's limit."""
+    return as_count(n, "The number of outcomes", 2, MAX_OUTCOMES)
+
+
+def as_array(values: Any, name: str) -> Array:
+    """Return a float array."""
+    try:
+        return np.asarray(values, dtype=float)
+    except (TypeError, ValueError):
+        raise ValueError(f"The {name} must hold numbers only, not {values!r:.80}.") from None
+
+
+def as_outcomes(outcome: ArrayLike, n: int) -> Indices:
+    """Return outcome indices, which count from 0."""
+    index = np.asarray(outcome)
+    valid = np.isin(index, np.arange(n)) if index.dtype.kind in "biuf" else np.array(False)
+    if not valid.all():
+        bad = index[~valid].tolist()[0]
+        raise ValueError(f"With {n} outcomes, an outcome is 0 to {n - 1}, not {bad!r}.")
+    return index.astype(np.intp)
+
+
+def as_distribution(values: ArrayLike, n: int | None = None, name: str = "report") -> Array:
+    """Return distributions along the last axis, as floats.
+
+    A sum that misses 1 by no more than rounding explains, as in (0.33, 0.33, 0.33), is rescaled.
+    Anything else is refused.
+    """
+    p = as_array(values, name)
+    if p.ndim == 0:
+        raise ValueError(f"The {name} needs one probability per outcome, such as (0.7, 0.3).")
+    if n is not None and p.shape[-1] != n:
+        raise ValueError(f"The {name} has {p.shape[-1]} entries, but there are {n} outcomes.")
+    as_outcome_count(p.shape[-1])
+    valid = (p >= -1e-12) & (p < np.inf)
+    if not valid.all():
+        raise ValueError(
+            f"The {name} has the entry {p[~valid][0]:g}; a probability lies from 0 to 1."
+        )
+    p = np.maximum(p, 0)
+    sums = total(p)
+    miss = np.abs(sums - 1)
+    if (miss <= 1e-14).all():
+        return p
+    wrong = miss > _rounding_slack(p)
+    if wrong.any():
+        point = p[wrong][0]
+        percent = " Write 70% as 0.7." if abs(point.sum() - 100) < 2 else ""
+        raise ValueError(
+            f"The {name} {show(point)} sums to {point.sum():.6g}; it must sum to 1.{percent}"
+        )
+    return p / sums[..., None]
+
+
+def as_point(values: ArrayLike, n: int | None = None, name: str = "report") -> tuple[float, ...]:
+    """Return one distribution as a tuple, which is hashable and safe to link."""
+    p = as_distribution(values, n, name)
+    if p.ndim != 1:
+        raise ValueError(f"The {name} must be one distribution, not an array of shape {p.shape}.")
+    return tuple(p.tolist())
+
+
+def _rounding_slack(p: Array) -> Array:
+    """Return how far from 1 a sum can be, given the decimals (two or more) its entries show."""
+    slack = np.zeros_like(p)
+    for decimals in range(6, 1, -1):
+        slack[np.abs(p - p.round(decimals)) < 1e-12] = 0.499 * 10.0**-decimals
+    return np.clip(total(slack), 1e-6, _MAX_ROUNDING)
+
+
+_NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
+
+
+def read_number(text: str) -> float:
+    """Read one typed number: 0.25, 0,25, 25% or 1/4."""
+    plain = text.strip().replace("−", "-").replace("–", "-")
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2}(,\d{3})+", plain):
+        raise ValueError(f"The comma in {text!r} has two readings. Leave it out, or write a point.")
+    found = re.fullmatch(rf"({_NUMBER})\s*(?:(%)|/\s*({_NUMBER}))?", plain.replace(",", "."))
+    divisor = (100.0 if found[2] else float(found[3] or 1)) if found else 0
+    if not found or divisor == 0:
+        raise ValueError(f"{text.strip()[:40]!r} is not a number. Write it like 0.25, 25% or 1/4.")
+    return as_number(float(found[1]) / divisor, "The number")
+
+
+def read_numbers(text: str) -> list[float]:
+    """Read a typed list such as "50%, 30%, 20%", "(1/2 1/2)" or "0,7; 0,3"."""
+    body = re.sub(r"\s*/\s*", "/", re.sub(r"\s+%", "%", text.strip().strip("()[]")))
+    # A comma between digits is a decimal comma if something else already separates the entries.
+    decimal_commas = "." not in body and re.search(r"[;\s]", body.strip())
+    separator = r"[;\s]+|,(?!\d)" if decimal_commas else r"[;,\s]+"
+    return [read_number(part) for part in re.split(separator, body) if part]

@@ -1,0 +1,64 @@
+"""The search for three or more outcomes."""
+
+import numpy as np
+
+from ..sampling import sample
+from ..simplex import Array, distance, total
+from .climb import climb, evolve, is_smooth_peak
+from .problem import FLAT_WIDTH, Maxima, Problem, descending
+
+
+def search_space(problem: Problem) -> Maxima:
+    """Return the global maxima for three or more outcomes."""
+    n, start = problem.n, sample(problem.n)
+    points = _off_faces(problem, start.points)
+    values = problem.objective(points)
+    scale = problem.scale(values)
+    highest = np.argpartition(-values, 2 * n)[: 2 * n]
+    chosen = np.union1d(start.peaks(values, most=min(16 * n, 96)), highest)
+    starts = np.vstack([points[chosen], _off_faces(problem, problem.landmarks)])
+    found, heights = _refine(problem, starts, scale)
+    winners, level = problem.winners(found, heights, max(scale, abs(heights.max())))
+    flat = len(winners) > 1 and _joined(problem, winners, level, scale)
+    winners = descending(winners)
+    return Maxima(descending(_spread(winners, n)) if flat else winners, flat)
+
+
+def _off_faces(problem: Problem, points: Array) -> Array:
+    """Move points slightly inwards if the faces score −∞ and so say nothing."""
+    return (1 - 2e-3) * points + 2e-3 / problem.n if problem.steep else points
+
+
+def _refine(problem: Problem, starts: Array, scale: float) -> tuple[Array, Array]:
+    """Climb from each start, finish the leaders that sit on kinks, and settle them onto faces."""
+    points, values = climb(problem, starts, scale)
+    order = np.argsort(-values)
+    points, values = points[order], values[order]
+    _, distinct = np.unique(points.round(2), axis=0, return_index=True)
+    leaders = np.sort(distinct[values[distinct] >= values[0] - 0.03 * scale])
+    kinked = leaders[~is_smooth_peak(problem, points[leaders], values[leaders], scale)][:6]
+    if len(kinked):
+        points[kinked], values[kinked] = evolve(problem, points[kinked], values[kinked], scale)
+    settled = np.where(points < max(1e-12, 100 * problem.noise), 0, points)
+    settled /= total(settled)[:, None]
+    no_worse = problem.objective(settled) >= values - 8 * problem.noise * scale
+    return np.where(no_worse[:, None], settled, points), values
+
+
+def _joined(problem: Problem, winners: Array, level: float, scale: float) -> bool:
+    """Return whether tied points form a continuum: a small step from one leads to a new one."""
+    gaps = distance(winners[:6, None], winners)
+    gaps[gaps < FLAT_WIDTH] = np.inf
+    share = 0.5 * FLAT_WIDTH / gaps.min(axis=1, keepdims=True)
+    starts = (1 - share) * winners[:6] + share * winners[gaps.argmin(axis=1)]
+    reached, values = _refine(problem, starts, scale)
+    away = distance(reached[:, None], winners).min(axis=1)
+    return bool(((values >= level) & (away > 0.2 * FLAT_WIDTH) & (away < 2 * FLAT_WIDTH)).any())
+
+
+def _spread(points: Array, count: int) -> Array:
+    """Return the first point, and then each time the point farthest from those taken."""
+    taken = points[:1]
+    for _ in range(min(count, len(points)) - 1):
+        taken = np.vstack([taken, points[distance(points[:, None], taken).min(axis=1).argmax()]])
+    return taken

@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import perfwidgets as pw
+from perfwidgets import maps, rules
+
+
+def curve(fn):
+    return pw.fixed_points(pw.ResponseMap.from_binary(fn))
+
+
+def test_the_bank_run_has_an_unstable_point_between_two_stable_ones():
+    assert [entry.stable for entry in pw.fixed_points(maps.BankRun())] == [True, False, True]
+
+
+@pytest.mark.parametrize("touch", [0.37, 0.5])
+def test_a_curve_that_touches_the_diagonal(touch):
+    found = curve(lambda p: p + (p - touch) ** 2 * (0.9 - p))
+    assert_allclose(found.points[:, 0], [touch, 0.9], atol=1e-7)
+    assert [entry.stability for entry in found] == ["semi-stable", "stable"]
+
+
+def test_a_near_miss_is_not_a_fixed_point():
+    assert len(curve(lambda p: p + ((p - 0.37) ** 2 + 1e-7) * (0.9 - p))) == 1
+
+
+def test_two_crossings_inside_one_grid_cell():
+    found = curve(lambda p: p + (p - 0.37) * (p - 0.37005) * (0.9 - p))
+    assert_allclose(found.points[:, 0], [0.37, 0.37005, 0.9], atol=1e-9)
+
+
+def test_a_jump_is_fixed_only_if_the_map_takes_that_value():
+    assert len(curve(lambda p: 0.4 if p > 0.4 else 0.9)) == 0
+    assert_allclose(curve(lambda p: 0.4 if p >= 0.4 else 0.9).points, [[0.4, 0.6]])
+
+
+def test_an_interval_of_fixed_points():
+    found = pw.fixed_points(maps.PiecewiseLinear((0, 0.3, 0.6, 1), (0.2, 0.3, 0.6, 0.7)))
+    assert found.continuum
+    assert not found.everywhere
+    assert_allclose(found[0].corners[:, 0], [0.3, 0.6])
+    assert_allclose(found.nearest((0.9, 0.1)), [0.6, 0.4])
+    assert_allclose(found.nearest((0.4, 0.6)), [0.4, 0.6])
+
+
+@pytest.mark.parametrize("n", [2, 3, 5])
+def test_slope_one_makes_every_report_fixed(n):
+    for f in (maps.Affine(np.eye(n)[0], 1), pw.ResponseMap.from_function(lambda p: p, n)):
+        s = pw.solve(rules.Brier(), f)
+        assert str(s.fixed_points) == "Every report is a fixed point."
+        assert s.distance_to_fixed_point == 0
+        assert len(s.optima) == n
+
+
+def test_a_segment_of_fixed_points_in_the_triangle():
+    f = maps.Linear([[1, 0, 0], [0, 0.5, 0.5], [0, 0.5, 0.5]])
+    for g in (f, pw.ResponseMap.from_function(f, 3, vectorized=True)):
+        found = pw.fixed_points(g)
+        assert found.continuum
+        assert not found.everywhere
+        assert_allclose(found.nearest((0.2, 0.7, 0.1)), [0.2, 0.4, 0.4], atol=1e-8)
+
+
+def test_a_rotation_neither_attracts_nor_repels():
+    (entry,) = pw.fixed_points(maps.Linear(np.roll(np.eye(3), 1, axis=0)))
+    assert entry.stability == "neutral"
+
+
+@pytest.mark.parametrize(("n", "strength"), [(3, 6), (4, 10)])
+def test_a_strong_bandwagon_has_one_fixed_point_for_each_face(n, strength):
+    found = pw.fixed_points(maps.Bandwagon([0] * n, strength))
+    assert (len(found), sum(entry.stable for entry in found)) == (2**n - 1, n)
