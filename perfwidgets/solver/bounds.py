@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from .inputs import as_distribution, as_outcome_count, as_point
 from .maps import ResponseMap, as_map
-from .rules import ScoringRule, as_rule
+from .rules import Brier, ScoringRule, as_rule
 from .search import maximise
 from .simplex import Array, norm, operator_norm, uniform
 
@@ -116,13 +116,15 @@ class WorstCase:
 def worst_case_ratio(rule: ScoringRule, n: int) -> WorstCase:
     """Return the largest ‖g‖/γ on the simplex: no optimum is more inaccurate than L times this.
 
-    It is searched for. It is ∞ if it keeps growing towards a face or towards a point with γ = 0.
+    Beyond Brier it is searched for. It is ∞ if it keeps growing towards a face or towards a point with γ = 0.
 
     >>> from perfwidgets import rules
     >>> round(worst_case_ratio(rules.Log(), 2).value, 4)
     0.3166
     """
     as_rule(rule, as_outcome_count(n))
+    if type(rule) is Brier:
+        return WorstCase(math.sqrt((n - 1) / n), np.eye(n)[0])
     margin = 1e-10 if rule.noise < 1e-12 else 1e-6  # numerical Hessians blur near a face
 
     def ratio(p: Array, margin: float = margin) -> Array:

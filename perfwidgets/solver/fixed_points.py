@@ -78,7 +78,7 @@ class FixedPoints(Sequence[FixedPoint]):
     def nearest(self, report: ArrayLike) -> Array | None:
         """Return the fixed point nearest to one report, or None if there is none."""
         p = as_distribution(report, self.f.n)
-        options = [_nearest_mixture(entry.corners, p) for entry in self]
+        options = [nearest_mixture(entry.corners, p) for entry in self]
         if self.continuum and self.f.n > 2 and not self.exact:
             options.extend(newton_roots(self.f.raw_belief, self.f.raw_jacobian, p[None]))
         return min(options, key=lambda point: float(distance(point, p)), default=None)
@@ -168,7 +168,8 @@ def _stationary_distributions(matrix: Array) -> Array:
     return np.array(corners)
 
 
-def _nearest_mixture(corners: Array, p: Array) -> Array:
+def nearest_mixture(corners: Array, p: Array) -> Array:
+    """Return the point of the corners' convex hull that is nearest to p."""
     if len(corners) == 1:
         return corners[0]
     from scipy.optimize import nnls

@@ -18,7 +18,7 @@ def estimate_lipschitz(belief: Field, jacobian: Field, n: int, landmarks: Array)
     """
     start = sample(n)
     points, values = start.points, belief(start.points)
-    others = start.neighbours[:, :6]
+    others = start.neighbours[:, :: max(start.neighbours.shape[1] // 6, 1) | 1]
     lengths = np.linalg.norm(points[others] - points[:, None], axis=-1)
     slopes = np.linalg.norm(values[others] - values[:, None], axis=-1) / np.maximum(lengths, 1e-9)
     steepest = np.argsort(-slopes.max(axis=1))[:_CHORDS]

@@ -359,6 +359,13 @@ class Beta(ScoringRule):
         return _in_first_entry(2 * density / special.beta(self.alpha + 1, self.alpha))
 
 
+def as_strict_rule(rule: Any, n: int) -> ScoringRule:
+    """Return `rule` if it is a strictly proper rule for n outcomes."""
+    if not as_rule(rule, n).strict:
+        raise ValueError(f"This needs a strictly proper rule, and {rule.name} is not strictly so.")
+    return rule
+
+
 def as_rule(rule: Any, n: int | None = None) -> ScoringRule:
     """Return `rule` if it is a scoring rule, and one for n outcomes when n is given."""
     if not isinstance(rule, ScoringRule):

@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cache
+from itertools import combinations
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .simplex import Array, Indices, binary, frozen, grid, total, uniform
 
 LINE_STEPS = 2048
+_LATTICE_STEPS = {3: 72, 4: 48, 5: 32, 6: 20}
 
 
 @dataclass(frozen=True)
@@ -15,7 +18,7 @@ class Sample:
     """Points shaped (m, n), and for each the indices (m, k) of the points nearest to it."""
 
     points: Array
-    neighbours: Indices
+    neighbours: NDArray[np.integer]
 
     def peaks(self, values: Array, most: int) -> Indices:
         """Return the highest of the points that no neighbour beats, best first."""
@@ -43,22 +46,35 @@ def _edge_points(n: int, steps: int) -> Array:
 
 @cache
 def sample(n: int) -> Sample:
-    """Return the points that a search starts from. They include every corner and the centre."""
+    """Return the points that a search starts from. They include every corner."""
     if n == 2:
         index = np.arange(LINE_STEPS + 1)
         beside = np.stack([index - 1, index + 1], axis=1).clip(0, LINE_STEPS)
         return Sample(frozen(binary(index / LINE_STEPS)), beside)
+    if n in _LATTICE_STEPS:
+        return _lattice(n, _LATTICE_STEPS[n])
     from scipy.spatial import KDTree
 
-    lattice_steps = {3: 72, 4: 36, 5: 22}
-    if n in lattice_steps:
-        points, count = grid(n, lattice_steps[n]), n * (n - 1)
-    else:
-        points, count = np.vstack([_random_points(n, 12_000), _edge_points(n, 8)]), 12
-    points = np.unique(np.vstack([points, uniform(n)]), axis=0)
+    points = np.vstack([_random_points(n, 20_000), _edge_points(n, 8), uniform(n)])
+    points = np.unique(points, axis=0)
     # In many dimensions exact neighbours cost seconds, and near ones serve as well.
-    _, nearest = KDTree(points).query(points, count + 1, eps=0 if n < 8 else 2)
+    _, nearest = KDTree(points).query(points, 13, eps=2)
     return Sample(frozen(points), np.asfortranarray(nearest[:, 1:]))
+
+
+def _lattice(n: int, steps: int) -> Sample:
+    """Return an even grid; a neighbour has one step moved between two outcomes, if it can be."""
+    points, digits = grid(n, steps), (steps + 1) ** np.arange(n)[::-1]
+    counts = (points * steps).round().astype(np.intp)
+    keys, own = counts @ digits, np.arange(len(points))
+    columns = [
+        np.where(
+            counts[:, giver] > 0, np.searchsorted(keys, keys + digits[taker] - digits[giver]), own
+        )
+        for pair in combinations(range(n), 2)
+        for giver, taker in (pair, pair[::-1])
+    ]
+    return Sample(points, np.array(columns, dtype=np.int32).T)
 
 
 @cache

@@ -12,6 +12,11 @@ Mask = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 Progress = Callable[[float], None]
 """Called with the fraction done, from 0 to 1. It may raise to cancel the work."""
+Seed = int | np.random.Generator
+
+
+def no_progress(done: float) -> None:
+    """Ignore a report of progress."""
 
 
 def frozen(values: ArrayLike) -> Array:

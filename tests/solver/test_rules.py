@@ -140,6 +140,7 @@ def test_a_bad_parameter_is_refused(make):
     [
         (rules.Brier(), 2, 0.5**0.5),
         (rules.Brier(), 5, 0.8**0.5),
+        (rules.Power(2), 3, (2 / 3) ** 0.5),
         (rules.Log(), 2, 0.3166022563),
         (rules.Log(), 3, np.inf),
         (rules.Power(3), 3, np.inf),

@@ -30,7 +30,7 @@ def _log_odds(points: Array) -> Array:
 
 
 @cache
-def _grid(steep: bool) -> tuple[Array, Array]:
+def line_grid(steep: bool) -> tuple[Array, Array]:
     """Return the log odds and the points of an even grid with extra points near the corners."""
     tail = np.arange(8.0, 18.5, 0.5)
     if steep:
@@ -42,7 +42,7 @@ def _grid(steep: bool) -> tuple[Array, Array]:
 
 def search_line(problem: Problem) -> Maxima:
     """Return the global maxima for two outcomes."""
-    t, points = _grid(problem.steep)
+    t, points = line_grid(problem.steep)
     if len(problem.landmarks) > 3:
         t, points = _with_landmarks(t, points, problem.landmarks[3:])
     values = problem.objective(points)

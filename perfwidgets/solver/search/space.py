@@ -11,12 +11,13 @@ from .problem import FLAT_WIDTH, Maxima, Problem, descending
 def search_space(problem: Problem) -> Maxima:
     """Return the global maxima for three or more outcomes."""
     n, start = problem.n, sample(problem.n)
-    points = _off_faces(problem, start.points)
-    values = problem.objective(points)
+    # A few thousand points at a time stay in the processor's cache.
+    parts = np.array_split(start.points, 1 + len(start.points) // 4000)
+    values = np.concatenate([problem.objective(_off_faces(problem, part)) for part in parts])
     scale = problem.scale(values)
     highest = np.argpartition(-values, 2 * n)[: 2 * n]
     chosen = np.union1d(start.peaks(values, most=min(16 * n, 96)), highest)
-    starts = np.vstack([points[chosen], _off_faces(problem, problem.landmarks)])
+    starts = _off_faces(problem, np.vstack([start.points[chosen], problem.landmarks]))
     found, heights = _refine(problem, starts, scale)
     winners, level = problem.winners(found, heights, max(scale, abs(heights.max())))
     flat = len(winners) > 1 and _joined(problem, winners, level, scale)

@@ -1,0 +1,171 @@
+"""A question that checks its answer, in a widget or through `check`."""
+
+import math
+import zlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+import ipywidgets as w
+
+from ..solver.inputs import as_number, read_number
+from ..widgets import controls, text
+from ..widgets.component import Component, box, set_visible
+
+Judge = Callable[[Any], Any]
+
+
+@dataclass(frozen=True, repr=False)
+class Feedback:
+    """The verdict on an answer; it is true if the answer is right."""
+
+    correct: bool
+    message: str
+
+    def __bool__(self) -> bool:
+        return self.correct
+
+    def __repr__(self) -> str:
+        return f"{'✓ Right.' if self.correct else '✗ Not yet.'} {self.message}".strip()
+
+
+class Exercise(Component):
+    """A question, a control to answer it in, and hints that come one at a time.
+
+    `judge(value)` returns True for any right answer, and for a wrong one False or a sentence that
+    names the likely mistake. `praise` follows a right answer. For a number or a multiple choice,
+    use `Exercise.number` or `Exercise.choice`.
+
+    >>> exercise = Exercise.number("What is 1/8?", 0.125, mistakes={8: "Turn it over."})
+    >>> exercise.check("12.5%"), exercise.check(8)
+    (✓ Right., ✗ Not yet. Turn it over.)
+    """
+
+    def __init__(
+        self,
+        question: str,
+        control: w.ValueWidget,
+        judge: Judge,
+        hints: Sequence[str] = (),
+        praise: str = "",
+    ) -> None:
+        super().__init__("panel")
+        self.question, self.control, self._judge, self._praise = question, control, judge, praise
+        self.hints = [hints] if isinstance(hints, str) else list(hints)
+        self.hints_shown = 0
+        self.feedback, self._hint_box = w.HTML(), w.HTML()
+        self.check_button = w.Button(description="Check", button_style="primary")
+        self.hint_button = w.Button(description="Hint")
+        self.check_button.on_click(lambda _: self.check(self.control.value))
+        self.hint_button.on_click(lambda _: self.hint())
+        control.observe(self._changed, "value")
+        set_visible(self.hint_button, bool(self.hints))
+        self.arrange(
+            w.HTML(text.block("question", question)),
+            control if isinstance(control, w.RadioButtons) else box([control], "row", "controls"),
+            box([self.check_button, self.hint_button], "buttons"),
+            self.feedback,
+            self._hint_box,
+        )
+
+    @classmethod
+    def number(
+        cls,
+        question: str,
+        answer: float | Iterable[float],
+        tolerance: float = 0.001,
+        mistakes: Mapping[float, str] | None = None,
+        hints: Sequence[str] = (),
+        praise: str = "",
+    ) -> "Exercise":
+        """Ask for a number within `tolerance` of the answer, or of any of several.
+
+        `mistakes` gives a sentence for each likely wrong number. 0.25, 25% and 1/4 all read alike.
+        """
+        answers = [float(x) for x in (answer if isinstance(answer, Iterable) else [answer])]
+
+        def judge(value: Any) -> bool | str:
+            x = read_number(value) if isinstance(value, str) else as_number(value, "The answer")
+            miss = min(abs(x - right) for right in answers)
+            if miss <= tolerance * (1 + 1e-9):
+                return True
+            near = [m for m in mistakes or {} if math.isclose(x, m, abs_tol=tolerance * 1.001)]
+            if near and mistakes:
+                return mistakes[min(near, key=lambda mistake: abs(mistake - x))]
+            return miss <= 6 * tolerance and f"Close: it must be within {tolerance:g}."
+
+        return cls(question, controls.text_box("Your answer", "a number"), judge, hints, praise)
+
+    @classmethod
+    def choice(
+        cls,
+        question: str,
+        right: Mapping[str, str],
+        wrong: Mapping[str, str],
+        hints: Sequence[str] = (),
+    ) -> "Exercise":
+        """Ask for one of several reasons, each given with its feedback. Their order is shuffled.
+
+        `check` takes a reason's text or its letter.
+        """
+        reasons = sorted([*right, *wrong], key=lambda reason: zlib.crc32(reason.encode()))
+        letters = {chr(ord("A") + i): reason for i, reason in enumerate(reasons)}
+
+        def judge(value: Any) -> Feedback:
+            reason = letters.get(str(value).strip().upper(), value)
+            if reason not in reasons:
+                raise ValueError(f"Choose one of {', '.join(letters)}.")
+            return Feedback(reason in right, {**wrong, **right}[reason])
+
+        options = [(f"{letter}. {reason}", reason) for letter, reason in letters.items()]
+        return cls(question, w.RadioButtons(options=options, value=None), judge, hints)
+
+    def check(self, value: Any) -> Feedback:
+        """Judge an answer, show the verdict in the widget, and return it."""
+        try:
+            verdict = "Give an answer first." if _blank(value) else self._judge(value)
+        except ValueError as error:
+            verdict = str(error)
+        if isinstance(verdict, str):
+            verdict = Feedback(False, verdict)
+        elif not isinstance(verdict, Feedback):
+            again = "Try again" + ", or take a hint" * (self.hints_shown < len(self.hints)) + "."
+            verdict = Feedback(bool(verdict), self._praise if verdict else again)
+        self.feedback.value = text.message("right" if verdict else "error", repr(verdict))
+        return verdict
+
+    def hint(self) -> None:
+        """Show one more hint."""
+        self.hints_shown = min(self.hints_shown + 1, len(self.hints))
+        self._hint_box.value = "".join(
+            text.message("hint", f"Hint {i + 1} of {len(self.hints)}: {hint}")
+            for i, hint in enumerate(self.hints[: self.hints_shown])
+        )
+        self.hint_button.disabled = self.hints_shown == len(self.hints)
+
+    def _changed(self, change: Any) -> None:
+        self.feedback.value = ""
+        if isinstance(self.control, w.Text) and not self.control.continuous_update and change.new:
+            self.check(change.new)  # Enter answers
+
+    def _options(self) -> list[str]:
+        is_choice = isinstance(self.control, w.RadioButtons)
+        return list(self.control._options_labels) if is_choice else []
+
+    def describe(self) -> str:
+        return "\n".join([self.question, *self._options()])
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        bundle = w.VBox._repr_mimebundle_(self, **kwargs)
+        options = "".join(f"<p>{escape(option)}</p>" for option in self._options())
+        hints = "".join(
+            f"<details><summary>Hint {i + 1}</summary>{escape(hint)}</details>"
+            for i, hint in enumerate(self.hints)
+        )
+        page = f'<p class="tex2jax_ignore"><b>{escape(self.question)}</b></p>{options}{hints}'
+        return bundle | {"text/plain": self.describe(), "text/html": page}
+
+
+def _blank(value: Any) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())

@@ -1,0 +1,5 @@
+"""Typed rules and maps. The text becomes a small tree that NumPy evaluates; it is never executed."""
+
+from .typed import FormulaMap, FormulaRule
+
+__all__ = ["FormulaMap", "FormulaRule"]

@@ -1,0 +1,1 @@
+"""Reusable components. They draw what the solver computes, and compute nothing themselves."""

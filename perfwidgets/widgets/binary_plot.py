@@ -1,0 +1,113 @@
+"""Two outcomes: the map against the diagonal, and the expected score against the report."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..solver.maps import ResponseMap
+from ..solver.rules import ScoringRule
+from ..solver.simplex import Array, binary
+from . import theme
+from .chart import Chart, broken
+from .component import box
+from .world_plot import WorldPlot, best_in_words, split_by_stability
+
+
+def curve_points(f: ResponseMap | None, *extra: Array) -> Array:
+    """Return values of p1 close enough to draw a curve, with its kinks and any given points."""
+    known = [] if f is None else [f.landmarks[:, 0]]
+    return np.unique(np.concatenate([np.linspace(0, 1, 201), *known, *extra]))
+
+
+def break_at_jumps(x: Array, y: Array, f: ResponseMap) -> tuple[Array, Array]:
+    """Lift the pen wherever f jumps between neighbouring values of p1."""
+    rises = np.abs(np.diff(f.raw_belief(binary(x))[:, 0]))
+    beside = np.maximum(np.append(rises[1:], 0), np.append(0, rises[:-1]))
+    at = 1 + np.flatnonzero((rises > 0.03) & (rises > 20 * beside))
+    at = at[:0] if f.lipschitz_exact else at
+    return np.insert(x, at, np.nan), np.insert(y, at, np.nan)
+
+
+def score_range(scores: Array, *marked: Array) -> tuple[float | None, None]:
+    """Return limits that cut off a plunge to −∞, but keep the marked scores in view."""
+    finite = scores[np.isfinite(scores)]
+    if len(finite) == len(scores) or not len(finite):
+        return None, None
+    kept = np.concatenate([[np.quantile(finite, 0.06)], *marked])
+    return float(kept[np.isfinite(kept)].min()), None
+
+
+class BinaryPlot(WorldPlot):
+    """A two-outcome world, with a report that can be dragged or clicked along either chart.
+
+    `map_chart` and `score_chart` are `Chart`s that take layers of your own.
+    """
+
+    def __init__(
+        self,
+        rule: ScoringRule | None = None,
+        f: ResponseMap | None = None,
+        report: Sequence[float] | None = (0.5, 0.5),
+        outcomes: Sequence[str] | None = None,
+    ) -> None:
+        super().__init__(2, outcomes, "wide")
+        self.map_chart = Chart("", "", "What the report does", x_range=(0, 1), y_range=(0, 1))
+        self.score_chart = Chart("", "expected score", "What the report earns", x_range=(0, 1))
+        self._scores = np.empty(0)
+        for chart in (self.map_chart, self.score_chart) if report is not None else ():
+            chart.on_click(lambda x, y: self.place_report(binary(x)))
+            chart.on_drag("report", lambda x, y: self.place_report(binary(x[0])))
+        self.arrange(box([self.map_chart, self.score_chart], "row", "views"), self.message)
+        self.start(rule, f, report)
+
+    def _score(self, p: Array) -> Array:
+        if self.rule is None or self.f is None:
+            return np.full(len(p), np.nan)
+        return self.rule.raw_expected_score(p, self.f.raw_belief(p))
+
+    def draw_world(self) -> None:
+        left, right, f = self.map_chart, self.score_chart, self.f
+        left.x.label = right.x.label = f"report p₁ ({self.outcomes[0]})"
+        left.y.label = "belief f₁(p)"
+        optima = self.solution.optima if self.solution else np.empty((0, 2))
+        x = curve_points(f, optima[:, 0] if self.revealed else np.empty(0))
+        self._scores = self._score(binary(x))
+        none = np.empty(0), np.empty(0)
+        left.line("honest: f(p) = p", [0, 1], [0, 1], theme.GREY, "dashed", width=1.2)
+        left.line("map f", *(break_at_jumps(x, f(binary(x))[:, 0], f) if f else none))
+        curve = break_at_jumps(x, self._scores, f) if f else none
+        right.line("S(p, f(p))", *curve, theme.INK, answer=True)
+        self._draw_fixed_points()
+        left.points(
+            "optimum", optima[:, 0], f(optima)[:, 0] if f else [], theme.OPTIMUM, answer=True
+        )
+        right.points("optimum", optima[:, 0], self._score(optima), theme.OPTIMUM, answer=True)
+
+    def _draw_fixed_points(self) -> None:
+        left, right, found = self.map_chart, self.score_chart, self.fixed_points
+        spans = [entry.corners[:, 0] for entry in found or () if len(entry.corners) > 1]
+        span = broken(np.reshape(spans, (-1, 2)))
+        left.line("fixed points", span, span, theme.GREEN, width=5, opacity=0.7)
+        groups = split_by_stability(found) if found is not None else [("", np.empty((0, 2)))] * 2
+        for (label, p), look in zip(groups, (theme.STABLE, theme.UNSTABLE), strict=True):
+            left.points(look.marker, p[:, 0], p[:, 0], look, label=label)
+            right.points(look.marker, p[:, 0], self._score(p), look, label=label, answer=True)
+        left.say("" if found is None else str(found))
+
+    def draw_report(self) -> None:
+        left, right = self.map_chart, self.score_chart
+        p = np.reshape(self.report or (), (-1, 2))
+        x, score = p[:, 0], self._score(p)
+        q = self.f(p)[:, 0] if self.f else np.full(len(p), np.nan)
+        left.line("_gap", np.repeat(x, 2), np.concatenate([x, q]), theme.RED, "dotted")
+        left.points("belief", x, q, theme.BELIEF)
+        left.move("report", x, x)
+        # The range is that of the whole curve even while it is hidden, so the handle moves calmly.
+        low, _ = score_range(self._scores)
+        finite = self._scores[np.isfinite(self._scores)]
+        if len(finite):
+            low = float(finite.min()) if low is None else low
+            room = 0 if self.revealed else 0.2 * (finite.max() - low)
+            right.y.limits, score = (low, float(finite.max() + room)), np.maximum(score, low)
+        right.move("report", x, score)
+        right.say(self.report_in_words(), best_in_words(self.solution) if self.solution else "")

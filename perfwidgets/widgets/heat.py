@@ -1,0 +1,103 @@
+"""Heat maps as palette PNG images, which redraw far faster than bqplot's own heat maps."""
+
+from dataclasses import dataclass
+from functools import cache
+from html import escape
+from io import BytesIO
+from typing import Any
+
+import bqplot as bq
+import ipywidgets as w
+import numpy as np
+from PIL import Image, ImageColor
+
+from ..solver.simplex import Array, Mask
+from . import text, theme
+
+_SHADES = 127
+
+
+@cache
+def _palette() -> bytes:
+    stops = np.array([ImageColor.getrgb(color) for color in theme.HEAT])
+    at, known = np.linspace(0, 1, _SHADES), np.linspace(0, 1, len(stops))
+    shades = np.stack([np.interp(at, known, channel) for channel in stops.T], axis=1)
+    # The transparent entry comes last. It is mid-ramp, since browsers blend it in at the edges.
+    return np.vstack([shades, stops[2]]).round().astype(np.uint8).tobytes()
+
+
+def png(shades: Array) -> bytes:
+    """Encode shades from 0 to 1, with the first row at the bottom; NaN is transparent."""
+    index = np.where(np.isnan(shades), _SHADES, (shades * (_SHADES - 1)).round())
+    image = Image.fromarray(index[::-1].astype(np.uint8))
+    image.putpalette(_palette())
+    stream = BytesIO()
+    image.save(stream, "png", transparency=_SHADES, compress_level=3)
+    return stream.getvalue()
+
+
+@dataclass(frozen=True)
+class ColorBar:
+    """The range of a heat map. An end is `open` when values beyond it share its colour."""
+
+    label: str
+    low: float
+    high: float
+    open_low: bool = False
+    open_high: bool = False
+
+    @classmethod
+    def fitted(cls, label: str, values: Array, core: Mask | None = None) -> "ColorBar":
+        """Span the values. If some are infinite, that end spans only the `core` values.
+
+        The plunge towards an infinite edge would otherwise wash out everything else.
+        """
+        finite = np.isfinite(values)
+        if not finite.any():
+            return cls(label, 0, 1)
+        inner = values[finite & core if core is not None and (finite & core).any() else finite]
+        falls, soars = bool((values == -np.inf).any()), bool((values == np.inf).any())
+        low = (inner if falls else values[finite]).min()
+        high = (inner if soars else values[finite]).max()
+        if high - low <= 1e-9 * max(abs(low), abs(high), 1e-3):
+            low, high = low - 0.5, high + 0.5
+        return cls(label, float(low), float(high), falls, soars)
+
+    def shades(self, values: Array) -> Array:
+        """Return where values lie from 0 (low) to 1 (high)."""
+        return ((values - self.low) / (self.high - self.low)).clip(0, 1)
+
+    def ticks(self) -> list[str]:
+        """Return five evenly spaced labels, with enough decimals to tell them apart."""
+        decimals = max(int(np.ceil(-np.log10(self.high - self.low))) + 2, 1)
+        places = np.linspace(self.low, self.high, 5).round(decimals)
+        labels = [text.number(at, decimals) for at in places]
+        return ["≤ " * self.open_low + labels[0], *labels[1:-1], "≥ " * self.open_high + labels[-1]]
+
+    def html(self) -> str:
+        """Return the bar as HTML, which unlike bqplot's colour axis survives a narrow page."""
+        ticks = "".join(f"<span>{tick}</span>" for tick in self.ticks())
+        return (
+            f'<div class="pw-bar"><center>{escape(self.label)}</center><div class="pw-ramp" '
+            f'style="background:linear-gradient(to right,{",".join(theme.HEAT)})"></div>'
+            f'<div class="pw-ticks">{ticks}</div></div>'
+        )
+
+
+class Heat(bq.Image):
+    """An image mark that keeps its shades and outline, so that an export can draw it sharply."""
+
+    def __init__(self, scales: dict[str, Any]) -> None:
+        self.shades, self.outline = np.full((1, 1), np.nan), np.empty((0, 2))
+        # bqplot redraws only when `image` is another widget, so two take turns.
+        self.spares = [w.Image(value=png(self.shades)) for _ in range(2)]
+        super().__init__(image=self.spares[0], scales=scales, pixelated=False)
+
+    def paint(self, shades: Array, inside: Mask | None = None) -> None:
+        """Show new shades, transparent where not `inside`."""
+        self.shades = shades
+        data = png(shades if inside is None else np.where(inside, shades, np.nan))
+        if data != self.image.value:
+            idle = self.spares[self.image is self.spares[0]]
+            idle.value = data
+            self.image = idle
