@@ -1,0 +1,54 @@
+"""The oracle game (Definition 2): one player reports p, and another models the world with q."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..inputs import as_count, as_point
+from ..maps import ResponseMap, as_map
+from ..rules import ScoringRule, as_rule, as_strict_rule
+from ..simplex import Array, distance
+from .path import MAX_STEPS, Path
+
+
+@dataclass(frozen=True, eq=False)
+class Position:
+    """For the reporter and then the modeller: their payoffs, best responses and gains from those."""
+
+    payoffs: Array
+    best_responses: Array
+    gains: Array
+    equilibrium: bool
+
+
+def oracle_game(rule: ScoringRule, f: ResponseMap, report: ArrayLike, model: ArrayLike) -> Position:
+    """Judge a position. The reporter earns S(p, q), and the modeller earns S(q, f(p)).
+
+    If the reporter moves first instead, the modeller answers f(p), and the reporter's problem is
+    the one that `solve` solves.
+    """
+    as_rule(rule, as_map(f).n)
+    moves = np.array([as_point(report, f.n), as_point(model, f.n, "model")])
+    responses = np.array([moves[1], f(moves[0])])
+    payoffs = rule.expected_score(moves, responses)
+    gains = np.maximum(rule.potential(responses) - payoffs, 0)
+    settled = distance(moves, responses) < 1e-8 if rule.strict else gains < 1e-9
+    return Position(payoffs, responses, gains, bool(settled.all()))
+
+
+def best_response_play(
+    rule: ScoringRule,
+    f: ResponseMap,
+    report: ArrayLike,
+    model: ArrayLike,
+    steps: int = 50,
+    simultaneous: bool = True,
+) -> tuple[Path, Path]:
+    """Return the paths of p and q as both respond at once, or else the modeller first."""
+    as_strict_rule(rule, as_map(f).n)
+    p, q = [np.array(as_point(report, f.n))], [np.array(as_point(model, f.n, "model"))]
+    for _ in range(as_count(steps, "steps", 1, MAX_STEPS)):
+        q.append(f.raw_belief(p[-1]))
+        p.append(q[-2] if simultaneous else q[-1])
+    return Path(np.array(p)), Path(np.array(q))

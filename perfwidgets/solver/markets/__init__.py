@@ -1,0 +1,10 @@
+"""Prediction markets: section D.5 of Oesterheld et al. (2023).
+
+Each trader k reports pₖ and holds a share wₖ of the capital. The world responds to the price
+Σ wₖpₖ, and each trader is scored on their own report.
+"""
+
+from .equilibrium import Equilibria, Equilibrium, equal_traders, equilibria
+from .responses import best_response
+
+__all__ = ["Equilibria", "Equilibrium", "best_response", "equal_traders", "equilibria"]

@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+
+import perfwidgets as pw
+from perfwidgets import maps, markets, rules, simplex
+from tests.solver.strategies import worlds
+
+BRIER = rules.Brier()
+
+
+def gains_on_a_grid(found):
+    options = simplex.grid(found.f.n, {2: 4000, 3: 90}[found.f.n])
+    for weight, report in zip(found.weights, found.reports, strict=True):
+        beliefs = found.f((found.price - weight * report).clip(0) + weight * options)
+        own = found.rule.expected_score(report, found.belief)
+        yield (found.rule.expected_score(options, beliefs).max() - own) / max(abs(own), 1)
+
+
+def test_the_reference_market_meets_its_bound_with_equality():
+    (found,) = markets.equilibria(BRIER, maps.Affine((0.6, 0.4), 0.5), (0.6, 0.3, 0.1))
+    assert_allclose(found.reports[:, 0], [0.7086563, 0.6718346, 0.6537468], atol=5e-8)
+    assert_allclose([bound.value for bound in found.bounds], found.inaccuracies)
+
+
+def test_the_bank_run_has_three_equilibria_for_five_traders():
+    found = markets.equilibria(BRIER, maps.BankRun(), 5)
+    x = np.polynomial.Polynomial([0, 1])
+    f = x - 1.5 * (x - 0.1) * (x - 0.6) * (x - 0.9)
+    roots = (f + 0.2 * f.deriv() * (x - 0.5) - x).roots()
+    assert_allclose([entry.price[0] for entry in found], roots, atol=1e-9)
+    assert_allclose(roots[[0, 2]], [0.06596, 0.97282], atol=5e-6)
+
+
+@pytest.mark.parametrize("f", [maps.BankRun(), maps.Bandwagon((0.15, 0, -0.1), 3)])
+def test_one_trader_is_the_single_expert(f):
+    (found,) = markets.equilibria(rules.Log(), f, 1)
+    assert_allclose(found.price, pw.solve(rules.Log(), f).report, atol=1e-7)
+
+
+@settings(max_examples=25)
+@given(worlds(counts=(2, 3)), st.lists(st.integers(1, 5), min_size=2, max_size=4))
+def test_every_equilibrium_survives_a_grid_and_obeys_theorem_11(world, capital):
+    for found in markets.equilibria(*world, np.divide(capital, sum(capital))):
+        assert max(gains_on_a_grid(found)) <= 2e-9
+        for error, bound in zip(found.inaccuracies, found.bounds, strict=True):
+            assert bound.value is None or error <= bound.value + 1e-5
+
+
+def test_none_found_is_said_plainly():
+    step = pw.ResponseMap.from_binary(lambda p: np.where(p < 0.5, 0.9, 0.1), vectorized=True)
+    found = markets.equilibria(BRIER, step, 50)
+    assert not found
+    assert str(found).startswith("None found.")
+
+
+def test_many_small_traders_approach_the_fixed_point():
+    table = markets.equal_traders(rules.Log(), maps.Affine((0.6, 0.4), 0.5), (1, 10, 1000))
+    assert (table.inaccuracy <= table.bound + 1e-9).all()
+    assert table.inaccuracy.iloc[-1] < 1e-4
+
+
+def test_unequal_traders_match_the_closed_form():
+    weights = np.random.default_rng(0).dirichlet(np.ones(200))
+    (found,) = markets.equilibria(BRIER, maps.Affine((0.6, 0.4), 0.5), weights)
+    assert_allclose(found.reports[:, 0] - 0.5, (found.belief[0] - 0.5) / (1 - 0.5 * weights))
+
+
+def test_bad_weights_are_refused():
+    with pytest.raises(ValueError, match="sum to 3"):
+        markets.equilibria(BRIER, maps.BankRun(), (1, 2))
