@@ -150,8 +150,8 @@ class Exercise(Component):
             self.check(change.new)  # Enter answers
 
     def _options(self) -> list[str]:
-        is_choice = isinstance(self.control, w.RadioButtons)
-        return list(self.control._options_labels) if is_choice else []
+        radio = self.control
+        return [label for label, _ in radio.options] if isinstance(radio, w.RadioButtons) else []
 
     def describe(self) -> str:
         return "\n".join([self.question, *self._options()])

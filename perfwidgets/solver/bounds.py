@@ -70,10 +70,8 @@ def pull_bound(rule: ScoringRule, f: ResponseMap, report: Array, seen_at: Array)
     if not rule.raw_differentiable(report) or math.isinf(curvature):
         return Bound(None, "G is not twice differentiable at the report")
     steepness = float(norm(rule.gradient(report)))
-    if (
-        curvature <= max(1e-14, 1e4 * rule.noise * (rule.noise > 1e-12)) * steepness
-        or not curvature
-    ):
+    blur = 1e4 * rule.noise if rule.noise > 1e-12 else 1e-14  # a numerical Hessian is rougher
+    if curvature <= blur * steepness:
         return Bound(None, "G has no curvature at the report (γ = 0)")
     return Bound(float(operator_norm(f.raw_jacobian(seen_at))) * (steepness / curvature))
 
@@ -116,7 +114,8 @@ class WorstCase:
 def worst_case_ratio(rule: ScoringRule, n: int) -> WorstCase:
     """Return the largest ‖g‖/γ on the simplex: no optimum is more inaccurate than L times this.
 
-    Beyond Brier it is searched for. It is ∞ if it keeps growing towards a face or towards a point with γ = 0.
+    Beyond Brier it is searched for. It is ∞ if it keeps growing towards a face, or towards a
+    point with γ = 0.
 
     >>> from perfwidgets import rules
     >>> round(worst_case_ratio(rules.Log(), 2).value, 4)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from .differences import Field, towards_corners
-from .sampling import sample
+from .sampling import sample, true_runs
 from .simplex import Array, Indices, binary, distance, dot, on_tangent, project, tangent_basis
 
 RESIDUAL = 1e-10
@@ -32,7 +32,7 @@ def line_roots(belief: Field, landmarks: Array) -> list[Array]:
     x = x[np.unique(x.round(13), return_index=True)[1]]
     gaps = gap(x)
     zero = np.abs(gaps) <= 1e-15
-    runs = np.flatnonzero(np.diff(zero, prepend=False, append=False)).reshape(-1, 2) - [0, 1]
+    runs = true_runs(zero)
     long = x[runs[:, 1]] - x[runs[:, 0]] > 2e-3
     intervals = [_interval(gap, x, first, last) for first, last in runs[long]]
     sign = np.where(zero, 0, np.sign(gaps))

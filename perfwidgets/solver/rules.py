@@ -123,7 +123,7 @@ class ScoringRule(Value, ABC):
     def raw_differentiable(self, p: Array) -> Mask:
         """Return whether G is twice differentiable at p."""
         with np.errstate(all="ignore"):
-            return np.isfinite(self.raw_hessian(p)).all(axis=(-1, -2))
+            return np.asarray(np.isfinite(self.raw_hessian(p)).all(axis=(-1, -2)))
 
     def check_outcomes(self, n: int) -> None:
         """Refuse a number of outcomes that the rule is not for."""
@@ -345,11 +345,11 @@ class Beta(ScoringRule):
         return dot(p, self.raw_scores(p))
 
     def raw_gradient(self, p: Array) -> Array:
-        # Evaluate at the smaller of pᵢ and 1 − pᵢ, which is the one that keeps its digits.
-        a, other = self.alpha, p[..., ::-1]
-        small = p < other
-        tail = special.betainc(a + ~small, a + small, np.minimum(p, other))
-        return np.where(small, 2 * tail - 1, 1 - 2 * tail)
+        # One symmetric integral, taken up to the smaller entry, gives both scores.
+        a, first, second = self.alpha, p[..., :1], p[..., 1:]
+        tail = special.betainc(a, a, np.minimum(first, second))
+        bonus = (first * second) ** a / (a * special.beta(a, a))
+        return 2 * bonus + np.sign(p - p[..., ::-1]) * (1 - 2 * tail)
 
     def raw_scores(self, p: Array) -> Array:
         return self.raw_gradient(p)

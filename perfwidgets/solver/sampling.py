@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from .simplex import Array, Indices, binary, frozen, grid, total, uniform
+from .simplex import Array, Indices, Mask, binary, frozen, grid, total, uniform
 
 LINE_STEPS = 2048
 _LATTICE_STEPS = {3: 72, 4: 48, 5: 32, 6: 20}
@@ -27,6 +27,13 @@ class Sample:
         for column in self.neighbours.T:
             index = index[values[index] >= values[column[index]]]
         return index[np.argsort(-values[index], kind="stable")[:most]]
+
+
+def true_runs(flags: Mask) -> Indices:
+    """Return the first and last index, shaped (k, 2), of each run of true flags."""
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+    edges[:, 1] -= 1
+    return edges
 
 
 def _random_points(n: int, count: int) -> Array:

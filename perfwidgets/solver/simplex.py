@@ -83,7 +83,7 @@ def tangent_part(matrices: Array) -> Array:
 
 def operator_norm(matrices: Array) -> Array:
     """Return the most that each (n, n) matrix stretches a tangent vector."""
-    return np.linalg.svd(on_tangent(matrices), compute_uv=False)[..., 0]
+    return np.linalg.norm(on_tangent(matrices), 2, axis=(-2, -1))
 
 
 def spectral_radius(matrices: Array) -> Array:

@@ -2,8 +2,6 @@
 
 from typing import Literal
 
-import numpy as np
-
 from .differences import towards_corners
 from .maps import ResponseMap
 from .simplex import Array, distance, spectral_radius

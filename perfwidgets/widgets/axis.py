@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from typing import Any
 
 import bqplot as bq
 import numpy as np
@@ -24,7 +25,7 @@ class Axis:
     def __init__(self, label: str, limits: Range, log: bool, side: str, ticks: int) -> None:
         self.limits, self.log, self._ticks = limits, log, ticks
         self.names: Mapping[float, str] = {}
-        self.scale = bq.LinearScale(min=0.0, max=1.0, allow_padding=False)
+        self.scale: Any = bq.LinearScale(min=0.0, max=1.0, allow_padding=False)
         offset = "33px" if side == "bottom" else "44px"
         self.widget = bq.Axis(scale=self.scale, side=side, label=label, label_offset=offset)
         self._drawn: object = None

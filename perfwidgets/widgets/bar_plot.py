@@ -12,7 +12,7 @@ from .world_plot import WorldPlot, best_in_words
 
 
 class BarPlot(WorldPlot):
-    """Bars for the report and its belief, with marks for the optimum and its nearest fixed point."""
+    """Bars for the report and its belief, with marks for the optimum and a fixed point."""
 
     def __init__(
         self, rule: ScoringRule, f: ResponseMap, outcomes: Sequence[str] | None = None

@@ -68,11 +68,12 @@ class Chart(Component):
         self.title, self.sentence, self.revealed = title, "", True
         self.x = Axis(x_label, x_range, log_x, "bottom", 5)
         self.y = Axis(y_label, y_range, log_y, "left", 3 if height == "small" else 6)
-        self.marks: dict[str, bq.Mark] = {}
+        self.marks: dict[str, Any] = {}
         self.legend: dict[str, list[Entry]] = {}
         self.color_bar: ColorBar | None = None
         self._scales = {"x": self.x.scale, "y": self.y.scale}
         self._ranks: dict[str, int] = {}
+        self._homes: dict[str, Array] = {}
         self._depth, self._moving = 0, False
         margin = {"top": 6, "bottom": 42, "left": 60, "right": 12}
         self.figure = bq.Figure(fig_margin=margin, padding_y=0, display_toolbar=False)
@@ -184,6 +185,8 @@ class Chart(Component):
     ) -> "Chart":
         """Draw each row of `series` in its own colour; rows past the labels are grey."""
         xs, ys = self._place(x, np.atleast_2d(series), answer)
+        if len(xs) == 1:  # bqplot would squeeze k series of one point into one series of k
+            xs, ys = np.repeat(xs, 2), np.repeat(ys, 2, axis=1)
         named = list(zip(labels, theme.SERIES, strict=False))[: len(ys)]
         rest = len(ys) - len(named)
         assign(
@@ -329,36 +332,37 @@ class Chart(Component):
     def on_drag(self, name: str, callback: Callable[[Array, Array], None], **limits: bool) -> None:
         """Make a layer of points draggable, and call `callback(x, y)` as they move.
 
-        Afterwards, place the points with `move`. `limits` is `restrict_x` or `restrict_y`.
+        The points then go to where `move` last put them, which the callback may have changed.
+        `limits` is `restrict_x` or `restrict_y`.
         """
         mark = self._mark(name, bq.Scatter, 5)
-        self._ranks[name], last = 5, [np.empty(0)]
+        self._ranks[name] = 5
         assign(mark, enable_move=True, update_on_move=True, drag_size=1.5, **limits)
 
         def moved(change: Any) -> None:
-            place = np.concatenate([mark.x, mark.y])
+            place = np.array([mark.x, mark.y], dtype=float)
             # One drag changes x and y, and both callbacks see both new values.
-            if not self._moving and not np.array_equal(place, last[0]):
-                last[0] = place
-                callback(np.array(mark.x, dtype=float), np.array(mark.y, dtype=float))
-                last[0] = np.concatenate([mark.x, mark.y])
+            if not self._moving and not np.array_equal(place, self._homes.get(name, place)):
+                callback(*place)
+                with self._placing():
+                    assign(mark, x=self._homes[name][0], y=self._homes[name][1])
 
         mark.observe(moved, ["x", "y"])
+        self._finish()
 
-    def move(
-        self,
-        name: str,
-        x: ArrayLike,
-        y: ArrayLike,
-        look: Look = theme.REPORT,
-        label: str | None = None,
-    ) -> None:
-        """Place draggable points without calling back."""
+    @contextmanager
+    def _placing(self) -> Iterator[None]:
         self._moving = True
         try:
-            self.points(name, x, y, look, label=label)
+            yield
         finally:
             self._moving = False
+
+    def move(self, name: str, x: ArrayLike, y: ArrayLike, look: Look = theme.REPORT) -> None:
+        """Place draggable points without calling back."""
+        with self._placing():
+            self.points(name, x, y, look)
+        self._homes[name] = np.array([self.marks[name].x, self.marks[name].y], dtype=float)
 
     def charts(self) -> list["Chart"]:
         return [self]

@@ -69,13 +69,15 @@ class SliderPool(w.VBox):
 
 
 class Stepper(Input):
-    """A step number from 0 to `last`, with a slider and buttons that play and pause."""
+    """A step number from `first` to `last`, with a slider and buttons that play and pause."""
 
-    def __init__(self, label: str, last: int, value: int = 0, interval: int = 250) -> None:
+    def __init__(
+        self, label: str, last: int, value: int = 0, interval: int = 250, first: int = 0
+    ) -> None:
         super().__init__()
-        self.last = last
-        self.play = w.Play(min=0, max=last, interval=interval, show_repeat=False)
-        self.slider = count(label, 0, 0, last)
+        self.first, self.last = first, last
+        self.play = w.Play(min=first, max=last, interval=interval, show_repeat=False)
+        self.slider = count(label, first, first, last)
         self.slider.layout.flex = "1 1 190px"
         for part in (self.play, self.slider):
             self.watch(part, int)
@@ -83,7 +85,7 @@ class Stepper(Input):
         self.value = value
 
     def check(self, value: Any) -> int:
-        return as_count(value, "The step", 0, self.last)
+        return as_count(value, "The step", self.first, self.last)
 
     def show(self) -> None:
         self.play.value = self.slider.value = self.value

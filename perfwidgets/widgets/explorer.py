@@ -59,6 +59,7 @@ class Explorer(Component):
         self._worlds: dict[int, tuple[ScoringRule, ResponseMap]] = {}
         self._plots: dict[int, WorldPlot] = {}
         self._syncing = True
+        self._pending: Solution = solution
         self.picker, self.editor = RulePicker(rule, f.n), MapEditor(f, names)
         self.input = ReportInput(point, names)
         self.count = controls.choice("Outcomes", sorted({2, 3, f.n}), f.n)

@@ -116,7 +116,12 @@ def _draw_heat(axes: Axes, mark: Any, order: int, scale: float) -> None:
         image.set_clip_path(Polygon(mark.outline, transform=axes.transData))
 
 
-_DRAW = {bq.Lines: _draw_lines, bq.Scatter: _draw_points, bq.Label: _draw_words, Heat: _draw_heat}
+_DRAW: dict[type, Any] = {
+    bq.Lines: _draw_lines,
+    bq.Scatter: _draw_points,
+    bq.Label: _draw_words,
+    Heat: _draw_heat,
+}
 
 
 def _key(entry: Entry, scale: float) -> Any:
@@ -193,7 +198,7 @@ def render(
     with mpl.rc_context(_SETTINGS | {"font.size": 11 * scale}):
         figure = Figure((width, max(height, 0.5)), layout="constrained", facecolor="white")
         ratios = [max(height - footer, 0.01), max(footer, 0.01)]
-        top, bottom = figure.subfigures(2, 1, height_ratios=ratios)
+        top, bottom = figure.subfigures(2, 1, squeeze=False, height_ratios=ratios).ravel()
         if charts:
             cells = top.subfigures(rows, columns, squeeze=False).ravel()
             beside = len(charts) == 1 and width > 1.45 * (height - footer)

@@ -18,19 +18,19 @@ class _Cancelled(Exception):
 class Job(w.HBox):
     """Runs one piece of work at a time. Starting another cancels the one before."""
 
-    def __init__(self, on_cancel: Callable[[], None]) -> None:
+    def __init__(self, on_cancel: Callable[[], Any]) -> None:
         self.bar, self.button = w.FloatProgress(max=1), w.Button(description="Cancel")
         super().__init__([self.bar, self.button])
         set_visible(self, False)
         self.task: asyncio.Task[None] | None = None
         self._current = 0
-        self.button.on_click(lambda _: self.cancel() and on_cancel())
+        self.button.on_click(lambda _: self.cancel())
+        self.button.on_click(lambda _: on_cancel())
 
-    def cancel(self) -> bool:
-        """Stop at the work's next report of progress; return whether any was running."""
+    def cancel(self) -> None:
+        """Stop the work at its next report of progress."""
         self._current += 1
         set_visible(self, False)
-        return self.task is not None and not self.task.done()
 
     def start(
         self, work: Callable[[Progress], Any], finish: Callable[[Callable[[], Any]], None]

@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from html import unescape
 from typing import Any
@@ -60,7 +60,7 @@ class Lab(Component):
 
     def __init__(
         self,
-        controls: Mapping[str, w.ValueWidget],
+        controls: Mapping[str, Any],
         compute: Callable[..., Any],
         views: Sequence[View],
         question: str = "",
@@ -74,6 +74,7 @@ class Lab(Component):
         self._first = {name: control.value for name, control in controls.items()}
         self._changed: set[str] | None = set()
         self.message = w.HTML()
+        self.spares = [*self.spares, *controls.values()]
         self.job = Job(lambda: self._say("hint", "Cancelled. The plots show the last result."))
         self.reveal_button = w.Button(description="Lock in and reveal", button_style="primary")
         self.reset_button = w.Button(description="Reset")
@@ -83,7 +84,7 @@ class Lab(Component):
         set_visible(self.reveal_button, guess)
         self.arrange(
             w.HTML(text.block("question", question)),
-            box(list(self.controls.values()), "row", "controls"),
+            box([c for c in controls.values() if isinstance(c, w.DOMWidget)], "row", "controls"),
             self.message,
             self.job,
             box(self.views, "row", "views"),
@@ -132,7 +133,7 @@ class Lab(Component):
         if self._changed is None:
             self._draw(None)
 
-    def _values(self, names: "frozenset[str] | Any") -> dict[str, Any]:
+    def _values(self, names: Collection[str]) -> dict[str, Any]:
         return {name: control.value for name, control in self.controls.items() if name in names}
 
     def _say(self, kind: str, words: str) -> None:

@@ -166,7 +166,7 @@ class CurveForm(Form):
 
     def _slide(self, height: float) -> ResponseMap:
         beliefs = list(self.editor.value.beliefs)
-        beliefs[self.knot.index] = height
+        beliefs[self.knot.value] = height
         return maps.PiecewiseLinear(self.editor.value.reports, beliefs)
 
     def first(self, current: ResponseMap) -> ResponseMap:
@@ -177,7 +177,7 @@ class CurveForm(Form):
         options = tuple((f"{x:.4g}", i) for i, x in enumerate(f.reports))
         if options != self.knot.options:
             self.knot.options, self.knot.index = options, 0
-        self.height.value = f.beliefs[self.knot.index]
+        self.height.value = f.beliefs[self.knot.value]
         with self.chart.drawing():
             self.chart.line("_curve", f.reports, f.beliefs)
             self.chart.move("_knots", f.reports, f.beliefs, theme.Look(size=110, stroke="#ffffff"))

@@ -51,7 +51,7 @@ class RulePicker(Input):
         self._families = families
         self._last: dict[str, ScoringRule] = {}
         self.menu = controls.choice("Rule", ["Brier"])
-        self.sliders = {
+        self.sliders: dict[str, Any] = {
             "Power": controls.slider("α", 3, 1.1, 8, 0.1),
             "Exponential": controls.log_slider("K", 5, 0.1, 100),
             "Beta": controls.slider("α", 0.5, 0.1, 4, 0.05),

@@ -190,7 +190,8 @@ class SimplexPlot(WorldPlot):
             self.chart.heat(pixels, bar, *extent, inside=visible)
             self.chart.marks["_heat"].outline = ternary.CORNERS
             path = ternary.contours(field, np.linspace(bar.low, bar.high, 9)[1:-1])
-        self.chart.line("_contours", *path.T, color="#ffffff", width=0.9, opacity=0.75)
+        x, y = path.T
+        self.chart.line("_contours", x, y, "#ffffff", width=0.9, opacity=0.75)
         return chosen is not None
 
     def _draw_frame(self, ink: str) -> None:
@@ -218,9 +219,12 @@ class SimplexPlot(WorldPlot):
             words = ("← p₁", "← p₂", "p₃ →")[i]
             angle = (60.0, -60.0, 0.0)[i]
             chart.words(f"_axis {i}", [x], [y], [words], align="middle", rotate_angle=angle)
-        chart.line("_grid", *broken(np.vstack(lines)).T, color=ink, width=0.7, opacity=0.25)
-        chart.line("_tick marks", *broken(np.vstack(ticks)).T, color=theme.INK, width=1)
-        chart.line("_frame", *ternary.CORNERS[[0, 1, 2, 0, 1]].T, color=theme.INK, width=1.6)
+        for name, path, color, width, opacity in [
+            ("_grid", broken(np.vstack(lines)), ink, 0.7, 0.25),
+            ("_tick marks", broken(np.vstack(ticks)), theme.INK, 1, 1),
+            ("_frame", ternary.CORNERS[[0, 1, 2, 0, 1]], theme.INK, 1.6, 1),
+        ]:
+            chart.line(name, path[:, 0], path[:, 1], color, width=width, opacity=opacity)
 
     def draw_report(self) -> None:
         p = np.reshape(self.report or (), (-1, 3))

@@ -29,6 +29,7 @@ def _from_browser(value: float, slider: "Slider") -> float:
 class Slider(w.FloatSlider):
     """A slider that keeps a value set from Python exactly, even between its steps."""
 
+    step: Any
     value = traitlets.CFloat(0.0).tag(sync=True, to_json=_to_browser, from_json=_from_browser)
 
     def fit(self, value: float, low: float | None = None, high: float | None = None) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from ..solver.simplex import Array, Indices, Mask, frozen
 
 HEIGHT = 3**0.5 / 2
-CORNERS = frozen([[0.5, HEIGHT], [0, 0], [1, 0]])
+CORNERS = frozen([[0.5, HEIGHT], [0.0, 0.0], [1.0, 0.0]])
 PIXELS = (208, 240)
 
 

@@ -31,7 +31,7 @@ DOT = Look()
 REPORT = Look(RED, "circle", 130, "#ffffff")
 BELIEF = Look(BLUE, "square", 75, "#ffffff")
 OPTIMUM = Look("#ffd23f", "diamond", 230)
-STABLE = Look(GREEN, "triangle-up", 100)
+FIXED = STABLE = Look(GREEN, "triangle-up", 100)
 UNSTABLE = Look("#ffffff", "triangle-down", 90, GREEN)
 
 CSS = """
@@ -90,7 +90,8 @@ CSS = """
 .pw-error { border-color: #d55e00; } .pw-right { border-color: #009e73; }
 .pw-hint { border-color: #2485cf; }
 .pw-scroll { max-height: 330px; overflow: auto; }
-.pw-table { font-size: 12.5px; border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
+.pw-table { font-size: 12.5px; border-collapse: collapse; width: 100%;
+  font-variant-numeric: tabular-nums; }
 .pw-table td, .pw-table th { padding: 3px 6px; border-bottom: 1px solid var(--jp-border-color2);
   text-align: right; }
 .pw-table td + td { white-space: nowrap; }

@@ -101,9 +101,7 @@ class WorldPlot(Component):
         """Move the report to the distribution nearest to where the user points."""
         rounded = project(point).round(decimals)
         rounded[rounded.argmax()] += 1 - rounded.sum()
-        before, self.report = self.report, rounded.round(decimals)
-        if before == self.report:  # dragged on beyond an edge: put the handle back
-            self.redraw(world=False)
+        self.report = rounded.round(decimals)
 
     def report_in_words(self) -> str:
         """State the report, its belief and its score, as far as they are defined."""

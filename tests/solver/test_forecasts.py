@@ -113,7 +113,7 @@ def test_the_leaderboard_and_its_csv():
 
 
 def test_fivethirtyeights_2018_forecasts():
-    """The file is not ours to ship: name it in PERFWIDGETS_MIDTERMS, or keep it beside the clone."""
+    """The file is not ours to ship: give its path in PERFWIDGETS_MIDTERMS."""
     nearby = Path(__file__).parents[3].glob(f"*/data/{MIDTERMS}")
     path = os.environ.get("PERFWIDGETS_MIDTERMS") or next(nearby, None)
     if path is None:

@@ -86,7 +86,24 @@ def test_a_vector_formula_has_the_exact_jacobian():
 
 
 @pytest.mark.parametrize(
-    "name", "exp ln log2 log10 sqrt abs sin cos tan arctan sinh cosh tanh sigmoid logit".split()
+    "name",
+    [
+        "exp",
+        "ln",
+        "log2",
+        "log10",
+        "sqrt",
+        "abs",
+        "sin",
+        "cos",
+        "tan",
+        "arctan",
+        "sinh",
+        "cosh",
+        "tanh",
+        "sigmoid",
+        "logit",
+    ],
 )
 def test_every_function_has_the_right_derivatives(name):
     rule = read_rule(f"30p^2 + p {name}(0.3 + 0.4p)", 2)
@@ -141,7 +158,7 @@ def test_formulas_at_the_limits_are_read():
 
 
 def test_a_concave_potential_is_refused():
-    with pytest.raises(ValueError, match="concave.*change the sign"):
+    with pytest.raises(ValueError, match=r"concave.*change the sign"):
         read_rule("-p ln p - (1-p) ln(1-p)", 2)
 
 

@@ -103,7 +103,7 @@ def _highest_angle(rule: ScoringRule) -> float:
 
 
 def _isoline(rule: ScoringRule, anchor: Array, tangent: Array, normal: Array, side: Array) -> Array:
-    """Return the isoline at given sideways distances. It lies between the tangent and the circle."""
+    """Return the isoline at given sideways distances, between the tangent and the circle."""
     outer, inner = np.zeros_like(side), RADIUS - np.sqrt(RADIUS**2 - side**2)
     on_tangent, level = anchor + side[:, None] * tangent, rule.raw_potential(anchor)
     for _ in range(36):

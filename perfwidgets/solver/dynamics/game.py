@@ -14,7 +14,7 @@ from .path import MAX_STEPS, Path
 
 @dataclass(frozen=True, eq=False)
 class Position:
-    """For the reporter and then the modeller: their payoffs, best responses and gains from those."""
+    """The reporter's and then the modeller's payoff, best response and gain from it."""
 
     payoffs: Array
     best_responses: Array

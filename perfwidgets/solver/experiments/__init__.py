@@ -1,6 +1,6 @@
 """The numerical experiments of Oesterheld et al. (2023), section 7 and appendix C."""
 
-from .affine import SlopeGrid, affine_optima, slope_grid, worst_cases
+from .affine import SlopeGrid, affine_optima, slope_grid, sweep, worst_cases
 from .linear import random_linear_maps, random_matrices
 from .statistics import Fit, beside_the_paper, fit, summary
 
@@ -14,5 +14,6 @@ __all__ = [
     "random_matrices",
     "slope_grid",
     "summary",
+    "sweep",
     "worst_cases",
 ]

@@ -88,6 +88,12 @@ def _measures(a: Array, s: Array, reports: Array) -> dict[str, Array]:
     return dict(zip(MEASURES, gaps, strict=True))
 
 
+def sweep(rule: ScoringRule, slopes: ArrayLike, fixed_points: ArrayLike) -> dict[str, Array]:
+    """Return each of `MEASURES` at the optimum, for slopes and fixed points that broadcast."""
+    a, s = _shares(slopes, "slopes"), _shares(fixed_points, "fixed points")
+    return _measures(a, s, affine_optima(rule, a, s))
+
+
 @dataclass(frozen=True, eq=False)
 class SlopeGrid:
     """Arrays indexed [slope, fixed point]; `report` is p1. A logit gap to 0 or 1 is ∞."""
@@ -104,7 +110,7 @@ class SlopeGrid:
         """Return one row for each cell."""
         index = pd.MultiIndex.from_product(
             [self.slopes, self.fixed_points], names=["slope", "fixed_point"]
-        )  # type: ignore[list-item]
+        )
         columns = {name: getattr(self, name).ravel() for name in ("report", *MEASURES)}
         return pd.DataFrame(columns, index).reset_index()
 
@@ -126,13 +132,13 @@ def worst_cases(
     """
     a = _shares(np.arange(39) / 40 if slopes is None else slopes, "slopes").reshape(-1, 1)
     s, rows = np.tile(np.arange(101) / 100, (len(a), 1)), np.arange(len(a))
-    found = _measures(a, s, affine_optima(rule, a, s))
+    found = sweep(rule, a, s)
     table = {name: found[name][:, 1:-1].max(axis=1) for name in MEASURES[2:]}
     for zoom in range(5):
         progress((zoom + 1) / 6)
         centre = s[rows, found["inaccuracy"].argmax(axis=1), None]
         s = (centre + np.linspace(-0.01, 0.01, 21) / 10**zoom).clip(0, 1)
-        found = _measures(a, s, affine_optima(rule, a, s))
+        found = sweep(rule, a, s)
     # With an affine map, distance is inaccuracy/(1 − slope), so one fixed point is worst for both.
     worst = {name: found[name].max(axis=1) for name in MEASURES[:2]}
     slope, ratio = a[:, 0], worst_case_ratio(rule, 2).value

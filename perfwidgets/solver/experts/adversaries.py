@@ -194,7 +194,7 @@ def against_untruthful(
 def _needle(
     rule: Rule, rounds: int, eta: float, level: float, progress: Progress, gap: float
 ) -> Run:
-    """The outcome is always 1. One expert sits just below `level`; the other is right if harmless."""
+    """The outcome is 1. One expert sits just below `level`; the other is right when harmless."""
     game, sitter = _Game(rule, rounds, eta, 2, progress), level - gap
     return game.run(lambda t: game.play((int(game.lean((1, sitter), level) < 0), sitter), 1))
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from ..simplex import Array, Indices, Mask, Progress, no_progress
 from .table import Column, Source, Table, key, read_table
@@ -15,7 +16,7 @@ _OUTCOME_NAMES = ("outcome", "won", "happened", "result")
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Forecasts:
-    """`reports` (events, forecasters) and `outcomes` (events,), with `notes` on what was left out."""
+    """`reports` (events, forecasters), `outcomes` (events,), and `notes` on what was left out."""
 
     forecasters: tuple[str, ...]
     events: tuple[str, ...]
@@ -47,11 +48,11 @@ def read_forecasts(
     """Read a UTF-8 CSV (a path or its bytes) or a DataFrame, keeping the order of its events.
 
     A wide table has a row per event and a column per forecaster; its text columns are labels. For
-    a long table, name its `event`, `forecaster` and `probability` columns. `forecasters` picks some.
+    a long one, name its `event`, `forecaster` and `probability` columns. `forecasters` picks some.
 
-    `outcome` names the column of 1/0, Yes/No or TRUE/FALSE; by default it is the one called outcome,
-    won, happened or result. An event with no outcome is left out, with a note. An empty forecast is
-    refused, unless `missing` is "skip" (leave the event out) or "half" (read it as 0.5).
+    `outcome` names the column of 1/0, Yes/No or TRUE/FALSE; by default the one called outcome,
+    won, happened or result. An event with no outcome is left out, with a note. An empty forecast
+    is refused, unless `missing` is "skip" (leave the event out) or "half" (read it as 0.5).
 
     >>> read_forecasts(simulated_file()).reports.shape
     (120, 5)
@@ -119,7 +120,7 @@ class _Found:
     outcomes: Array
     notes: list[str]
 
-    def _rows(self, chosen: Mask) -> str:
+    def _rows(self, chosen: ArrayLike) -> str:
         return "row " + _listed([str(self.places[i]) for i in np.flatnonzero(chosen)])
 
     def finish(self, missing: str) -> Forecasts:
@@ -159,6 +160,8 @@ def _from_wide(
     table: Table, happened: Array, event: Column | None, picked: Sequence[str] | None
 ) -> _Found:
     used, notes = ~np.isnan(happened), []
+    if not used.any():
+        raise ValueError("No event has an outcome yet.")
     others = [column for column in table.columns if not column.yes_no]
     labels = [column for column in others if _is_label(column, used)]
     if picked is None:

@@ -167,7 +167,7 @@ def _decide(algorithm: Algorithm, log_weights: Array, p: Array) -> tuple[Array, 
     np.exp(weights, out=weights)
     mean = (np.einsum("it,it->t", weights, p) / weights.sum(axis=0)).clip(0, 1)
     if algorithm.decision == "vote":
-        return mean, _lean(log_weights, weights, p) >= 0
+        return mean, (_lean(log_weights, weights, p) >= 0).astype(float)
     if "score" in algorithm.decision:
         no, yes = (np.einsum("it,it->t", weights, algorithm.update.raw_loss(p, r)) for r in (0, 1))
         draw = np.divide(no, no + yes, out=np.full_like(no, 0.5), where=no + yes > 0)

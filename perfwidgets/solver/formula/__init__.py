@@ -1,4 +1,4 @@
-"""Typed rules and maps. The text becomes a small tree that NumPy evaluates; it is never executed."""
+"""Typed rules and maps. The text becomes a tree that NumPy evaluates; it is never executed."""
 
 from .typed import FormulaMap, FormulaRule
 

@@ -1,4 +1,4 @@
-"""Values with their exact first and second derivatives, carried through a tree by the chain rule."""
+"""Values with exact first and second derivatives, carried through a tree by the chain rule."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -60,7 +60,7 @@ _TESTS = {
 
 @dataclass(frozen=True)
 class Jet:
-    """A value (size, m), then as far as asked its gradient (n, size, m) and Hessian (n, n, size, m).
+    """A value (size, m) and, if asked, its gradient (n, size, m) and Hessian (n, n, size, m).
 
     Any axis may have length 1 and broadcast.
     """

@@ -2,13 +2,8 @@
 
 from dataclasses import dataclass
 
-GREEK = dict(
-    zip(
-        "αβγδεζηθκλμρστφω",
-        "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu rho sigma tau phi omega".split(),  # noqa: SIM905
-        strict=True,
-    )
-)
+_SPELLED = "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu rho sigma tau phi omega"
+GREEK = dict(zip("αβγδεζηθκλμρστφω", _SPELLED.split(), strict=True))
 COMPARISONS = {"<": r"\lt", ">": r"\gt", "<=": r"\le", ">=": r"\ge", "==": "="}
 
 

@@ -94,7 +94,7 @@ def _largest_gain(rule: ScoringRule, f: ResponseMap, w: Array, p: Array, tick: A
 
 def _take_turns(rule: ScoringRule, f: ResponseMap, w: Array, p: Array, tick: Any) -> Array:
     """Let traders respond globally in turn: this finds kinks, and equal traders who disagree."""
-    p, seen = p.copy(), []
+    p, seen = p.copy(), list[Array]()
     for _ in range(25):
         tick(0)
         for k in np.argsort(-w, kind="stable"):

@@ -9,8 +9,8 @@ from functools import cache
 import numpy as np
 from scipy.special import expit
 
-from ..sampling import sample
-from ..simplex import Array, Indices, frozen
+from ..sampling import sample, true_runs
+from ..simplex import Array, Indices, Mask, frozen
 from .problem import FLAT_WIDTH, Maxima, Problem, descending
 
 _CORNER = 760.0  # log odds at which the smaller entry is exactly 0
@@ -119,8 +119,7 @@ def _sharpen(problem: Problem, tops: Array, heights: Array, rough: float) -> tup
     return from_log_odds(np.where(keep, moved, tops)), heights
 
 
-def _plateau_ends(points: Array, tied: Array) -> Array:
+def _plateau_ends(points: Array, tied: Mask) -> Array:
     """Return both ends, shaped (k, 2, 2), of each long run of tied grid points."""
-    edges = np.flatnonzero(np.diff(tied, prepend=False, append=False)).reshape(-1, 2)
-    ends = points[edges - [0, 1]]
+    ends = points[true_runs(tied)]
     return ends[np.sqrt(2) * (ends[:, 1, 0] - ends[:, 0, 0]) > FLAT_WIDTH]

@@ -1,0 +1,121 @@
+"""Every lesson's exercise: its solution passes, and each likely mistake has its own hint."""
+
+import inspect
+
+import ipywidgets as w
+import pytest
+
+import perfwidgets as pw
+from perfwidgets import exercises, maps, rules
+from tests import fiddling
+
+Curve, Affine = maps.PiecewiseLinear, maps.Affine
+EVERY = {
+    name: make
+    for topic in (exercises.scoring, exercises.bounds, exercises.learning, exercises.selfish)
+    for name, make in inspect.getmembers(topic, inspect.isfunction)
+    if make.__module__ == topic.__name__ and not name.startswith("_")
+}
+
+
+def columns(b, c):
+    return maps.Linear(list(zip((0.4, 0.3, 0.3), b, c, strict=True)))
+
+
+# Right answers, worked by hand, and then the likely wrong ones.
+ANSWERS = {
+    "expected_brier": (["0.5", "1/2", "50%"], [0.98, 0.58, 0.08, 0.82, 0.25]),
+    "costly_lie": ([(0.6, 0.2, 0.2), (0.5, 0.19, 0.31)], [(0.5, 0.3, 0.2), (1, 0, 0)]),
+    "best_report": (["0,65"], [0.6, 0.6125]),
+    "how_inaccurate": ([0.1485, 0.148], [0.105, 0.2121, 0.15, 0.022]),
+    "mislead": (
+        [Curve((0, 0.6, 1), (0.03, 0.6, 0.6))],
+        [Affine((0.4, 0.6), 0), Affine((0.6, 0.4), 0)],
+    ),
+    "break_even_slope": ([0.2], [0.8, 0.68]),
+    "knife_edge": (
+        [Affine((0.5, 0.5), 0.3), Affine((0.5, 0.5), -1), Curve((0, 0.5, 1), (0.6, 0.7, 0.7))],
+        [Affine((0.7, 0.3), 0), Affine((0.7, 0.3), 0.1), Affine((0.5, 0.5), 0.9)],
+    ),
+    "best_honest_score": ([0.745], [0.68, 0.15, 0.5]),
+    "prefer_the_high_one": (
+        [rules.Exponential(1)],
+        [rules.Brier(), pw.ScoringRule.from_formula("0", 2)],
+    ),
+    "bound_by_hand": ([0.182], [0.364, 0.294, 0.327]),
+    "nearly_tight": (
+        [Affine((0.67, 0.33), 0.4), Affine((0.33, 0.67), 0.4)],
+        [Affine((0.6, 0.4), 0.5), Affine((0.9, 0.1), 0.4)],
+    ),
+    "from_error_to_distance": ([0.2], [0.0222, 0.18, 0.0105]),
+    "accurate_but_far": (
+        [Curve((0, 0.8, 1), (0.02, 0.8, 0.8))],
+        [
+            Curve((0, 0.8, 1), beliefs)
+            for beliefs in [(0, 0.9, 0.9), (0.4, 0.7, 0.9), (0.1, 0.8, 0.8)]
+        ],
+    ),
+    "k_for_epsilon": ([28.3], [14.14, 20, 141.4]),
+    "accurate_and_affordable": ([rules.Exponential(15)], [rules.Brier(), rules.Exponential(20)]),
+    "lift_of_the_lure": ([0.016], [0.008, 0.02]),
+    "defeat_the_exponential": (
+        [columns((0.4, 0.3, 0.3), (0.5, 0.25, 0.25))],
+        [columns((0.5, 0.25, 0.25), (0.4, 0.3, 0.3)), columns((0, 1, 0), (1, 0, 0))],
+    ),
+    "worst_at_a_steep_slope": ([0.212], [0.495, 0.15, 0.707, 0.3]),
+    "stretch": ([maps.Linear([[0, 1, 1], [1, 0, 0], [0, 0, 0]])], [Affine((1, 0, 0), 1)]),
+    "one_step": ([0.442], [0.61, 0.421, 0.436]),
+    "make_it_cycle": (
+        [Affine((0.5, 0.5), -1), maps.Bandwagon((0, 0), -4)],
+        [Affine((0.5, 0.5), -0.9), maps.Bandwagon((0, 0), -40)],
+    ),
+    "regret_of_the_optimum": ([0.022], [0, 0.1485, 0.011]),
+    "poor_but_regretless": ([0.6, 0.61], [0.3, 0.9]),
+    "five_traders": ([0.625], [0.6, 0.6125, 1]),
+    "ask_the_minnow": ([(0.8, 0.19, 0.01)], [(0.4, 0.3, 0.3), (0.8, 0.1, 0.1)]),
+    "cubic_report": (["2/3"], [0.8, 1]),
+    "kind_to_hedgers": ([rules.Beta(0.2)], [rules.Brier(), rules.Log()]),
+    "mistake_bound": ([454], [133, 266, 409.7]),
+    "tune_eta": ([0.05, 0.04], [0.01, 0.3]),
+    "lemma_by_hand": ([2.25], [6, 2.3, 2.333]),
+    "small_price": ([rules.Beta(3)], [rules.Brier(), rules.Exponential(2)]),
+    "next_share": ([0.4], [0.374, 0.2975]),
+    "push_it_down": ([0, 0.2], [1]),
+}
+
+
+@pytest.mark.parametrize("name", EVERY)
+def test_exercise(name):
+    exercise = EVERY[name]()
+    assert not exercise.check(exercise.control.value)
+    if isinstance(exercise.control, w.RadioButtons):
+        verdicts = [exercise.check(letter) for letter in "ABCD"]
+        assert sum(map(bool, verdicts)) == 1
+    else:
+        right, wrong = ANSWERS[name]
+        for answer in right:
+            assert exercise.check(answer), answer
+        verdicts = [exercise.check(answer) for answer in wrong]
+        assert not any(verdicts)
+    messages = {verdict.message for verdict in verdicts}
+    assert len(messages) == len(verdicts)
+    assert not any(message.startswith(("Try again", "Close")) for message in messages)
+    exercise.close()
+
+
+def test_answering_in_the_widget():
+    exercise = pw.Exercise.number("<b>1/8?</b>", [0.125, 8], hints=["first", "second"])
+    fiddling.use(exercise.hint_button, None)
+    assert "first" in fiddling.words(exercise)
+    assert "second" not in fiddling.words(exercise)
+    for typed, reply in [("an eighth", "not a number"), ("0.12", "Close"), ("8", "Right")]:
+        exercise.control.value = typed
+        assert reply in exercise.feedback.value
+    assert "&lt;b&gt;" in exercise._repr_mimebundle_()["text/html"]
+
+
+def test_a_wrong_number_in_the_prose_fails():
+    exercises.quoted([0.14849, 0.7], "0.1485 0.7")
+    for value, text in [(0.14849, "0.1484"), (0.72, "0.7"), (0.97, "1")]:
+        with pytest.raises(AssertionError):
+            exercises.quoted(value, text)
