@@ -64,7 +64,7 @@ def be_the_adversary() -> Lab:
 
     def draw(chart: Chart, run: Run, moves: tuple[Move, ...]) -> None:
         draw_weights(chart, run, _NAMES, len(moves))
-        chart.x.limits = (0, max(len(moves), 10))
+        chart.x.limits, chart.y.limits = (0, max(len(moves), 10)), (0, 1)
         chart.points(
             "now", [len(moves)] * 3, run.weights[len(moves)], theme.Look(theme.GREY, size=25)
         )
@@ -120,7 +120,7 @@ def attacks(guess: bool = False) -> Lab:
         t, best = thin(len(run.losses))[1:], run.expert_losses.min(axis=1)
         classical = 2 if run.algorithm.decision == "vote" else 1
         ratios = np.cumsum(run.losses)[t] / np.maximum(best[t], 1e-9)
-        chart.y.limits = (0.8, 4.2)
+        chart.y.limits = (1, 3) if guess else (classical - 0.2, max(run.ratio, classical) + 0.3)
         level(chart, "limit with honest experts", [0, 10_000], classical)
         chart.line("this attack", t + 1, ratios.clip(0, 9), theme.INK, answer=True)
         chart.points("your guess", 10_000, guessed, theme.REPORT)
@@ -142,7 +142,7 @@ def attacks(guess: bool = False) -> Lab:
             "rounds?"
         )
         return Lab(
-            {"guessed": controls.slider("Your guess", 2, 1, 4, 0.05)},
+            {"guessed": controls.slider("Your guess", 2, 1, 3, 0.05)},
             compute,
             [(chart, draw)],
             question,

@@ -55,7 +55,7 @@ def beat_the_fixed_point() -> Lab:
 
     return Lab(
         {
-            "slope": controls.slider("Slope of f", 0.2),
+            "slope": controls.slider("Slope of f", 0.6),
             "fixed_point": controls.slider("Fixed point", 0.7, 0.01, 0.99),
             "rule": picker(),
         },
@@ -108,7 +108,7 @@ def ramp() -> Lab:
     """Push the slope of Proposition 3's ramp towards 1."""
     return Lab(
         {
-            "epsilon": controls.log_slider("1 − slope", 0.5, 0.001, 0.8),
+            "epsilon": controls.log_slider("1 − slope", 0.15, 0.001, 0.8),
             "zeta": controls.slider("Flat part ζ", 0.2, 0.01, 0.45),
             "rule": picker(),
         },

@@ -21,7 +21,7 @@ _SPHERICAL = experts.update_rule(rules.Spherical())
 
 def weights_chart() -> Chart:
     """Return an empty chart for `draw_weights`."""
-    return Chart("round", "share of the weight", "The experts' weights", y_range=(0, 1))
+    return Chart("round", "share of the weight", "The experts' weights", y_range=(0, None))
 
 
 def draw_weights(chart: Chart, run: Run, names: Sequence[str], upto: int | None = None) -> None:
@@ -30,6 +30,7 @@ def draw_weights(chart: Chart, run: Run, names: Sequence[str], upto: int | None 
     t = thin((rounds if upto is None else upto) + 1, 300)
     order = np.arange(n) if n <= 6 else np.argsort(-run.log_weights[-1])[:20]
     chart.x.limits = (0, rounds)
+    chart.y.limits = (0, min(1.15 * run.weights[thin(rounds + 1)].max(), 1))
     chart.lines("weights", t, run.weights[t][:, order].T, [names[i] for i in order[:6]])
 
 
@@ -71,7 +72,7 @@ def rounds(guess: bool = False) -> Lab:
             f"The weighted mean is {number(run.aggregate[t], 3)}, so the vote says {said}. "
             f"Outcome: {seen}."
         )
-        readout.table([f"Day {step}", *data.forecasters], rows, story, decimals=2)
+        readout.table([f"Day {step}", *data.forecasters], rows, story, decimals=3)
 
     views: Any = [
         (weights_chart(), draw_shares),

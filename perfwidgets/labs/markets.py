@@ -64,7 +64,7 @@ def market(guess: bool = False, editable: bool = False) -> Lab:
             "One trader holds 80% of the capital, and twenty share the rest. What is the price?"
         )
         return Lab({"guessed": slider}, compute, [(chart, _draw)], question, guess=True)
-    inputs: dict[str, Any] = {"share": controls.slider("Large trader's share", 0.1, 0.05, 1, 0.05)}
+    inputs: dict[str, Any] = {"share": controls.slider("Large share", 0.3, 0.05, 1, 0.05)}
     question = "As the share grows, who stays accurate: the small traders, or the price?"
     if editable:
         inputs |= {"rule": picker(), "f": MapEditor(BankRun())}

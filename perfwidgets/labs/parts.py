@@ -31,7 +31,7 @@ def picker(rule: ScoringRule = BRIER, n: int = 2, families: Sequence[str] = FAMI
 
 
 def report_input(
-    value: Sequence[float], outcomes: Sequence[str] | None = None, label: str = "Your report"
+    value: Sequence[float], outcomes: Sequence[str] | None = None, label: str = "Report"
 ) -> ReportInput:
     """Return a report's control: one slider for two outcomes, and linked sliders for more."""
     two = len(value) == 2

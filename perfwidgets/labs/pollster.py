@@ -18,7 +18,7 @@ _ETA, _STANDARD = 0.5, experts.Standard()
 
 def pollster(guess: bool = False) -> Lab:
     """Choose a report to protect a rating, and see the rationality function."""
-    slider = controls.slider("Your report", 0.6)
+    slider = controls.slider("Your report", 0.5)
     chart = unit_chart("report p", "expected next weight", "What a report earns", y_range=(0.5, 1))
     follow_pointer(chart, "your report", slider)
 
@@ -73,7 +73,7 @@ def pollster(guess: bool = False) -> Lab:
 
 def shares(guess: bool = False) -> Lab:
     """Maximise a share of the weight, under two ways of updating shares."""
-    slider = controls.slider("Your report", 0.7, 0.4, 1, 0.005)
+    slider = controls.slider("Your report", 0.85, 0.4, 1, 0.005)
 
     def compute(rival: float = 1, eta: float = 0.5) -> Any:
         return {"belief": 0.7, "rival": rival, "eta": eta}

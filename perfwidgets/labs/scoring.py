@@ -57,7 +57,7 @@ def tangent(humped: bool = False) -> Lab:
     def draw(chart: Chart, s: Solution, report: float, belief: float) -> None:
         G, p = s.rule.potential(binary(X)), binary(report)
         low, high = float(G.min()), float(G.max())
-        chart.y.limits = floor, _ = low - 0.45 * (high - low), high
+        chart.y.limits = floor, _ = low - 0.45 * (high - low), high + 0.5 * humped * (high - low)
         line = s.rule.expected_score(p, binary(X))
         honest, paid = s.rule.potential(s.belief), s.rule.expected_score(p, s.belief)
         chart.line("G: honest score", X, G, theme.INK)

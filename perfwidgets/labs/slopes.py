@@ -1,5 +1,6 @@
 """Two-outcome affine worlds, swept over their fixed point and their slope."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -29,7 +30,7 @@ def hunt(distance: bool = False, guess: bool = False) -> Lab:
     """Move the fixed point to make the optimum as inaccurate, or as distant, as it can be."""
     slider = controls.slider("Fixed point", 0.55)
     name = "distance to the fixed point" if distance else "inaccuracy"
-    chart = unit_chart("fixed point p*₁", f"{name} of the optimum", y_range=(0, None), wide=True)
+    chart = unit_chart("fixed point p*₁", name, y_range=(0, None), wide=True)
     follow_pointer(chart, "your world", slider)
 
     def compute(rule: ScoringRule = BRIER, slope: float = 0.3) -> tuple[Any, float]:
@@ -103,6 +104,7 @@ def slope_map() -> Lab:
         values = getattr(grid, _MEASURES[measure])
         # As in the paper, the colours ignore slopes above 0.95, where the optimum is touchy.
         bar = ColorBar.fitted(measure, values[:96])
+        bar = replace(bar, open_high=bool(values.max() > bar.high))
         chart.heat(values, bar, (-0.005, 1.005), (-0.005, 1.005))
         chart.points("the world below", fixed_point, slope, YOURS)
         here = values[round(100 * slope), round(100 * fixed_point)]

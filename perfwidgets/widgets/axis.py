@@ -24,9 +24,10 @@ class Axis:
 
     def __init__(self, label: str, limits: Range, log: bool, side: str, ticks: int) -> None:
         self.limits, self.log, self._ticks = limits, log, ticks
+        self.margin = 0.035 if side == "bottom" else 0.07
         self.names: Mapping[float, str] = {}
         self.scale: Any = bq.LinearScale(min=0.0, max=1.0, allow_padding=False)
-        offset = "33px" if side == "bottom" else "44px"
+        offset = "33px" if side == "bottom" else "50px"
         self.widget = bq.Axis(scale=self.scale, side=side, label=label, label_offset=offset)
         self._drawn: object = None
 
@@ -56,7 +57,7 @@ class Axis:
         if high - low <= 1e-9 * max(abs(low), abs(high), 1e-3):
             spread = max(abs(low) * 0.1, 0.1)
             low, high = (low - spread if fixed[0] is None else low), low + spread
-        margin = (0.035 if self.widget.side == "bottom" else 0.06) * (high - low)
+        margin = self.margin * (high - low)
         low, high = low - margin, high + margin
         if (low, high, self.names) == self._drawn:
             return
@@ -65,7 +66,9 @@ class Axis:
         with self.scale.hold_sync():
             self.scale.min, self.scale.max = low, high
         # JavaScript looks a label up by its own spelling of the number: 1, not 1.0.
-        labels = {np.format_float_positional(at, trim="-"): word for at, word in ticks.items()}
+        labels = {
+            np.format_float_positional(at + 0.0, trim="-"): word for at, word in ticks.items()
+        }
         if labels != self.widget.tick_labels:
             with self.widget.hold_sync():
                 self.widget.tick_values = np.array(list(ticks), dtype=float)
@@ -73,7 +76,7 @@ class Axis:
 
     def _numbered(self, low: float, high: float) -> dict[float, str]:
         decades = self.log and math.floor(high) > math.ceil(low)
-        locator = MaxNLocator(self._ticks, steps=[1, 2, 2.5, 5, 10], integer=decades)
+        locator = MaxNLocator(self._ticks, steps=[1, 2, 5, 10], integer=decades)
         places = [float(f"{at:.10g}") + 0.0 for at in np.round(locator.tick_values(low, high), 14)]
         places = [at for at in places if low <= at <= high]
         if decades:

@@ -7,7 +7,7 @@ import numpy as np
 from ..solver.maps import ResponseMap
 from ..solver.rules import ScoringRule
 from ..solver.simplex import Array, binary
-from . import theme
+from . import text, theme
 from .chart import Chart, broken
 from .component import box
 from .world_plot import WorldPlot, best_in_words, split_by_stability
@@ -67,7 +67,8 @@ class BinaryPlot(WorldPlot):
 
     def draw_world(self) -> None:
         left, right, f = self.map_chart, self.score_chart, self.f
-        left.x.label = right.x.label = f"report p₁ ({self.outcomes[0]})"
+        named = self.outcomes != text.outcome_names(None, 2)
+        left.x.label = right.x.label = "report p₁" + f" ({self.outcomes[0]})" * named
         left.y.label = "belief f₁(p)"
         optima = self.solution.optima if self.solution else np.empty((0, 2))
         x = curve_points(f, optima[:, 0] if self.revealed else np.empty(0))
@@ -77,11 +78,11 @@ class BinaryPlot(WorldPlot):
         left.line("map f", *(break_at_jumps(x, f(binary(x))[:, 0], f) if f else none))
         curve = break_at_jumps(x, self._scores, f) if f else none
         right.line("S(p, f(p))", *curve, theme.INK, answer=True)
-        self._draw_fixed_points()
         left.points(
             "optimum", optima[:, 0], f(optima)[:, 0] if f else [], theme.OPTIMUM, answer=True
         )
         right.points("optimum", optima[:, 0], self._score(optima), theme.OPTIMUM, answer=True)
+        self._draw_fixed_points()
 
     def _draw_fixed_points(self) -> None:
         left, right, found = self.map_chart, self.score_chart, self.fixed_points

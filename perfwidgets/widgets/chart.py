@@ -66,8 +66,8 @@ class Chart(Component):
     ) -> None:
         super().__init__("chart", height, *["wide"] * wide)
         self.title, self.sentence, self.revealed = title, "", True
-        self.x = Axis(x_label, x_range, log_x, "bottom", 5)
-        self.y = Axis(y_label, y_range, log_y, "left", 3 if height == "small" else 6)
+        self.x = Axis(x_label, x_range, log_x, "bottom", 6)
+        self.y = Axis(y_label, y_range, log_y, "left", 4 if height == "small" else 7)
         self.marks: dict[str, Any] = {}
         self.legend: dict[str, list[Entry]] = {}
         self.color_bar: ColorBar | None = None
@@ -75,9 +75,10 @@ class Chart(Component):
         self._ranks: dict[str, int] = {}
         self._homes: dict[str, Array] = {}
         self._depth, self._moving = 0, False
-        margin = {"top": 6, "bottom": 42, "left": 60, "right": 12}
+        margin = {"top": 6, "bottom": 42, "left": 65, "right": 12}
         self.figure = bq.Figure(fig_margin=margin, padding_y=0, display_toolbar=False)
         if height == "triangle":  # equal units on both axes, and no axes drawn
+            self.y.margin = self.x.margin
             self.figure.fig_margin = dict.fromkeys(margin, 0)
             self.figure.min_aspect_ratio = self.figure.max_aspect_ratio = _TRIANGLE_ASPECT
         else:

@@ -14,6 +14,12 @@ if TYPE_CHECKING:
     from .chart import Chart
 
 
+# JupyterLab takes the arrow keys of a focused menu or radio button for moving between cells, and
+# letters for cutting them. This attribute turns its shortcuts off, and only a script can set it.
+_OWN_KEYS = "this.closest('.pw').setAttribute('data-lm-suppress-shortcuts', '')"
+_STYLE = f'<style onload="{_OWN_KEYS}">{theme.CSS}</style>'
+
+
 def box(children: Sequence[w.Widget], *classes: str) -> w.Box:
     """Return a box laid out by classes of the theme."""
     return w.Box(children, _dom_classes=[f"pw-{name}" for name in classes])
@@ -51,7 +57,7 @@ class Component(w.VBox):
 
     def __init__(self, *classes: str) -> None:
         super().__init__(_dom_classes=["pw", *(f"pw-{name}" for name in classes)])
-        self._style = w.HTML(f"<style>{theme.CSS}</style>", layout={"display": "none"})
+        self._style = w.HTML(_STYLE, layout={"display": "none"})
         self.spares = [self._style]
 
     def arrange(self, *children: w.Widget) -> None:

@@ -67,7 +67,8 @@ class AffineForm(Form):
         return default_affine(current.n)
 
     def show(self, f: maps.Affine) -> None:
-        labels = [f"fixed point p*{text.subscript(i + 1)}" for i in range(1 if f.n == 2 else f.n)]
+        labels = [f"fixed p*{text.subscript(i + 1)}" for i in range(f.n)]
+        labels = ["fixed point"] if f.n == 2 else labels
         for slider, entry in zip(self.point.use(labels), f.fixed_point, strict=False):
             slider.value = entry
         self.slope.fit(f.slope, self._lowest(f.fixed_point), 1)
@@ -94,7 +95,9 @@ class BandwagonForm(Form):
 
     def show(self, f: maps.Bandwagon) -> None:
         self.strength.fit(f.strength)
-        sliders = self.bias.use([f"bias: {name}" for name in self.editor.names])
+        sliders = self.bias.use(
+            [f"bias {name.removeprefix('Outcome ')}" for name in self.editor.names]
+        )
         for slider, entry in zip(sliders, f.bias, strict=True):
             slider.fit(entry, min(slider.min, -2), max(slider.max, 2))
 

@@ -1,5 +1,6 @@
 """Linked sliders and a text box for one distribution."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -53,11 +54,10 @@ class ReportInput(Input):
         self.propose(lambda: with_entry(self.value, index, entry).round(15))
 
     def _read(self, typed: str) -> list[float]:
-        numbers = read_numbers(typed)
         if len(self.value) != 2:
-            return numbers
-        if len(numbers) == 2 and typed.strip().startswith("0,") and numbers[1] > 1:
-            numbers = read_numbers(typed + ";")  # "0,7" is one number with a decimal comma
+            return read_numbers(typed)
+        # With two outcomes, "0,7" is one number with a decimal comma.
+        numbers = read_numbers(typed + ";" * bool(re.fullmatch(r"\s*\d+,\d+\s*%?\s*", typed)))
         if len(numbers) == 1 and not 0 <= numbers[0] <= 1:
             raise ValueError(f"{numbers[0]:g} is not a probability. Write 70% or 0.7.")
         return [numbers[0], round(1 - numbers[0], 15)] if len(numbers) == 1 else numbers

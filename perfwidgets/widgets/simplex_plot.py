@@ -209,8 +209,9 @@ class SimplexPlot(WorldPlot):
             labels = [text.number(value, 6) for value in low + self._size * share[:, 0]]
             align = ("start", "end", "middle")[i]
             chart.words(f"_ticks {i}", x, y, labels, align=align, default_size=11.0)
-            x, y = [(0.5, ternary.HEIGHT + 0.052), (-0.085, -0.045), (1.085, -0.045)][i]
-            short = len(name) <= 10
+            x, y = [(0.5, ternary.HEIGHT + 0.058), (-0.085, -0.045), (1.085, -0.045)][i]
+            name = name if self._size == 1 else f"towards {name}"
+            short = len(name) <= 6
             x, y = (x, y) if short or i == 0 else (x, y - 0.055)
             align = ("middle", "start", "end")[i]
             style = {"align": align, "font_weight": "bold", "default_size": 13.0}

@@ -30,7 +30,7 @@ class Look:
 DOT = Look()
 REPORT = Look(RED, "circle", 130, "#ffffff")
 BELIEF = Look(BLUE, "square", 75, "#ffffff")
-OPTIMUM = Look("#ffd23f", "diamond", 230)
+OPTIMUM = Look("#ffd23f", "diamond", 200)
 FIXED = STABLE = Look(GREEN, "triangle-up", 100)
 UNSTABLE = Look("#ffffff", "triangle-down", 90, GREEN)
 
@@ -42,6 +42,7 @@ CSS = """
 .pw .widget-htmlmath-content { overflow: auto hidden; padding: 2px 4px; }
 .pw .widget-slider, .pw .widget-dropdown, .pw .widget-text, .pw .widget-checkbox {
   width: auto; min-width: 0; height: auto; min-height: 28px; }
+.pw .widget-dropdown > select { height: 28px; }
 .pw .widget-slider { align-items: center; }
 .pw .widget-label { width: 6.4em; white-space: normal; line-height: 1.15; align-self: center;
   height: auto; margin-right: 6px; flex: none;
@@ -51,6 +52,8 @@ CSS = """
 .pw .widget-slider .slider-container { min-width: 24px; flex: 1 1 60px; margin: 0 9px; }
 .pw .noUi-handle:focus-visible { outline: 2px solid var(--jp-brand-color1); outline-offset: 2px; }
 .pw .widget-button, .pw .widget-upload { width: auto; padding: 0 14px; border-radius: 4px; }
+.pw .widget-play { width: 64px; flex: none; }
+.pw .widget-play .jupyter-button { width: 30px; padding: 0; }
 .pw .widget-radio { width: auto; height: auto; }
 .pw .widget-radio-box { margin: 0; }
 .pw .widget-radio-box label { height: auto; line-height: 1.4; white-space: normal;
@@ -60,11 +63,11 @@ CSS = """
   gap: 8px; box-sizing: border-box; }
 .pw .pw-row { flex-flow: row wrap; gap: 6px 18px; align-items: flex-start; }
 .pw .pw-controls > * { flex: 1 1 250px; max-width: 440px; }
-.pw .pw-views > * { flex: 1 1 320px; }
-.pw .pw-views > .pw-wide { flex-basis: 100%; }
+.pw .pw-views > * { flex: 1 1 320px; max-width: 580px; }
+.pw .pw-views > .pw-wide { flex-basis: 100%; max-width: 100%; }
 .pw .pw-buttons { flex-flow: row wrap; gap: 4px; align-items: center; }
 .pw .pw-views > .pw-ternary { flex-grow: 3; max-width: 560px; }
-.pw .pw-views > .pw-ternary + * { flex-basis: 365px; }
+.pw .pw-views > .pw-ternary + :not(.pw-ternary, .pw-wide) { flex-basis: 365px; }
 .pw-chart { max-width: 580px; width: 100%; }
 .pw-chart.pw-wide { max-width: 100%; }
 .pw .bqplot.figure { width: 100%; height: 290px; margin: 0; min-width: 0; flex: none; }
@@ -78,6 +81,8 @@ CSS = """
 .pw .bqplot > svg .axis .tick line { stroke: #8b8b94; opacity: 0.3; }
 .pw .bqplot > svg .axis path.domain { stroke: none; }
 .pw .bqplot > svg .plotarea_background { fill: transparent; }
+.pw .bqplot .line[style*="dasharray: 2"] { stroke-dasharray: 2 4 !important; }
+.pw .bqplot .line[style*="dasharray: 10"] { stroke-dasharray: 7 5 !important; }
 .pw-title, .pw-question { font-weight: 600; }
 .pw-question { font-size: 14px; }
 .pw-legend { display: flex; flex-wrap: wrap; gap: 0 14px; font-size: 12px; }

@@ -22,9 +22,9 @@ def to_report(u: Array) -> Array:
 
 
 @cache
-def _stencil(d: int) -> tuple[Array, Indices, Indices]:
-    """Return the offsets ±e_i and ±(e_i + e_j), and the pairs i < j."""
-    i, j = np.triu_indices(d, 1)
+def _stencil(d: int, diagonal: bool) -> tuple[Array, Indices, Indices]:
+    """Return the offsets ±e_i and ±(e_i + e_j), and the pairs i < j; no pairs if `diagonal`."""
+    i, j = np.triu_indices(d, d if diagonal else 1)
     forward = np.vstack([np.eye(d), np.eye(d)[i] + np.eye(d)[j]])
     return frozen(np.vstack([forward, -forward])), i, j
 
@@ -42,11 +42,13 @@ def _axes(problem: Problem, u: Array) -> tuple[Array, Array]:
     return axes, 0.1 * problem.noise**0.25 * np.sqrt(size)
 
 
-def _newton_step(problem: Problem, u: Array, values: Array) -> tuple[Array, Array, Mask]:
+def _newton_step(
+    problem: Problem, u: Array, values: Array, diagonal: bool
+) -> tuple[Array, Array, Mask]:
     """Return an uphill step, the gain that it promises, and where the surface is concave."""
     d = problem.n - 1
     axes, h = _axes(problem, u)
-    offsets, i, j = _stencil(d)
+    offsets, i, j = _stencil(d, diagonal)
     around = problem.objective(to_report(u[:, None] + (offsets * h[:, None]) @ axes))
     rises = around - values[:, None]
     rises[~np.isfinite(rises)] = 0
@@ -64,15 +66,20 @@ def _newton_step(problem: Problem, u: Array, values: Array) -> tuple[Array, Arra
     return step, dot(slope, along) / 2, curvature[:, -1] < 0
 
 
-def climb(problem: Problem, starts: Array, scale: float) -> tuple[Array, Array]:
-    """Run Newton's method from every start; return the points reached and their values."""
+def climb(
+    problem: Problem, starts: Array, scale: float, diagonal: bool = False
+) -> tuple[Array, Array]:
+    """Run Newton's method from every start; return the points reached and their values.
+
+    With `diagonal`, a few rough steps ignore mixed derivatives, which cost n² values each.
+    """
     u, values = np.sqrt(starts), problem.objective(starts)
     active, rough = np.flatnonzero(np.isfinite(values)), 16 * problem.noise * scale
-    for _ in range(60):
+    for _ in range(20 if diagonal else 60):
         if not len(active):
             break
         here, height = u[active], values[active]
-        step, promise, concave = _newton_step(problem, here, height)
+        step, promise, concave = _newton_step(problem, here, height, diagonal)
         trials = np.abs(here[:, None] + _LENGTHS[:, None] * step[:, None])
         reached = problem.objective(to_report(trials))
         reached[:, 0] += rough  # the last Newton step gains digits of position, not of value

@@ -18,6 +18,9 @@ def search_space(problem: Problem) -> Maxima:
     highest = np.argpartition(-values, 2 * n)[: 2 * n]
     chosen = np.union1d(start.peaks(values, most=min(16 * n, 96)), highest)
     starts = _off_faces(problem, np.vstack([start.points[chosen], problem.landmarks]))
+    if n > 8:
+        starts, heights = climb(problem, starts, scale, diagonal=True)
+        starts = _leaders(starts, heights)[0][: n + 24]
     found, heights = _refine(problem, starts, scale)
     winners, level = problem.winners(found, heights, max(scale, abs(heights.max())))
     flat = len(winners) > 1 and _joined(problem, winners, level, scale)
@@ -30,14 +33,18 @@ def _off_faces(problem: Problem, points: Array) -> Array:
     return (1 - 2e-3) * points + 2e-3 / problem.n if problem.steep else points
 
 
+def _leaders(points: Array, values: Array) -> tuple[Array, Array]:
+    """Sort points by value, best first, and keep one of any that nearly coincide."""
+    order = np.argsort(-values, kind="stable")
+    kept = order[np.sort(np.unique(points[order].round(3), axis=0, return_index=True)[1])]
+    return points[kept], values[kept]
+
+
 def _refine(problem: Problem, starts: Array, scale: float) -> tuple[Array, Array]:
     """Climb from each start, finish the leaders that sit on kinks, and settle them onto faces."""
-    points, values = climb(problem, starts, scale)
-    order = np.argsort(-values)
-    points, values = points[order], values[order]
-    _, distinct = np.unique(points.round(2), axis=0, return_index=True)
-    leaders = np.sort(distinct[values[distinct] >= values[0] - 0.03 * scale])
-    kinked = leaders[~is_smooth_peak(problem, points[leaders], values[leaders], scale)][:6]
+    points, values = _leaders(*climb(problem, starts, scale))
+    close = np.flatnonzero(values >= values[0] - 0.03 * scale)
+    kinked = close[~is_smooth_peak(problem, points[close], values[close], scale)][:6]
     if len(kinked):
         points[kinked], values[kinked] = evolve(problem, points[kinked], values[kinked], scale)
     settled = np.where(points < max(1e-12, 100 * problem.noise), 0, points)

@@ -1,0 +1,138 @@
+"""A real Jupyter server on loopback, and Chromium to look at it."""
+
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.error import URLError
+from urllib.request import ProxyHandler, build_opener
+
+import nbformat
+import psutil
+from playwright.sync_api import sync_playwright
+
+CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium")
+LAB = ["-m", "jupyterlab"]
+NOTEBOOK = "jupyterapp.shell.currentWidget"
+_SETTINGS = {
+    "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
+    "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
+}
+_OFFLINE = [
+    "--disable-background-networking",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+
+def write_notebook(path, *cells):
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    cells = [nbformat.v4.new_code_cell(cell) for cell in cells]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), path)
+
+
+def private_home(folder):
+    """Return an environment in which Jupyter reads and writes only below `folder`."""
+    home = Path(folder) / ".home"
+    for plugin, values in _SETTINGS.items():
+        path = home / "config/lab/user-settings" / f"{plugin.replace(':', '/')}.jupyterlab-settings"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(values))
+    names = {"JUPYTER_CONFIG_DIR": "config", "JUPYTER_DATA_DIR": "data", "IPYTHONDIR": "ipython"}
+    return os.environ | {name: str(home / part) for name, part in names.items()}
+
+
+@contextmanager
+def server(folder, command=LAB, python=sys.executable):
+    """Start a server in `folder`; yield its process and a function from a path to its URL."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    token, log = secrets.token_hex(), Path(folder) / ".server.log"
+    options = ["--no-browser", f"--port={port}"]
+    if "voila" in command:
+        options += ["--Voila.ip=127.0.0.1"]
+    else:
+        options += ["--ip=127.0.0.1", "--allow-root", "--expose-app-in-browser"]
+        options += ["--LabApp.extension_manager=readonly"] * ("notebook" not in command)
+    path = f"{Path(python).parent}{os.pathsep}{os.environ['PATH']}"
+    env = private_home(folder) | {"JUPYTER_TOKEN": token, "PATH": path}
+    with log.open("w") as output:
+        process = psutil.Popen(
+            [python, *command, *options],
+            cwd=folder,
+            env=env,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+        )
+    try:
+        _await_port(port, process, log)
+        yield process, lambda page="": f"http://127.0.0.1:{port}/{page}?token={token}"
+    finally:
+        children = process.children(recursive=True) if process.poll() is None else []
+        process.terminate()
+        for survivor in psutil.wait_procs([process, *children], timeout=10)[1]:
+            survivor.kill()
+
+
+def _await_port(port, process, log):
+    for _ in range(600):
+        try:
+            build_opener(ProxyHandler({})).open(f"http://127.0.0.1:{port}/api", timeout=5).close()
+            return
+        except URLError as error:
+            if hasattr(error, "code"):
+                return
+        if process.poll() is not None:
+            break
+        time.sleep(0.2)
+    raise RuntimeError(f"The server did not start:\n{log.read_text()}")
+
+
+@contextmanager
+def browser(width=1400, height=1300):
+    """Yield a page whose `errors` lists what its console reports."""
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE)
+        page = chromium.new_page(viewport={"width": width, "height": height})
+        page.set_default_timeout(120_000)
+        page.errors = []
+        page.on("pageerror", lambda error: page.errors.append(str(error)))
+        page.on("console", lambda m: m.type == "error" and page.errors.append(m.text))
+        try:
+            yield page
+        finally:
+            chromium.close()
+
+
+def command(page, name):
+    page.evaluate("async name => { await jupyterapp.commands.execute(name); }", name)
+
+
+def wait_until_idle(page):
+    page.wait_for_function(
+        f"window.{NOTEBOOK.replace('.', '?.')}?.sessionContext?.session?.kernel?.status == 'idle'"
+    )
+
+
+def run_notebook(page, url):
+    page.goto(url)
+    wait_until_idle(page)
+    page.locator("#jupyterlab-splash").wait_for(state="detached")
+    command(page, "notebook:run-all-cells")
+    wait_until_idle(page)
+
+
+def centre(locator):
+    locator.scroll_into_view_if_needed()
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def report_handle(figure):
+    """Return the orange dot of a figure."""
+    return figure.locator('.dot[style*="rgb(213, 94, 0)"]').last

@@ -1,0 +1,154 @@
+"""What a person sees and does, in real front ends."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.harness import LAB, centre, report_handle, run_notebook, server, write_notebook
+
+expect.set_options(timeout=60_000)
+START = "import perfwidgets as pw\nfrom perfwidgets import labs, maps, rules\n"
+
+
+@pytest.fixture
+def show(page, tmp_path):
+    with server(tmp_path) as (_, url):
+
+        def run(code):
+            write_notebook(tmp_path / "a.ipynb", START + code)
+            run_notebook(page, url("lab/tree/a.ipynb"))
+            return page.locator(".pw").first
+
+        yield run
+        assert page.errors == []
+
+
+def slider(panel, label):
+    return panel.locator(".widget-slider:visible", has_text=label).locator(".noUi-handle").first
+
+
+def row(panel, label):
+    return panel.locator("tr", has_text=label).first
+
+
+def test_dragging_sliding_and_changing_the_rule_in_the_triangle(page, show):
+    panel = show(
+        "pw.Explorer(f=maps.Affine((0.5, 0.4, 0.1), 0.3), outcomes=('Win', '$5 or $6', '<b>L</b>'))"
+    )
+    figure = panel.locator(".pw-triangle .bqplot.figure")
+    expect(row(panel, "Report p")).to_contain_text("(0.588, 0.412, 0)")
+    # Thirds lie between a slider's steps, and must not be rounded by merely being shown.
+    expect(row(panel, "Report p")).to_contain_text("(0.333, 0.333, 0.333)")
+    for name in ("$5 or $6", "<b>L</b>"):
+        expect(figure.get_by_text(name, exact=True)).to_be_visible()
+        expect(panel.locator(".widget-label", has_text=name)).to_be_visible()
+    image = figure.locator("image").first
+    triangle = image.bounding_box()
+    assert triangle["height"] / triangle["width"] == pytest.approx(3**0.5 / 2, abs=0.01)
+
+    page.mouse.move(*centre(report_handle(figure)))
+    page.mouse.down()
+    page.mouse.move(triangle["x"] + triangle["width"] / 2, triangle["y"] - 12, steps=15)
+    page.mouse.up()
+    expect(panel.get_by_text("Report (1, 0, 0) leads to belief (0.65, 0.28, 0.07)")).to_be_visible()
+    page.wait_for_timeout(500)
+    assert centre(report_handle(figure))[1] == pytest.approx(triangle["y"], abs=2)
+
+    page.mouse.click(
+        triangle["x"] + 0.45 * triangle["width"], triangle["y"] + triangle["height"] / 2
+    )
+    expect(panel.locator(".widget-slider", has_text="Win").locator(".widget-readout")).to_have_text(
+        "0.50"
+    )
+
+    before = image.get_attribute("href")
+    slider(panel, "slope").press("ArrowLeft")
+    expect(row(panel, "Report p")).to_contain_text("(0.585, 0.413, 0.003)")
+    expect(image).not_to_have_attribute("href", before)
+    panel.get_by_label("Rule").select_option("Log")
+    expect(panel.get_by_text("comes from a global search")).to_be_visible()
+    expect(panel.locator(".pw-ticks")).to_contain_text("≤")
+
+
+def test_the_bank_run_and_a_typed_map_by_keyboard_alone(page, show):
+    panel = show("pw.Explorer()")
+    expect(panel.get_by_text("The best-paid report is (1, 0)")).to_be_visible()
+    panel.get_by_label("Rule").press("ArrowDown")
+    expect(panel.get_by_text("The best-paid report is (0.9728, 0.0272)")).to_be_visible()
+    page.keyboard.press("ArrowUp")
+    for keys, label, typed in [("End", "f(p) =", "0.7 + 0.3(p − 0.7)"), (None, "Report", "0.7")]:
+        if keys:
+            page.keyboard.press("Tab")
+            page.keyboard.press(keys)
+        box = panel.get_by_label(label, exact=True)
+        expect(box).to_be_visible()
+        for _ in range(6):
+            if not box.evaluate("box => box == document.activeElement"):
+                page.keyboard.press("Tab")
+        page.keyboard.press("Control+A")
+        page.keyboard.type(typed + "\n")
+    expect(row(panel, "Expected score")).to_have_text("Expected score0.580.598")
+    expect(row(panel, "Thm 3")).to_contain_text("0.1485")
+
+
+def test_a_multiple_choice_by_keyboard(page, show):
+    panel = show("pw.exercises.scoring.why_convex()")
+    panel.get_by_role("radio").first.press("ArrowDown")
+    expect(panel.get_by_role("radio").nth(1)).to_be_checked()
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(panel.get_by_role("alert")).to_contain_text("Confident beliefs earn most")
+
+
+def test_dragging_a_knot_moves_the_fixed_point(page, show):
+    panel = show("labs.bend_the_map()")
+    knots = panel.locator(".bqplot.figure").first.locator(".dot")
+    x, y = centre(knots.nth(4))
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x, y - 120, steps=10)
+    page.mouse.up()
+    expect(panel.locator("tr", has_text="stable")).to_have_count(3)
+
+
+def test_long_work_shows_progress_and_can_be_cancelled(page, show):
+    panel = show("labs.random_maps()")
+    caption = panel.get_by_text("The line has slope")
+    before = caption.inner_text()
+    panel.get_by_label("Rule").select_option("Log")
+    panel.get_by_role("button", name="Cancel").click()
+    expect(panel.get_by_text("Cancelled.")).to_be_visible()
+    expect(caption).to_have_text(before)
+
+
+def test_uploading_forecasts_and_saving_the_table(page, show, tmp_path):
+    (tmp_path / "mine.csv").write_text("day;=1+1;Bo;Won\nMon;0,9;40%;Yes\nTue;0,2;50%;No\n")
+    panel = show("labs.your_forecasts()")
+    with page.expect_file_chooser() as chooser:
+        panel.get_by_role("button", name="Upload a CSV").click()
+    chooser.value.set_files(tmp_path / "mine.csv")
+    expect(row(panel, "=1+1")).to_contain_text("0.95")
+    with page.expect_download() as download:
+        panel.get_by_text("Save as CSV").click()
+    assert "'=1+1,0.95" in download.value.path().read_text("utf-8-sig")
+
+
+@pytest.mark.parametrize(
+    ("command", "path"),
+    [
+        (LAB, "lab/tree/a.ipynb"),
+        (["-m", "notebook"], "notebooks/a.ipynb"),
+        (["-m", "voila", "a.ipynb"], ""),
+    ],
+    ids=["JupyterLab", "Notebook", "Voila"],
+)
+def test_an_embedded_widget_works_in_each_front_end(page, tmp_path, command, path):
+    write_notebook(tmp_path / "a.ipynb", START + "pw.BinaryPlot(rules.Brier(), maps.BankRun())")
+    with server(tmp_path, command) as (_, url):
+        run_notebook(page, url(path)) if path else page.goto(url())
+        expect(page.get_by_text("Report (0.5, 0.5) leads to")).to_be_visible()
+        x, y = centre(report_handle(page.locator(".bqplot.figure").first))
+        page.mouse.move(x, y)
+        page.mouse.down()
+        page.mouse.move(x + 330, y, steps=10)
+        page.mouse.up()
+        expect(page.get_by_text("Report (1, 0) leads to belief (0.946, 0.054)")).to_be_visible()

@@ -1,0 +1,125 @@
+"""The lessons as files, and the commands that hand them out."""
+
+import re
+
+import nbformat
+import pytest
+from nbconvert.preprocessors import ExecutePreprocessor
+
+from perfwidgets import cli, labs
+from perfwidgets.course import copies
+from perfwidgets.course.book import write_book
+from tests.exercises.test_exercises import EVERY
+
+LESSONS = copies.notebooks()
+RESULTS = {
+    *(f"performative:{kind}-{k}" for kind in ("theorem", "proposition") for k in range(1, 12)),
+    *("performative:corollary-1", "performative:corollary-2"),
+    *("experts:proposition-8", "experts:theorem-10", "experts:theorem-14"),
+    *("experts:lemma-16", "experts:theorem-18", "experts:corollary-19"),
+}
+
+
+def sources(path, kind):
+    return [cell.source for cell in copies.read(path).cells if cell.cell_type == kind]
+
+
+def test_all_thirty_results_are_covered_and_stated():
+    covered = set()
+    for path in LESSONS:
+        for result in copies.read(path).metadata.perfwidgets.covers:
+            name = result.partition(":")[2].replace("-", " ").capitalize()
+            assert re.search(rf"\*\*{name}\b", "\n".join(sources(path, "markdown"))), result
+            covered.add(result)
+    assert len(RESULTS) == 30
+    assert covered >= RESULTS
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+def test_a_lesson_is_clean_and_its_links_lead_somewhere(path):
+    notebook = copies.read(path)
+    nbformat.validate(notebook)
+    checks = [cell for cell in notebook.cells if "check" in cell.metadata.get("tags", ())]
+    assert checks
+    assert all(cell.metadata.jupyter.source_hidden for cell in checks)
+    for cell in notebook.cells:
+        assert not cell.get("outputs")
+        assert not re.search(r"[\x00-\x09\x0b-\x1f]", cell.source)
+        assert copies.is_solution(cell) or "<b>Solution</b>" not in cell.source
+        for link in re.findall(r"\]\((\w+\.ipynb)\)", cell.source):
+            assert (path.parent / link).exists()
+
+
+def test_every_lab_and_exercise_is_used():
+    code = "\n".join(source for path in LESSONS for source in sources(path, "code"))
+    assert set(re.findall(r"labs\.(\w+)\(", code)) == set(labs.__all__)
+    assert sorted(re.findall(r"exercises\.\w+\.(\w+)\(", code)) == sorted(EVERY)
+
+
+def test_copying_never_overwrites(tmp_path, capsys):
+    (tmp_path / LESSONS[1].name).write_text("my work")
+    assert cli.main(["lessons", str(tmp_path)]) == 0
+    assert (tmp_path / LESSONS[1].name).read_text() == "my work"
+    assert "Copied 17 notebooks" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("words", "folder", "options"),
+    [
+        ([], "course", []),
+        (["--port", "8899"], "course", ["--port", "8899"]),
+        (["here", "--port", "8899"], "here", ["--port", "8899"]),
+        (["--no-browser", "here"], "here", ["--no-browser"]),
+    ],
+)
+def test_lab_passes_other_options_on(tmp_path, monkeypatch, words, folder, options):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(cli, "_launch", lambda *given: launched.append(given))
+    launched = []
+    cli.main(["lab", *words])
+    assert launched == [(tmp_path / folder, options)]
+
+
+def test_the_homework_edition_has_no_solutions_and_runs(tmp_path):
+    assert cli.main(["lessons", str(tmp_path), "--no-solutions"]) == 0
+    for path in copies.notebooks(tmp_path):
+        assert not re.search('"solution"|<b>Solution', path.read_text("utf-8"))
+    for lesson in (LESSONS[2], LESSONS[17]):
+        ExecutePreprocessor().preprocess(copies.read(tmp_path / lesson.name))
+
+
+def test_solutions_are_never_left_in_a_homework_folder(tmp_path, capsys):
+    cli.main(["lessons", str(tmp_path)])
+    assert cli.main(["lessons", str(tmp_path), "--no-solutions"]) == 1
+    assert "has solutions" in capsys.readouterr().err
+
+
+def test_your_own_notebook_loses_its_solutions_and_outputs(tmp_path):
+    output = nbformat.v4.new_output("stream", text="42")
+    cells = [nbformat.v4.new_code_cell("ask()", outputs=[output]), nbformat.v4.new_code_cell("42")]
+    cells[0].id, cells[1].metadata.tags = "a", ["solution"]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "mine.ipynb")
+    cli.main(
+        [
+            "lessons",
+            str(tmp_path / "out"),
+            "--no-solutions",
+            "--source",
+            str(tmp_path / "mine.ipynb"),
+        ]
+    )
+    assert "42" not in (tmp_path / "out/mine.ipynb").read_text()
+
+
+def test_the_book_has_linked_pages_with_figures_and_needs_no_network(tmp_path):
+    said = []
+    index = write_book(tmp_path, said.append, LESSONS[1:3])
+    assert [line[:5] for line in said] == ["[1/2]", "[2/2]"]
+    page = (tmp_path / f"{LESSONS[1].stem}.html").read_text("utf-8")
+    assert f'href="{LESSONS[2].stem}.html"' in page
+    assert page.count("<img") == 5
+    assert "<math" in page
+    assert not re.search(r'<script|src="http|VBox\(children', page)
+    index.write_text("mine")
+    with pytest.raises(ValueError, match="not a page of the book"):
+        write_book(tmp_path)

@@ -1,0 +1,76 @@
+"""Installing away from the checkout: as Binder does, from a wheel and from a git URL."""
+
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.browser import harness
+
+ROOT = Path(__file__).parents[1]
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Binder's steps need a POSIX shell")
+
+
+def run(*command, **options):
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("source") / "repository"
+    shutil.copytree(
+        ROOT, folder, ignore=shutil.ignore_patterns(".venv", ".git", ".*_cache", "__pycache__")
+    )
+    (folder / "lessons/.ipynb_checkpoints").mkdir(exist_ok=True)
+    (folder / "lessons/.ipynb_checkpoints/stale.ipynb").write_text("{}")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def python(tmp_path_factory, source):
+    """Replay Binder's install step in a clean environment."""
+    venv = tmp_path_factory.mktemp("clean")
+    run(sys.executable, "-m", "venv", venv)
+    run(venv / "bin/pip", "install", "--no-compile", "-r", "binder/requirements.txt", cwd=source)
+    return venv / "bin/python"
+
+
+def test_binders_steps_open_and_run_the_first_lesson(page, source, python):
+    env = harness.private_home(source)
+    run(
+        "bash", "binder/postBuild", cwd=source, env=env | {"PATH": f"{python.parent}:{env['PATH']}"}
+    )
+    with harness.server(source, python=str(python)) as (_, url):
+        harness.run_notebook(page, url("lab"))
+        page.get_by_role("button", name="Lock in and reveal").click()
+        page.get_by_text("The best-paid report is (1, 0)").wait_for()
+
+
+def test_the_wheel_has_the_lessons_and_opens_on_the_first(page, source, python, tmp_path):
+    run(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, source)
+    (wheel,) = tmp_path.glob("*.whl")
+    names = zipfile.ZipFile(wheel).namelist()
+    assert sum(name.endswith(".ipynb") for name in names) == 18
+    assert any(name.endswith("simulated_forecasts.csv") for name in names)
+    run(python, "-m", "pip", "install", "--force-reinstall", "--no-deps", wheel)
+    with harness.server(tmp_path, ["-m", "perfwidgets", "lab", "my course"], str(python)) as (
+        _,
+        url,
+    ):
+        harness.run_notebook(page, url("lab/tree/00_start_here.ipynb"))
+        page.get_by_text("Fixed points: p₁ = 0.1 stable").wait_for()
+    assert len(list((tmp_path / "my course").glob("*.ipynb"))) == 18
+
+
+def test_installing_from_a_git_url(source, python, tmp_path):
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.org"]
+    for words in (["init"], ["add", "."], ["commit", "-m", "Snapshot"]):
+        run(*git, *words, cwd=source)
+    run(python, "-m", "pip", "install", "--force-reinstall", "--no-deps", f"git+{source.as_uri()}")
+    assert "Copied 18" in run(python.with_name("perfwidgets"), "lessons", "here", cwd=tmp_path)
+    assert run(python.with_name("perfwidgets"), "--version").startswith("perfwidgets 0.")

@@ -1,0 +1,83 @@
+import ipywidgets as w
+import pytest
+
+import perfwidgets as pw
+from perfwidgets import maps, rules
+from tests import fiddling
+
+THREE = maps.Bandwagon((0.15, 0, -0.1), 3)
+
+
+def test_traits_and_controls_stay_in_step():
+    explorer, seen = pw.Explorer(), []
+    explorer.observe(
+        lambda change: seen.append((change.name, explorer.solution.rule)), ["rule", "solution"]
+    )
+    explorer.picker.menu.value = "Log"
+    assert sorted(seen) == [("rule", rules.Log()), ("solution", rules.Log())]
+    assert "0.9728" in fiddling.words(explorer)
+    solution = explorer.solution
+    explorer.report = (0.9, 0.1)
+    assert explorer.input.value == explorer.plot.report == (0.9, 0.1)
+    assert explorer.solution is solution
+    explorer.f = THREE
+    assert (explorer.count.value, explorer.editor.value, len(explorer.report)) == (3, THREE, 3)
+    assert isinstance(explorer.plot, pw.SimplexPlot)
+    with pytest.raises(Exception, match="read-only"):
+        explorer.solution = None
+
+
+def test_a_rule_that_does_not_fit_changes_nothing():
+    explorer = pw.Explorer(rules.Exponential(3))
+    with pytest.raises(ValueError, match="2 outcomes"):
+        explorer.f = THREE
+    assert explorer.f == explorer.solution.f == maps.BankRun()
+    explorer.count.value = 3
+    assert explorer.rule == rules.Brier()
+    explorer.count.value = 2
+    assert (explorer.rule, explorer.f) == (rules.Exponential(3), maps.BankRun())
+
+
+def test_two_explorers_can_be_linked():
+    one, two = pw.Explorer(), pw.Explorer()
+    for name in ("f", "report"):
+        w.link((one, name), (two, name))
+    one.editor.menu.value = "Affine"
+    two.report = (0.2, 0.8)
+    assert (two.f, one.report) == (one.f, (0.2, 0.8))
+    one.count.value = 3
+    assert two.solution.f.n == 3
+
+
+@pytest.mark.parametrize(
+    "f",
+    [THREE, maps.Affine([0.2] * 5, 0.3), pw.ResponseMap.from_formula("a p^2", 2, {"a": 0.5})],
+    ids=lambda f: f.name,
+)
+def test_the_code_rebuilds_the_state(f):
+    names = ['"); x = ("', "<b>A&B</b>", "=1+1", "d\n", "e"][: f.n]
+    first = pw.Explorer(pw.ScoringRule.from_formula("sum(p_i^3)", f.n), f, names)
+    first.input.sliders.children[0].value = 0.07
+    first.heat.value = "inaccuracy"
+    scope = {}
+    exec(first.to_code(), scope)
+    for name in ("rule", "f", "report", "outcomes"):
+        assert getattr(scope["explorer"], name) == getattr(first, name)
+    assert scope["explorer"].describe() == first.describe()
+    fiddling.use(first.code_button, None)
+    assert not any("<b>" in x.value for x in fiddling.visible(first) if isinstance(x, w.HTML))
+
+
+def test_a_callable_cannot_be_written_out():
+    explorer = pw.Explorer(f=pw.ResponseMap.from_binary(lambda p: p / 2))
+    with pytest.raises(ValueError, match="cannot be written out"):
+        explorer.to_code()
+    fiddling.use(explorer.code_button, None)
+    assert "cannot be written out" in fiddling.words(explorer)
+
+
+def test_fifty_panels_leave_no_widget_behind():
+    before = fiddling.open_widgets()
+    for _ in range(50):
+        pw.Explorer().close()
+    assert fiddling.open_widgets() <= before

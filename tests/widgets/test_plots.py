@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import perfwidgets as pw
+from perfwidgets import maps, rules
+from perfwidgets.widgets import ternary
+from tests import fiddling
+
+F = maps.Affine((0.5, 0.4, 0.1), 0.3)
+
+
+def places(mark):
+    return np.column_stack([mark.x, mark.y])
+
+
+def test_corners_keep_their_order_and_gridlines_lead_to_their_ticks():
+    plot = pw.SimplexPlot(outcomes=("Win", "Draw", "Loss"))
+    marks, point = plot.chart.marks, plot.to_plane((0.4, 0.4, 0.2))
+    for i, name in enumerate(("Win", "Draw", "Loss")):
+        label = marks[f"_corner {i}"]
+        assert label.text.tolist() == [name]
+        assert np.linalg.norm(places(label) - plot.to_plane(np.eye(3)), axis=1).argmin() == i
+        ticks = marks[f"_ticks {i}"]
+        assert_allclose(ternary.from_plane(ticks.x, ticks.y)[:, i], ticks.text.astype(float))
+    assert_allclose(ternary.from_plane(*point), (0.4, 0.4, 0.2))
+
+
+def test_the_belief_follows_a_drag_without_solving_again():
+    plot = pw.SimplexPlot(rules.Brier(), F)
+    solution, marks = plot.solution, plot.chart.marks
+    fiddling.drag(marks["report"], -1, -0.5)
+    assert plot.report == (0, 1, 0)
+    assert_allclose(places(marks["report"]), [[0, 0]])
+    assert_allclose(places(marks["belief"]), plot.to_plane([F((0, 1, 0))]))
+    fiddling.click(plot.chart, *plot.to_plane((0.2, 0.3, 0.5)))
+    assert_allclose(plot.report, (0.2, 0.3, 0.5))
+    assert plot.solution is solution
+
+
+def test_the_heat_map_and_its_contours_show_the_function():
+    plot = pw.SimplexPlot().heatmap(lambda p: p[1], "second")
+    shades, contours = plot.chart.marks["_heat"].shades, plot.chart.marks["_contours"]
+    assert_allclose(shades[0, [0, 120, -1]], (1, 0.5, 0), atol=0.01)
+    levels = 8 * ternary.from_plane(contours.x, contours.y)[np.isfinite(contours.x), 1]
+    assert_allclose(levels, levels.round(), atol=1e-9)
+
+
+def test_the_log_rules_edges_do_not_wash_out_the_colours():
+    chart = pw.SimplexPlot(rules.Log(), F).chart
+    assert chart.color_bar.open_low
+    assert chart.marks["_heat"].shades[60:100, 100:140].std() > 0.02
+
+
+def test_zooming_cuts_paths_and_drops_points_outside():
+    plot = pw.SimplexPlot().path("line", [(1, 0, 0), (0, 0.5, 0.5)])
+    plot.points("mine", [(1 / 3,) * 3, (1, 0, 0)]).zoom((1 / 3,) * 3, 0.1)
+    assert_allclose(places(plot.chart.marks["mine"]), [[0.5, 3**0.5 / 6]])
+    assert_allclose(places(plot.chart.marks["line"]), [[0.5, 3**0.5 / 2], [0.5, 0]], atol=1e-7)
+    assert len(plot.zoom().chart.marks["mine"].x) == 2
+
+
+def test_the_binary_plot_draws_the_map_the_scores_and_the_optimum():
+    plot = pw.BinaryPlot(rules.Brier(), maps.BankRun())
+    curve = plot.score_chart.marks["S(p, f(p))"]
+    assert_allclose(curve.y[[0, -1]], (0.838, 0.892))
+    plot.rule = rules.Log()
+    assert_allclose(plot.score_chart.marks["optimum"].x, 0.972825, atol=1e-6)
+    with pytest.raises(ValueError, match="SimplexPlot three"):
+        plot.f = F
+
+
+def test_a_jump_is_not_drawn_as_a_line():
+    plot = pw.BinaryPlot(f=pw.ResponseMap.from_formula("0.9 if p < 0.4 else 0.1", 2))
+    assert np.isnan(plot.map_chart.marks["map f"].y).sum() == 1
