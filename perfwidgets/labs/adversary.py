@@ -15,7 +15,7 @@ from ..widgets.simplex_plot import SimplexPlot
 from .parts import BRIER, picker
 
 _STEPS = (
-    "Draw a circle around the centre. The anchor is its point of highest G.",
+    "Draw a circle around the centre. The anchor is its point of highest G; brighter is uphill.",
     "Follow the isoline of G from the anchor for a short way, to the lure. G is the same all "
     "along.",
     "Put the fixed point just downhill of the anchor. A report that moves sideways, either way, "
@@ -51,7 +51,7 @@ def adversary() -> Lab:
         def since(first: int, points: Any) -> Any:
             return points if step >= first else []
 
-        plot.zoom(built.anchor.tolist(), 9 * size)
+        plot.zoom(built.anchor.tolist(), 7 * size)
         plot.heatmap(s.rule.potential, "honest score G(p)", vectorized=True)
         plot.path("circle", built.circle, theme.DARK, style="dashed", width=1.2)
         plot.path("isoline", since(2, built.arc), theme.PINK, width=3.5)

@@ -9,7 +9,7 @@ from ..solver.optimum import solve
 from ..solver.rules import ScoringRule
 from ..solver.simplex import Progress
 from ..widgets import controls, theme
-from ..widgets.chart import Chart
+from ..widgets.chart import Chart, broken
 from ..widgets.lab import Lab
 from ..widgets.text import number
 from .parts import YOURS, X, picker
@@ -47,7 +47,10 @@ def random_maps() -> Lab:
         span = table[x].min() + X[[0, -1]] * np.ptp(table[x])
         chart.x.label, chart.y.label = _AXES[x], _AXES[y]
         chart.y.limits = (0, 1.15 * table[y].max())
-        chart.points("a map", table[x], table[y], theme.Look(size=10, stroke=None, opacity=0.45))
+        # One path of short dashes draws far faster than a thousand separate marks.
+        dashes = broken(np.add.outer(table[x].to_numpy(), np.ptp(span) * np.array([-0.005, 0.005])))
+        heights = broken(np.column_stack([table[y], table[y]]))
+        chart.line("a map", dashes, heights, width=3, opacity=0.6, key="point")
         chart.line("best line", span, line.intercept + line.slope * span, theme.INK)
         limit = (
             ordered[bound].clip(upper=9).where(np.isfinite(ordered[bound]))
@@ -73,7 +76,7 @@ def random_maps() -> Lab:
     def pick(x: float, y: float) -> None:
         dots, scales = cloud.marks["a map"], (cloud.x.scale, cloud.y.scale)
         width, height = (scale.max - scale.min for scale in scales)
-        lab.set(index=int(np.hypot((dots.x - x) / width, (dots.y - y) / height).argmin()))
+        lab.set(index=int(np.hypot((dots.x[::3] - x) / width, (dots.y[::3] - y) / height).argmin()))
 
     cloud.on_click(pick)
     lab = Lab(

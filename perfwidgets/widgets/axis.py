@@ -6,13 +6,20 @@ from typing import Any
 
 import bqplot as bq
 import numpy as np
-from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from ..solver.simplex import Array
 from . import text
 
 Range = tuple[float | None, float | None]
+
+
+def round_numbers(low: float, high: float, most: int) -> list[float]:
+    """Return the multiples of 1, 2 or 5 times a power of ten that cut a range into few enough."""
+    unit = 10.0 ** math.floor(math.log10((high - low) / most))
+    step = next(k * unit for k in (1, 2, 5, 10) if k * unit * most >= (high - low) * (1 - 1e-9))
+    counts = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+    return [float(f"{count * step:.12g}") for count in counts]
 
 
 class Axis:
@@ -42,7 +49,8 @@ class Axis:
 
     def place(self, values: ArrayLike) -> Array:
         """Return where values lie along the axis; NaN for those that cannot be drawn."""
-        x = np.array(values, dtype=float, ndmin=1)
+        single = getattr(values, "dtype", None) == np.float32  # half the bytes to send
+        x = np.array(values, dtype=np.float32 if single else float, ndmin=1)
         if self.log:
             x = np.log10(np.where(x > 0, x, np.nan))
         return np.where(np.isfinite(x), x, np.nan)
@@ -76,11 +84,9 @@ class Axis:
 
     def _numbered(self, low: float, high: float) -> dict[float, str]:
         decades = self.log and math.floor(high) > math.ceil(low)
-        locator = MaxNLocator(self._ticks, steps=[1, 2, 5, 10], integer=decades)
-        places = [float(f"{at:.10g}") + 0.0 for at in np.round(locator.tick_values(low, high), 14)]
-        places = [at for at in places if low <= at <= high]
+        places = round_numbers(low, high, self._ticks)
         if decades:
-            return {at: text.power_of_ten(round(at)) for at in places}
+            return {at: text.power_of_ten(round(at)) for at in places if at % 1 == 0}
         if self.log:
             return {at: text.number(float(f"{10**at:.3g}"), 6) for at in places}
         return {at: text.number(at, 6) for at in places}

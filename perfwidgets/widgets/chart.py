@@ -28,15 +28,17 @@ def broken(paths: Array) -> Array:
 
 def assign(mark: w.Widget, **traits: Any) -> None:
     """Send the traits that differ, in one message."""
-    with mark.hold_sync(), mark.hold_trait_notifications():
-        for name, value in traits.items():
-            old = getattr(mark, name)
-            if isinstance(value, np.ndarray):
-                same = np.array_equal(old, value, equal_nan=value.dtype.kind == "f")
-            else:
-                same = np.array_equal(old, value) if isinstance(old, np.ndarray) else old == value
-            if not same:
-                setattr(mark, name, value)
+    changed = {name: new for name, new in traits.items() if not _same(getattr(mark, name), new)}
+    if changed:
+        with mark.hold_sync(), mark.hold_trait_notifications():
+            for name, new in changed.items():
+                setattr(mark, name, new)
+
+
+def _same(old: Any, new: Any) -> bool:
+    if isinstance(old, np.ndarray) and isinstance(new, np.ndarray):
+        return old.size == new.size and old.tobytes() == new.tobytes()
+    return not isinstance(new, np.ndarray) and old == new
 
 
 class Chart(Component):

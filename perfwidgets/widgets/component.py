@@ -14,9 +14,12 @@ if TYPE_CHECKING:
     from .chart import Chart
 
 
-# JupyterLab takes the arrow keys of a focused menu or radio button for moving between cells, and
-# letters for cutting them. This attribute turns its shortcuts off, and only a script can set it.
-_OWN_KEYS = "this.closest('.pw').setAttribute('data-lm-suppress-shortcuts', '')"
+# JupyterLab takes the arrow keys of a focused menu to move between cells, and letters to cut them.
+# An attribute on the focused element turns its shortcuts off, and only a script can set it.
+_OWN_KEYS = (
+    "this.closest('.pw').addEventListener('focusin', "
+    "event => event.target.setAttribute('data-lm-suppress-shortcuts', ''))"
+)
 _STYLE = f'<style onload="{_OWN_KEYS}">{theme.CSS}</style>'
 
 

@@ -155,8 +155,9 @@ def _draw_chart(cell: Any, chart: Chart, beside: bool, scale: float) -> None:
         axes.set_axis_off()
     if chart.color_bar:
         bar = cell.colorbar(ScalarMappable(cmap=_RAMP), ax=axes, shrink=0.72, aspect=24, pad=0.02)
-        bar.set_ticks(np.linspace(0, 1, 5), labels=chart.color_bar.ticks(), size="small")
-        bar.set_label(chart.color_bar.label)
+        ticks = chart.color_bar.ticks()
+        bar.set_ticks(list(ticks), labels=list(ticks.values()), size="small")
+        bar.set_label(chart.color_bar.label, size="small")
         bar.outline.set_visible(False)
     if entries := chart.entries():
         widest = max(len(entry.label) for entry in entries) + 7

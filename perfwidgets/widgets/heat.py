@@ -13,6 +13,7 @@ from PIL import Image, ImageColor
 
 from ..solver.simplex import Array, Mask
 from . import text, theme
+from .axis import round_numbers
 
 _SHADES = 127
 
@@ -67,16 +68,26 @@ class ColorBar:
         """Return where values lie from 0 (low) to 1 (high)."""
         return ((values - self.low) / (self.high - self.low)).clip(0, 1)
 
-    def ticks(self) -> list[str]:
-        """Return five evenly spaced labels, with enough decimals to tell them apart."""
-        decimals = max(int(np.ceil(-np.log10(self.high - self.low))) + 2, 1)
-        places = np.linspace(self.low, self.high, 5).round(decimals)
-        labels = [text.number(at, decimals) for at in places]
-        return ["≤ " * self.open_low + labels[0], *labels[1:-1], "≥ " * self.open_high + labels[-1]]
+    def ticks(self) -> dict[float, str]:
+        """Return round labels by their place from 0 to 1. An open end is labelled with ≤ or ≥."""
+        span = self.high - self.low
+        decimals = max(int(np.ceil(-np.log10(span))) + 2, 1)
+        ticks = (
+            {0.0: "≤ " + text.number(round(self.low, decimals), decimals)} if self.open_low else {}
+        )
+        for value in round_numbers(self.low, self.high, 6):
+            place = (value - self.low) / span
+            if 0.17 * self.open_low - 1e-9 <= place <= 1 + 1e-9 - 0.17 * self.open_high:
+                ticks[min(max(place, 0), 1)] = text.number(value, decimals)
+        if self.open_high:
+            ticks[1.0] = "≥ " + text.number(round(self.high, decimals), decimals)
+        return ticks
 
     def html(self) -> str:
         """Return the bar as HTML, which unlike bqplot's colour axis survives a narrow page."""
-        ticks = "".join(f"<span>{tick}</span>" for tick in self.ticks())
+        ticks = "".join(
+            f'<span style="left:{at:.1%}">{word}</span>' for at, word in self.ticks().items()
+        )
         return (
             f'<div class="pw-bar"><center>{escape(self.label)}</center><div class="pw-ramp" '
             f'style="background:linear-gradient(to right,{",".join(theme.HEAT)})"></div>'

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from ..solver import simplex
@@ -15,6 +14,7 @@ from ..solver.maps import ResponseMap
 from ..solver.rules import ScoringRule
 from ..solver.simplex import Array
 from . import ternary, text, theme
+from .axis import round_numbers
 from .chart import Chart, broken
 from .heat import ColorBar
 from .world_plot import WorldPlot, best_in_words, split_by_stability
@@ -50,6 +50,7 @@ class SimplexPlot(WorldPlot):
         limits: dict[str, Any] = {"x_range": (-0.09, 1.09), "y_range": (-0.135, 1.18 / 1.1 - 0.135)}
         self.chart = Chart(title=title, height="triangle", **limits)
         self._low, self._size, self._arrows = np.zeros(3), 1.0, arrows
+        self._framed: object = None
         self._overlays: dict[str, Callable[[], Any]] = {}
         self._set_heat(heat, "", False)
         self.chart.on_click(self._point_at)
@@ -137,7 +138,9 @@ class SimplexPlot(WorldPlot):
 
     def draw_world(self) -> None:
         ink = theme.DARK if self._draw_heat() else theme.GREY
-        self._draw_frame(ink)
+        if self._framed != (view := (ink, self._size, *self._low)):
+            self._framed = view
+            self._draw_frame(ink)
         local = simplex.grid(3, 12) * 0.9 + 0.1 / 3
         moves = np.zeros_like(local)
         if self.f is not None and self._arrows:
@@ -146,7 +149,8 @@ class SimplexPlot(WorldPlot):
         shrink = min(
             1, 0.07 / max(float(np.linalg.norm(ternary.to_plane(moves), axis=1).max()), 1e-9)
         )
-        x, y = ternary.arrows(ternary.to_plane(local), ternary.to_plane(local + shrink * moves)).T
+        tails, tips = ternary.to_plane(np.stack([local, local + shrink * moves]))
+        x, y = ternary.arrows(tails, tips).astype(np.float32).T
         label = "from p towards f(p)" + " (shortened)" * (shrink < 1)
         self.chart.line("_arrows", x, y, ink, width=1, opacity=0.7, label=label, key="arrow")
         found = self.fixed_points
@@ -189,8 +193,10 @@ class SimplexPlot(WorldPlot):
             pixels, visible = ternary.to_pixels(field)
             self.chart.heat(pixels, bar, *extent, inside=visible)
             self.chart.marks["_heat"].outline = ternary.CORNERS
-            path = ternary.contours(field, np.linspace(bar.low, bar.high, 9)[1:-1])
-        x, y = path.T
+            field[inside] = np.where(np.isinf(values), np.nan, field[inside])  # no rim of contours
+            coarse = field[::2, ::2] if fast else field
+            path = ternary.contours(coarse, np.linspace(bar.low, bar.high, 9)[1:-1])
+        x, y = path.astype(np.float32).T
         self.chart.line("_contours", x, y, "#ffffff", width=0.9, opacity=0.75)
         return chosen is not None
 
@@ -199,7 +205,7 @@ class SimplexPlot(WorldPlot):
         lines, ticks = [], []
         for i, name in enumerate(self.outcomes):
             low = self._low[i]
-            values = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, low + self._size)
+            values = round_numbers(low, low + self._size, 6)
             share = (np.asarray(values) - low) / self._size
             share = share[(share > 0.04) & (share < 0.96)][:, None]
             ends = [ternary.to_plane(share * eye[i] + (1 - share) * eye[i - k]) for k in (1, 2)]
@@ -210,14 +216,14 @@ class SimplexPlot(WorldPlot):
             align = ("start", "end", "middle")[i]
             chart.words(f"_ticks {i}", x, y, labels, align=align, default_size=11.0)
             x, y = [(0.5, ternary.HEIGHT + 0.058), (-0.085, -0.045), (1.085, -0.045)][i]
-            name = name if self._size == 1 else f"towards {name}"
+            name = name if self._size == 1 else ("↑ {}", "↙ {}", "{} ↘")[i].format(name)
             short = len(name) <= 6
             x, y = (x, y) if short or i == 0 else (x, y - 0.055)
             align = ("middle", "start", "end")[i]
             style = {"align": align, "font_weight": "bold", "default_size": 13.0}
             chart.words(f"_corner {i}", [x], [y], [name], **style)
             x, y = [(0.875, 0.505), (0.125, 0.505), (0.5, -0.1)][i]
-            words = ("← p₁", "← p₂", "p₃ →")[i]
+            words = ("← p₁", "← p₂", "p₃ →" * (max(map(len, self.outcomes[1:])) <= 12))[i]
             angle = (60.0, -60.0, 0.0)[i]
             chart.words(f"_axis {i}", [x], [y], [words], align="middle", rotate_angle=angle)
         for name, path, color, width, opacity in [

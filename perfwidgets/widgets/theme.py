@@ -90,7 +90,8 @@ CSS = """
 .pw-note { color: var(--jp-ui-font-color2); font-size: 12.5px; margin-top: 3px; }
 .pw-bar { margin: 0 26px 2px; font-size: 11px; }
 .pw-ramp { height: 9px; border-radius: 2px; }
-.pw-ticks { display: flex; justify-content: space-between; margin: 0 -14px; }
+.pw-ticks { position: relative; height: 16px; }
+.pw-ticks > span { position: absolute; transform: translateX(-50%); white-space: nowrap; }
 .pw-message { border-left: 4px solid; padding: 4px 10px; margin: 4px 0; background: #8b8b9418; }
 .pw-error { border-color: #d55e00; } .pw-right { border-color: #009e73; }
 .pw-hint { border-color: #2485cf; }

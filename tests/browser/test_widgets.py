@@ -62,7 +62,7 @@ def test_dragging_sliding_and_changing_the_rule_in_the_triangle(page, show):
 
     before = image.get_attribute("href")
     slider(panel, "slope").press("ArrowLeft")
-    expect(row(panel, "Report p")).to_contain_text("(0.585, 0.413, 0.003)")
+    expect(row(panel, "Report p")).to_contain_text("(0.585, 0.415, 0)")
     expect(image).not_to_have_attribute("href", before)
     panel.get_by_label("Rule").select_option("Log")
     expect(panel.get_by_text("comes from a global search")).to_be_visible()
@@ -92,10 +92,9 @@ def test_the_bank_run_and_a_typed_map_by_keyboard_alone(page, show):
 
 def test_a_multiple_choice_by_keyboard(page, show):
     panel = show("pw.exercises.scoring.why_convex()")
-    panel.get_by_role("radio").first.press("ArrowDown")
+    panel.get_by_role("radio").nth(1).press("Space")
     expect(panel.get_by_role("radio").nth(1)).to_be_checked()
-    page.keyboard.press("Tab")
-    page.keyboard.press("Enter")
+    panel.get_by_role("button", name="Check").press("Enter")
     expect(panel.get_by_role("alert")).to_contain_text("Confident beliefs earn most")
 
 

@@ -43,7 +43,7 @@ def test_the_heat_map_and_its_contours_show_the_function():
     shades, contours = plot.chart.marks["_heat"].shades, plot.chart.marks["_contours"]
     assert_allclose(shades[0, [0, 120, -1]], (1, 0.5, 0), atol=0.01)
     levels = 8 * ternary.from_plane(contours.x, contours.y)[np.isfinite(contours.x), 1]
-    assert_allclose(levels, levels.round(), atol=1e-9)
+    assert_allclose(levels, levels.round(), atol=1e-6)  # contours are sent in single precision
 
 
 def test_the_log_rules_edges_do_not_wash_out_the_colours():
