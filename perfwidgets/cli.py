@@ -39,7 +39,9 @@ def _copy(folder: Path, solutions: bool = True, source: Path | None = None) -> N
 def _launch(folder: Path, options: Sequence[str]) -> None:
     from jupyterlab.labapp import main
 
-    main([f"--ServerApp.root_dir={folder}", str(folder / notebooks()[0].name), *options])
+    # By default the server drops its connection on a message over 10 MB, such as an uploaded CSV.
+    uploads = "--ServerApp.tornado_settings={'websocket_max_message_size': 600_000_000}"
+    main([f"--ServerApp.root_dir={folder}", uploads, str(folder / notebooks()[0].name), *options])
 
 
 def main(argv: Sequence[str] | None = None) -> int:

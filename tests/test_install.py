@@ -62,6 +62,9 @@ def test_the_wheel_has_the_lessons_and_opens_on_the_first(page, source, python, 
         _,
         url,
     ):
+        # Jupyter opens the browser on this file, which forwards it to the first page.
+        (forward,) = tmp_path.glob(".home/data/runtime/jpserver-file-to-run-*.html")
+        assert "/lab/tree/00_start_here.ipynb?token=" in forward.read_text()
         harness.run_notebook(page, url("lab/tree/00_start_here.ipynb"))
         page.get_by_text("Fixed points: p₁ = 0.1 stable").wait_for()
     assert len(list((tmp_path / "my course").glob("*.ipynb"))) == 18

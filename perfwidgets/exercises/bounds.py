@@ -78,9 +78,10 @@ def why_towards_the_belief() -> Exercise:
                 "At an interior optimum the gradient is 0, and has no direction."
             ),
             "f(p) is a fixed point.": "It usually is not.",
-            "The influence term is 0 in that direction.": (
-                "It is not: it is what holds the report away from the belief."
-            ),
+            (
+                "The influence term is 0 in that direction, which leaves only the accuracy term "
+                "for us to bound."
+            ): ("It is not: it is what holds the report away from the belief."),
         },
         ["Which steps are allowed from the report (1, 0)?"],
     )
@@ -133,12 +134,11 @@ def which_error_matters() -> Exercise:
         "reader conclude?",
         {
             (
-                "The stated odds are nearly right, but the forecast has steered the world far "
-                "from where honesty would."
+                "The odds are nearly right, but the world has been steered."
             ): "Accuracy does not show that a forecaster kept their hands off."
         },
         {
-            "The stated odds are badly wrong.": (
+            "The stated odds are badly wrong, and should not be acted on at all.": (
                 "They are within 0.01 of the true ones, given that they were published."
             ),
             "Theorem 4 has been violated.": (
@@ -152,7 +152,7 @@ def which_error_matters() -> Exercise:
 def k_for_epsilon() -> Exercise:
     K = constructions.rule_for_inaccuracy(0.8, 0.04).K
     return Exercise.number(
-        "L is at most 0.8. Which K guarantees an inaccuracy of at most 0.04, and no less?",
+        "L is at most 0.8. What is the smallest K that guarantees an inaccuracy of at most 0.04?",
         K,
         0.05,
         {
@@ -188,16 +188,12 @@ def accurate_and_affordable() -> Exercise:
 def why_not_rescale() -> Exercise:
     return Exercise.choice(
         "Why not simply multiply the Brier score by 1,000 to make lying costlier?",
-        {
-            (
-                "That multiplies the gain from steering by 1,000 too, so the optimum does not move."
-            ): "Only the ratio ‖g‖/γ matters."
-        },
+        {("It multiplies the gain from steering by 1,000 too."): "Only the ratio ‖g‖/γ matters."},
         {
             "The rule would no longer be proper.": (
                 "A positive multiple of a proper rule is proper."
             ),
-            "It would work, but cost too much.": (
+            "It would work, but the payments would be too large for anyone to afford.": (
                 "It would not work at any price: the same report stays on top."
             ),
             "It works for two outcomes only.": "It works for none.",
@@ -208,7 +204,8 @@ def why_not_rescale() -> Exercise:
 
 def lift_of_the_lure() -> Exercise:
     return Exercise.number(
-        "The adversary has ε = 0.01 and slope λ = 0.8. How far from the fixed point does the "
+        "The adversary has ε = 0.01, and lifts the belief by L = 0.8 for each unit that the "
+        "report moves sideways. How far from the fixed point does the "
         "lure push the belief?",
         2 * 0.01 * 0.8,
         0.0005,
@@ -250,12 +247,7 @@ def defeat_the_exponential() -> Exercise:
 def why_three_differ() -> Exercise:
     return Exercise.choice(
         "What does a third outcome give the adversary?",
-        {
-            (
-                "A direction along which G is level, so that a report can move without going "
-                "uphill or down."
-            ): "On a line, every move goes along g."
-        },
+        {("A direction along which G is level."): "On a line, every move goes along g."},
         {
             "More fixed points to choose from.": "The adversary's map has only one.",
             "A larger Lipschitz constant.": "It works for every L above 0.",
@@ -305,8 +297,7 @@ def why_we_differ() -> Exercise:
         "explanation?",
         {
             (
-                "The paper dropped runs that timed out, and hard problems probably have larger "
-                "errors."
+                "The paper dropped the runs that timed out."
             ): "Probably: we cannot see which runs were dropped."
         },
         {

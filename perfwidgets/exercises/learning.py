@@ -24,6 +24,7 @@ def one_step() -> Exercise:
         after(0.1),
         mistakes={
             after(0.5): "That is retraining, which jumps all the way to f(p).",
+            after(0.2): "That uses G″ = 4. On the whole vector, Dg is 2.",
             after(0.05): "For Brier, Dg is 2, not 1.",
             after(0.1, False): "That includes the influence term, which the stop-gradient drops.",
         },
@@ -55,8 +56,7 @@ def why_training_is_honest() -> Exercise:
         "Why does ordinary training on observed outcomes lead to fixed points, not to the optimum?",
         {
             (
-                "It differentiates the score with the outcome held fixed, so it never sees the "
-                "influence term."
+                "It holds the outcome fixed while differentiating."
             ): "The stop-gradient comes for free."
         },
         {
@@ -178,12 +178,7 @@ def ask_the_minnow() -> Exercise:
 def why_small_traders_are_honest() -> Exercise:
     return Exercise.choice(
         "Why is a small trader nearly honest?",
-        {
-            (
-                "Their report barely moves the price, so their influence term is scaled down and "
-                "their accuracy term is not."
-            ): "The influence term carries the factor w."
-        },
+        {("Their report barely moves the price."): "The influence term carries the factor w."},
         {
             "They have less money at stake.": "Scaling a payoff does not move its maximum.",
             "Their errors cancel those of other traders.": (

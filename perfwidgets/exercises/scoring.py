@@ -73,9 +73,10 @@ def why_convex() -> Exercise:
                 "The belief can be anywhere. The minimum of G only marks the belief that pays "
                 "least."
             ),
-            "A convex G is highest at the corners, so confident reports earn most.": (
-                "Confident beliefs earn most. Confident reports on an unsure belief do not."
-            ),
+            (
+                "A convex G is highest at the corners, so the more confident a report is, the "
+                "more it can expect to earn."
+            ): ("Confident beliefs earn most. Confident reports on an unsure belief do not."),
             "A convex G gives the same score whichever outcome happens.": (
                 "The two ends of a tangent differ unless it is level."
             ),
@@ -155,9 +156,10 @@ def why_not_honest() -> Exercise:
             ): "The lie loses against the belief it creates, yet that belief pays more."
         },
         {
-            "The rule stops being proper when forecasts are published.": (
-                "The rule is unchanged: for any one belief, honesty still wins."
-            ),
+            (
+                "Publishing a forecast changes the payments for each outcome, so the rule is no "
+                "longer proper in this world."
+            ): ("The rule is unchanged: for any one belief, honesty still wins."),
             "The forecaster does not know f well enough.": (
                 "They know f exactly. Knowing it is what lets them exploit it."
             ),
@@ -208,7 +210,7 @@ def knife_edge() -> Exercise:
             "At a fixed point only the influence term is left: slope × g.",
             "For Brier, g is 0 at the uniform report.",
         ],
-        "Nudge the map slightly, and the optimum is dishonest again.",
+        "Among smooth maps, such worlds are coincidences.",
     )
 
 
@@ -221,9 +223,10 @@ def what_almost_surely_means() -> Exercise:
             )
         },
         {
-            "Yes: with a tolerance of 0.001 those optima are fixed points.": (
-                "Any band around 0 has positive probability. Only 0 itself has none."
-            ),
+            (
+                "Yes: within any reasonable tolerance those optima are fixed points, which the "
+                "theorem forbids."
+            ): ("Any band around 0 has positive probability. Only 0 itself has none."),
             "No: the theorem is about the Brier rule only.": (
                 "It covers every strictly proper rule that is twice differentiable."
             ),
@@ -286,9 +289,10 @@ def why_not_the_middle() -> Exercise:
                 "Stability plays no part: only G at the three points matters."
             ),
             "The middle one has the largest inaccuracy.": "All three have inaccuracy 0.",
-            "Both outer points always pay more than the middle one.": (
-                "Only one of them must. Under the exponential rule the lowest pays least."
-            ),
+            (
+                "A convex G falls and then rises, so each of the two outer points always pays "
+                "more than the middle one does."
+            ): ("Only one of them must. Under the exponential rule the lowest pays least."),
         },
         ["Look at the dashed chord in the panel."],
     )

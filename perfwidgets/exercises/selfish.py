@@ -97,12 +97,7 @@ def tune_eta() -> Exercise:
 def why_two_plus_root_two() -> Exercise:
     return Exercise.choice(
         "Why is the factor 2 + √2, and not the classical 2?",
-        {
-            (
-                "A mistake may remove less weight, because the spherical loss of saying ½ is "
-                "below ½."
-            ): "The factor is 1 over that loss."
-        },
+        {("A mistake may remove less weight."): "The factor is 1 over that loss."},
         {
             "The experts lie, and lies cause mistakes.": "Under the spherical update nobody lies.",
             "The best expert loses weight faster.": (
@@ -145,8 +140,7 @@ def where_the_price_comes_from() -> Exercise:
         "In Lemma 16's instance nobody lies. Why does the vote still do worse than a factor of 2?",
         {
             (
-                "A truthful update favours an expert who says ½, while the absolute loss gives "
-                "them no credit."
+                "The update favours saying ½, and absolute loss does not."
             ): "The hedger gains weight without being any better."
         },
         {
@@ -194,13 +188,12 @@ def why_shares_break_truth() -> Exercise:
         "Why does normalising the weights break truthfulness?",
         {
             (
-                "The total that you divide by depends on the outcome, so the outcomes no longer "
-                "count in proportion to your belief."
+                "The total that you divide by depends on the outcome."
             ): "The same bit of weight buys a different share under each outcome."
         },
         {
             "Shares can become negative.": "They stay between 0 and 1.",
-            "The Brier loss is not proper.": (
+            "The Brier loss is proper only when there is a single expert to be rated.": (
                 "It is. The share is just not a linear function of it."
             ),
             "The rival is lying.": "The effect is there whatever the rival's motives.",

@@ -121,7 +121,7 @@ def attacks(guess: bool = False) -> Lab:
         classical = 2 if run.algorithm.decision == "vote" else 1
         ratios = np.cumsum(run.losses)[t] / np.maximum(best[t], 1e-9)
         chart.y.limits = (1, 3) if guess else (classical - 0.2, max(run.ratio, classical) + 0.3)
-        level(chart, "limit with honest experts", [0, 10_000], classical)
+        level(chart, "classical limit", [0, 10_000], classical)
         chart.line("this attack", t + 1, ratios.clip(0, 9), theme.INK, answer=True)
         chart.points("your guess", 10_000, guessed, theme.REPORT)
         chart.say(

@@ -118,7 +118,10 @@ def stakes(own_rule: bool = False) -> Lab:
     }
     if own_rule:
         views: Any = [(BinaryPlot(report=None), draw_world), (Readout(), tell)]
-        question = "Find a rule whose stakes are more even than the bound. What does it give up?"
+        question = (
+            "Brier's stakes are more even than the bound. What does it give up? Does any rule "
+            "escape?"
+        )
         return Lab({"rule": picker(), **sliders}, compute, views, question)
     chart = Chart("belief p₁", "cost of the lie (log scale)", log_y=True)
     return Lab(

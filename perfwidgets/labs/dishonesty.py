@@ -178,5 +178,6 @@ def choose_a_fixed_point(n: int = 2, guess: bool = False) -> Lab:
         question = "Three forecasts come true. Which one does the Brier rule pay most for?"
         return Lab({"choice": choice}, compute, views, question, guess=True)
     editor = MapEditor(first, families=["Curve"] if n == 2 else ["Bandwagon"])
-    question = "Can any rule or map make an inner fixed point the best paid?"
+    question = "Can you make the middle point pay more than one of the outer two? More than both?"
+    question = question if n == 2 else "Change the biases. Which corner of the band pays most?"
     return Lab({"rule": picker(n=n), "f": editor}, compute, views, question)

@@ -3,12 +3,15 @@
 from base64 import b64encode
 from dataclasses import dataclass, field
 from functools import partial
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import ipywidgets as w
 import numpy as np
 
 from ..solver import experts, rules
+from ..solver.experts.table import read_bytes
 from ..solver.rules import ScoringRule
 from ..solver.simplex import Progress
 from ..widgets import controls, theme
@@ -41,7 +44,7 @@ class Upload:
 class FileInput(Input):
     """An upload button, with folded boxes that name the file's columns."""
 
-    def __init__(self) -> None:
+    def __init__(self, first: Upload) -> None:
         super().__init__()
         self.button, self.status = (
             w.FileUpload(description="Upload a CSV", accept=".csv,.tsv,.txt"),
@@ -53,7 +56,7 @@ class FileInput(Input):
             self.watch(part, lambda _: Upload(self.value.name, self.value.content, self._typed()))
         folded = w.Accordion([w.VBox(self.boxes)], titles=["Name the columns"])
         self.arrange(self.button, self.status, folded, self.message)
-        self.value = Upload("simulated rain forecasts", experts.simulated_file().read_bytes())
+        self.value = first
 
     def _typed(self) -> tuple[str, ...]:
         return tuple(part.value.strip() for part in self.boxes)
@@ -84,8 +87,16 @@ class Leaderboard(Readout):
         )
 
 
-def your_forecasts() -> Lab:
-    """Upload forecasts; see a leaderboard, the weights over time and the aggregate."""
+def your_forecasts(path: str | PathLike[str] | None = None, **columns: str) -> Lab:
+    """Upload forecasts; see a leaderboard, the weights over time and the aggregate.
+
+    The panel starts on the file at `path`, with its `columns` named as for `read_forecasts`.
+    """
+    if unknown := columns.keys() - _BOXES.keys():
+        raise ValueError(f"{min(unknown)!r} is not one of {tuple(_BOXES)}.")
+    name = "simulated rain forecasts" if path is None else Path(path).name
+    typed = tuple(columns.get(key, "") for key in _BOXES)
+    first = Upload(name, read_bytes(path or experts.simulated_file()), typed)
     last: dict[Any, experts.Forecasts] = {}
 
     def read(file: Upload, missing: str, progress: Progress) -> experts.Forecasts:
@@ -151,7 +162,7 @@ def your_forecasts() -> Lab:
     gaps = {"refuse the file": "refuse", "skip the event": "skip", "read it as half": "half"}
     return Lab(
         {
-            "file": FileInput(),
+            "file": FileInput(first),
             "rule": picker(),
             "eta": controls.slider("η", 0.1, 0.01, 0.5),
             "missing": controls.choice("If one is missing", gaps),

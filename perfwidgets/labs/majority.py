@@ -53,7 +53,8 @@ def rounds(guess: bool = False) -> Lab:
         chart.line("best expert so far", t, run.expert_losses.min(axis=1)[:step], theme.GREEN)
         chart.line("the vote", t, np.cumsum(run.losses)[:step], theme.INK, answer=True)
         chart.points("your guess", days, guessed, YOURS)
-        why = "" if run.guarantee.value else f" No bound is drawn: {run.guarantee.reason}."
+        why = f" The bound is {number(bound[step - 1], 1)}." * (not guess)
+        why = why if run.guarantee.value else f" No bound is drawn: {run.guarantee.reason}."
         best = f"The best expert has lost {number(run.expert_losses[step - 1].min(), 2)}."
         chart.say(best, f"The vote has made {run.losses[:step].sum():g} mistakes.{why}")
 
@@ -62,17 +63,18 @@ def rounds(guess: bool = False) -> Lab:
 
     def tell(readout: Readout, run: Run, step: int) -> None:
         t, words = step - 1, ("dry", "rain")
+        before, after = np.exp(run.log_weights[[t, step]])
         rows = [
-            ("Weight before", *run.weights[t]),
-            ("Report", *run.reports[t]),
-            ("Weight after", *run.weights[step]),
+            ("Weight before", *before, before.sum()),
+            ("Report", *run.reports[t], ""),
+            ("Weight after", *after, after.sum()),
         ]
         said, seen = words[int(run.predictions[t])], words[run.outcomes[t]]
         story = (
             f"The weighted mean is {number(run.aggregate[t], 3)}, so the vote says {said}. "
             f"Outcome: {seen}."
         )
-        readout.table([f"Day {step}", *data.forecasters], rows, story, decimals=3)
+        readout.table([f"Day {step}", *data.forecasters, "Total"], rows, story, decimals=3)
 
     views: Any = [
         (weights_chart(), draw_shares),
@@ -88,12 +90,13 @@ def rounds(guess: bool = False) -> Lab:
             guess=True,
         )
     inputs = {
-        "step": controls.Stepper("Day", days, 30, 200, first=1),
+        "step": controls.Stepper("Day", days, 60, 200, first=1),
         "eta": controls.slider("η", 0.1, 0.02, 0.9),
         "update": UpdatePicker(_SPHERICAL),
     }
     question = (
-        "Step to a day when the vote is wrong. Who loses weight? Which η gives the lowest bound?"
+        "Step to a day when the vote is wrong. Who loses weight? Which η gives the lowest bound "
+        "at day 120?"
     )
     return Lab(inputs, compute, [*views, (Readout(wide=True), tell)], question)
 

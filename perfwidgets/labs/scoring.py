@@ -46,7 +46,7 @@ def try_to_lie(belief: float = 0.7) -> Lab:
 
 def tangent(humped: bool = False) -> Lab:
     """Slide the tangent along G. If `humped`, G can be bent until it is no longer convex."""
-    slider = controls.slider("Report p₁", 0.4)
+    slider = controls.slider("Report p₁", 0.55 if humped else 0.4)
     shape = controls.slider("Hump", 0.5, 0, 0.6) if humped else picker()
     chart = unit_chart("probability of the first outcome", "expected score")
     follow_pointer(chart, "report", slider)

@@ -111,6 +111,7 @@ class Component(w.VBox):
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         from .export import picture
 
+        self._style.value = _STYLE  # a part of a panel may be shown without the panel
         bundle, words = super()._repr_mimebundle_(**kwargs), self.describe()
         bundle["text/plain"] = words or type(self).__name__
         if not self.charts():

@@ -231,7 +231,11 @@ class Explorer(Component):
             ("To a fixed point", away, s.distance_to_fixed_point),
             ("… at most (Thm 4)", "", second),
         ]
-        notes = ["The optimum is exact." if s.exact else "The optimum comes from a global search."]
+        notes = [
+            "The optimum comes from a formula."
+            if s.exact
+            else "The optimum comes from a global search."
+        ]
         notes += [f"{name} {bound}." for name, bound in bounds.items() if bound.value is None]
         notes += ["≈ marks an estimate: L was sampled."] * s.distance_bound.estimated
         notes += ["Distances are on the whole vector: √2 times the gap in p₁."] * (s.f.n == 2)

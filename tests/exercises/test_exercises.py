@@ -64,7 +64,7 @@ ANSWERS = {
     ),
     "worst_at_a_steep_slope": ([0.212], [0.495, 0.15, 0.707, 0.3]),
     "stretch": ([maps.Linear([[0, 1, 1], [1, 0, 0], [0, 0, 0]])], [Affine((1, 0, 0), 1)]),
-    "one_step": ([0.442], [0.61, 0.421, 0.436]),
+    "one_step": ([0.442], [0.61, 0.421, 0.436, 0.484]),
     "make_it_cycle": (
         [Affine((0.5, 0.5), -1), maps.Bandwagon((0, 0), -4)],
         [Affine((0.5, 0.5), -0.9), maps.Bandwagon((0, 0), -40)],
@@ -80,7 +80,7 @@ ANSWERS = {
     "lemma_by_hand": ([2.25], [6, 2.3, 2.333]),
     "small_price": ([rules.Beta(3)], [rules.Brier(), rules.Exponential(2)]),
     "next_share": ([0.4], [0.374, 0.2975]),
-    "push_it_down": ([0, 0.2], [1]),
+    "push_it_down": ([0, 0.05], [1]),
 }
 
 

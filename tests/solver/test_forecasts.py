@@ -32,6 +32,7 @@ def read(text, **options):
         CLEAN.replace(",1\n", ",Yes\n").replace(",0\n", ",FALSE\n"),
         CLEAN.replace("won", " WON "),
         CLEAN.replace("\n", ",\n"),
+        "".join(f"{k or ''},{line}\n" for k, line in enumerate(CLEAN.splitlines())),
     ],
 )
 def test_every_way_of_saving_gives_the_clean_result(text, tmp_path):
@@ -66,6 +67,8 @@ def test_a_dataframe_and_a_long_table():
         ("week,a,won\n1,0.3,1\n2,0.4,0\n", "Row 3, column 'week'.*forecasters="),
         ("a,won,result\n0.3,1,1\n", "Which of 'won', 'result'"),
         ("a,b\n0.3,1\n", "outcome="),
+        ("race,who,p,won\nn,a,0.7,1\nn,b,0.6,1\ns,a,0.2,0\ns,b,0.1,0\n", "long table"),
+        ("race,a,b,won\nn,0.7,>99%,1\ns,0.2,<1%,0\n", "column 'b': '>99%'"),
         ("a,won\n", "No event"),
         ("", "No header"),
     ],

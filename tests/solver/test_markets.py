@@ -50,10 +50,18 @@ def test_every_equilibrium_survives_a_grid_and_obeys_theorem_11(world, capital):
 
 
 def test_none_found_is_said_plainly():
-    step = pw.ResponseMap.from_binary(lambda p: np.where(p < 0.5, 0.9, 0.1), vectorized=True)
+    step = pw.ResponseMap.from_binary(lambda p: np.where(p < 0.6, 0.9, 0.1), vectorized=True)
     found = markets.equilibria(BRIER, step, 50)
     assert not found
     assert str(found).startswith("None found.")
+
+
+def test_a_jump_can_hold_every_trader_in_place():
+    (found,) = markets.equilibria(
+        BRIER, pw.ResponseMap.from_formula("0.9 if p < 0.5 else 0.1", 2), 32
+    )
+    assert_allclose(found.reports, 0.5)
+    assert max(gains_on_a_grid(found)) <= 0
 
 
 def test_many_small_traders_approach_the_fixed_point():

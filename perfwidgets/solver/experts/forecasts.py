@@ -1,5 +1,6 @@
 """Real forecasts from a table. Nothing is guessed at, and nothing is left out without a note."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,7 @@ from numpy.typing import ArrayLike
 from ..simplex import Array, Indices, Mask, Progress, no_progress
 from .table import Column, Source, Table, key, read_table
 
+_ROUGH_PERCENTAGE = re.compile(r"[<>≤≥~≈]\s*[\d.,]+\s*%?")
 _OUTCOME_NAMES = ("outcome", "won", "happened", "result")
 
 
@@ -152,22 +154,49 @@ class _Found:
 def _is_label(column: Column, used: Mask) -> bool:
     """Return whether a column is mostly text, with no cell that looks like a forecast."""
     values = column.values[used]
-    mostly_text = 2 * np.isinf(values).sum() > (~np.isnan(values)).sum()
-    return bool(mostly_text and not ((values > 0) & (values < 1)).any())
+    if (
+        2 * np.isinf(values).sum() <= (~np.isnan(values)).sum()
+        or ((values > 0) & (values < 1)).any()
+    ):
+        return False
+    return not any(map(_ROUGH_PERCENTAGE.fullmatch, column.texts.values()))
+
+
+def _is_row_number(column: Column) -> bool:
+    """Return whether a column is the unnamed index that pandas and R write."""
+    return (
+        not column.name
+        and len(column.values) > 1
+        and bool((np.diff(column.values.clip(max=1e18)) == 1).all())
+    )
+
+
+def _refuse_if_long(columns: Sequence[Column], labels: Sequence[Column]) -> None:
+    repeats = [len(set(label.texts.values())) < len(label.texts) for label in labels]
+    if len(columns) == 1 and len(labels) > 1 and all(repeats):
+        raise ValueError(
+            f"The labels in {labels[0].name!r} repeat, so this looks like a long table. Name its "
+            f"event, forecaster and probability columns; or, if {columns[0].name!r} is the only "
+            "forecaster, pick it with forecasters=."
+        )
 
 
 def _from_wide(
     table: Table, happened: Array, event: Column | None, picked: Sequence[str] | None
 ) -> _Found:
-    used, notes = ~np.isnan(happened), []
+    used, notes = ~np.isnan(happened), list[str]()
     if not used.any():
         raise ValueError("No event has an outcome yet.")
-    others = [column for column in table.columns if not column.yes_no]
+    others = [column for column in table.columns if not (column.yes_no or _is_row_number(column))]
+    notes += ["Left out the unnamed column of row numbers."] * any(
+        map(_is_row_number, table.columns)
+    )
     labels = [column for column in others if _is_label(column, used)]
     if picked is None:
         columns = [c for c in others if not any(c is label for label in labels)]
         blank = [c for c in columns if np.isnan(c.values[used]).all()]
         columns = [c for c in columns if not np.isnan(c.values[used]).all()]
+        _refuse_if_long(columns, labels)
         sure = [c for c in columns if np.isin(c.values[used], (0, 1)).all()]
         for words, group in [
             ("Read as labels", labels),
@@ -181,7 +210,10 @@ def _from_wide(
     reports = np.empty((len(happened), len(columns)))
     for k, column in enumerate(columns):
         if column.yes_no or not column.name:
-            raise ValueError("Each forecaster needs a named column other than the outcome's.")
+            raise ValueError(
+                "A column of numbers has no name, or is the outcome. Name it, or pick the "
+                "forecasters with forecasters=."
+            )
         reports[:, k] = _probabilities(table, table.column(column.name), used)
     texts = (event or labels[0]).texts if event or labels else {}
     events = [texts.get(i) or f"row {row}" for i, row in enumerate(table.rows)]

@@ -114,6 +114,15 @@ def _check_size(amount: int, limit: int, unit: str) -> None:
         raise ValueError(f"The table has {amount:,} {unit}; the limit is {limit:,}. Split it up.")
 
 
+def read_bytes(name: str | PathLike[str]) -> bytes:
+    """Return a file's content, unless it is past the limit."""
+    path = Path(name).expanduser()
+    if not path.is_file():
+        raise ValueError(f"There is no file {str(name)[:200]!r} in {Path.cwd()}.")
+    _check_size(path.stat().st_size, MAX_BYTES, "bytes")
+    return path.read_bytes()
+
+
 def read_table(
     source: Source, outcomes: Collection[str], verbatim: Collection[str], progress: Progress
 ) -> Table:
@@ -129,11 +138,7 @@ def read_table(
                 column.extend(["" if pd.isna(cell) else str(cell) for cell in series], 0)
         return Table(columns, list(source.index))
     if not isinstance(source, bytes | memoryview):
-        path = Path(source).expanduser()
-        if not path.is_file():
-            raise ValueError(f"There is no file {str(source)[:200]!r} in {Path.cwd()}.")
-        _check_size(path.stat().st_size, MAX_BYTES, "bytes")
-        source = path.read_bytes()
+        source = read_bytes(source)
     _check_size(len(source), MAX_BYTES, "bytes")
     try:
         return _read_csv(bytes(source), outcomes, verbatim, progress)

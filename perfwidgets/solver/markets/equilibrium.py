@@ -1,6 +1,6 @@
 """Pure equilibria of a market, each verified by a global best response for every trader."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -106,10 +106,13 @@ def _take_turns(rule: ScoringRule, f: ResponseMap, w: Array, p: Array, tick: Any
     return p
 
 
-def _starts(rule: ScoringRule, f: ResponseMap) -> Iterator[Array]:
-    spread = grid(f.n, {2: 10, 3: 3}.get(f.n, 1))
-    for point in (*fixed_points(f).points[:16], *solve(rule, f).optima, *spread):
-        yield 0.999 * point + 0.001 / f.n
+def _starts(rule: ScoringRule, f: ResponseMap) -> list[tuple[Array, bool]]:
+    """Return reports for everyone to start from, and whether to balance the pulls from there."""
+    optima, spread = solve(rule, f).optima, grid(f.n, {2: 10, 3: 3}.get(f.n, 1))
+    smooth = (*fixed_points(f).points[:16], *optima, *spread)
+    # At a kink or a jump no pulls balance, yet it can hold every trader in place.
+    rough = [p for p in (*optima, *f.landmarks[:16]) if not f.raw_differentiable(p)]
+    return [(0.999 * p + 0.001 / f.n, True) for p in smooth] + [(p, False) for p in rough]
 
 
 def _signature(w: Array, p: Array) -> Array:
@@ -138,15 +141,17 @@ def equilibria(
     def is_new(p: Array, known: list[Array]) -> bool:
         return all(np.abs(_signature(w, p) - _signature(w, old)).max() > 2e-4 for old in known)
 
-    starts = list(_starts(rule, f))
-    for index, start in enumerate(starts):
+    starts = _starts(rule, f)
+    for index, (start, smooth) in enumerate(starts):
 
         def tick(done: float, index: int = index) -> None:
             progress((index + done) / len(starts))
 
         tick(0)
-        p = balance(rule, f, sizes, sizes * counts, start)[group]
-        if not is_new(p, tried):
+        p = np.tile(start, (len(w), 1))
+        if smooth:
+            p = balance(rule, f, sizes, sizes * counts, start)[group]
+        if smooth and not is_new(p, tried):
             continue
         tried.append(p)
         gain = _largest_gain(rule, f, w, p, tick)
