@@ -16,6 +16,7 @@ BENCHMARKS = {
     "majority": solver.majority,
     "outcomes": growth.outcomes,
     "growth": growth.sizes,
+    "lessons": growth.lessons,
     "slider": browser.slider,
     "drag": browser.drag,
 }

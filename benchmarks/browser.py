@@ -40,39 +40,35 @@ _WATCH = """() => {
     window.times = {acted: 0, painted: 0};
     for (const type of ['keydown', 'mouseup'])
         document.addEventListener(type, () => { times.acted = performance.now(); }, true);
-    new MutationObserver(() => requestAnimationFrame(() => setTimeout(() => {
-        times.painted = performance.now(); })))
-    .observe(document.querySelector('.jp-OutputArea-output'),
+    const observer = new MutationObserver(() => requestAnimationFrame(() => setTimeout(() => {
+        times.painted = performance.now(); })));
+    for (const output of document.querySelectorAll('.jp-OutputArea-output'))
+        observer.observe(output,
         {subtree: true, childList: true, attributes: true, characterData: true});
 }"""
-_SETTLED = "performance.now() - Math.max(times.acted, times.painted) > 900"
+_SETTLED = "performance.now() - Math.max(times.acted, times.painted) > 700"
 
 
 @contextmanager
-def _session():
+def _pages(cells):
+    """Show each (code, slider label) alone in a page of its own; yield the sliders."""
     with (
         TemporaryDirectory() as folder,
         harness.server(folder) as (_, url),
-        harness.browser() as page,
+        harness.browser() as first,
     ):
-        frames, names = [], iter(range(100))
-        page.on(
-            "websocket", lambda ws: ws.on("framereceived", lambda data: frames.append(len(data)))
-        )
-
-        def show(code, label):
-            name = f"{next(names)}.ipynb"
-            harness.write_notebook(Path(folder) / name, _START + code)
-            harness.run_notebook(page, url(f"lab/workspaces/w{name[:-6]}/tree/{name}"))
-            found = page.locator(".widget-slider:visible").filter(
-                has=page.get_by_text(label, exact=True)
-            )
-            found.first.wait_for()
-            page.wait_for_timeout(1500)
+        frames, sliders = [], []
+        for k, (code, label) in enumerate(cells):
+            page = first.context.browser.new_page(viewport=first.viewport_size)
+            page.on("websocket", lambda ws: ws.on("framereceived", lambda x: frames.append(len(x))))
+            harness.write_notebook(Path(folder) / f"{k}.ipynb", _START + code)
+            harness.run_notebook(page, url(f"lab/workspaces/w{k}/tree/{k}.ipynb"))
+            named = page.get_by_text(label, exact=True)
+            sliders.append(page.locator(".widget-slider:visible").filter(has=named).first)
+            sliders[-1].locator(".noUi-handle").focus()
             page.evaluate(_WATCH)
-            return found.first
-
-        yield page, show, frames
+        first.wait_for_timeout(3000)
+        yield sliders, frames
 
 
 def _delay(page):
@@ -80,24 +76,23 @@ def _delay(page):
     return max(page.evaluate("times.painted - times.acted"), 0)
 
 
+def _rows(names, delays):
+    medians = np.median(delays, axis=0)
+    for name, median in zip(["Bare slider", *names], medians, strict=True):
+        yield {"Widget": name, "Median": f"{median:.0f} ms", "Ratio": f"{median / medians[0]:.1f}×"}
+
+
 def slider():
-    with _session() as (page, show, frames):
-        echo = None
-        for name, code in {"Bare slider": _ECHO, **_MOVES}.items():
-            handle = show(code, "slope" if echo else "echo").locator(".noUi-handle")
-            delays, sizes = [], []
-            for _ in range(21):
-                frames.clear()
-                handle.press("ArrowRight")
-                delays.append(_delay(page))
-                sizes.append(sum(frames))
-            echo = echo or np.median(delays)
-            yield {
-                "Widget": name,
-                "Median": f"{np.median(delays):.0f} ms",
-                "Ratio": f"{np.median(delays) / echo:.1f}×",
-                "Largest move": f"{max(sizes) / 1e3:.0f} kB",
-            }
+    cells = [(_ECHO, "echo"), *((code, "slope") for code in _MOVES.values())]
+    delays, sizes = np.zeros((2, 21, len(cells)))
+    with _pages(cells) as (sliders, frames):
+        for turn, k in np.ndindex(delays.shape):  # in turns, so that all share the machine's moods
+            frames.clear()
+            sliders[k].page.keyboard.press("ArrowRight")
+            delays[turn, k] = _delay(sliders[k].page)
+            sizes[turn, k] = sum(frames)
+    for row, size in zip(_rows(_MOVES, delays), sizes.max(axis=0), strict=True):
+        yield row | {"Largest move": f"{size / 1e3:.0f} kB"}
 
 
 def _drag_for_two_seconds(page, control, end):
@@ -114,16 +109,10 @@ def _drag_for_two_seconds(page, control, end):
 
 
 def drag():
-    with _session() as (page, show, _):
-        echo = None
-        for name, (code, label) in {"Bare slider": (_ECHO, "echo"), **_DRAGS}.items():
-            control, delays = show(code, label), []
-            for end in np.linspace(0.55, 0.75, 7):
-                _drag_for_two_seconds(page, control, end)
-                delays.append(_delay(page))
-            echo = echo or np.median(delays)
-            yield {
-                "Panel": name,
-                "Median lag": f"{np.median(delays):.0f} ms",
-                "Ratio": f"{np.median(delays) / echo:.1f}×",
-            }
+    cells = [(_ECHO, "echo"), *_DRAGS.values()]
+    delays = np.zeros((5, len(cells)))
+    with _pages(cells) as (sliders, _):
+        for turn, k in np.ndindex(delays.shape):
+            _drag_for_two_seconds(sliders[k].page, sliders[k], 0.55 + 0.05 * turn)
+            delays[turn, k] = _delay(sliders[k].page)
+    yield from _rows(_DRAGS, delays)

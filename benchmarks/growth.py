@@ -1,12 +1,19 @@
 """How time, memory and misses grow with the size of the job."""
 
+import time
 import tracemalloc
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
+import nbformat
 import numpy as np
 import pandas as pd
+from nbconvert.preprocessors import ExecutePreprocessor
 
 import perfwidgets as pw
 from perfwidgets import experiments, experts, maps, markets, rules
+from perfwidgets.course import copies
+from tests.browser import harness
 
 from . import problems
 from .problems import cpu_time
@@ -70,3 +77,20 @@ def sizes():
             "Result": f"{kept / 1e6:.0f} MB",
             "Peak": f"{peak / 1e6:.0f} MB",
         }
+
+
+def lessons():
+    """Run each lesson in a fresh kernel, and one in JupyterLab. Linux only."""
+    peak = "print(int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0]) / 976.6)"
+    for path in copies.notebooks():
+        notebook, start = copies.read(path), time.monotonic()
+        notebook.cells.append(nbformat.v4.new_code_cell(peak))
+        ExecutePreprocessor(store_widget_state=False).preprocess(notebook)
+        seconds, megabytes = time.monotonic() - start, float(notebook.cells[-1].outputs[0].text)
+        yield {"Process": path.stem, "Time": f"{seconds:.0f} s", "Memory": f"{megabytes:.0f} MB"}
+    with TemporaryDirectory() as folder, harness.browser() as page:
+        copies.copy_lessons(Path(folder))
+        with harness.server(folder) as (server, url):
+            harness.run_notebook(page, url(f"lab/tree/{copies.notebooks()[2].name}"))
+            size = server.memory_info().rss / 1e6
+            yield {"Process": "JupyterLab server", "Time": "–", "Memory": f"{size:.0f} MB"}

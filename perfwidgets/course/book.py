@@ -1,5 +1,6 @@
 """The course as linked HTML pages that need neither Python nor a network."""
 
+import os
 import re
 from collections.abc import Callable
 from html import escape
@@ -10,6 +11,7 @@ import nbformat
 from latex2mathml.converter import convert
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbconvert.preprocessors import ExecutePreprocessor
+from traitlets.config import Config
 
 from .copies import notebooks, read
 
@@ -63,9 +65,13 @@ def _body(path: Path) -> str:
     cells = [cell for cell in notebook.cells if "check" not in cell.metadata.get("tags", ())]
     notebook.cells = [nbformat.v4.new_code_cell(_SETUP), *cells]
     with TemporaryDirectory() as folder:
-        runner = ExecutePreprocessor(timeout=600, store_widget_state=False)
+        # Where there are local sockets, the kernel needs no open port.
+        local = {"transport": "ipc", "ip": f"{folder}/kernel"} if os.name == "posix" else {}
+        config = Config({"KernelManager": local})
+        runner = ExecutePreprocessor(timeout=600, store_widget_state=False, config=config)
         runner.preprocess(notebook, {"metadata": {"path": folder}})
-    return "\n".join(map(_cell, notebook.cells[1:]))
+    page = "\n".join(map(_cell, notebook.cells[1:]))
+    return page.replace(" Choose Run ▸ Run All Cells, then come back to the top.", "")
 
 
 def _title(path: Path) -> str:

@@ -76,7 +76,9 @@ def many_traders() -> Lab:
     """Split the capital among ever more equal traders."""
 
     def compute(rule: ScoringRule, slope: float, progress: Progress) -> Any:
-        return markets.equal_traders(rule, affine(0.6, slope), (1, 3, 10, 100, 1000), progress)
+        return markets.equal_traders(
+            rule, affine(0.6, slope), (1, 2, 5, 10, 30, 100, 300, 1000), progress
+        )
 
     def draw(chart: Chart, table: Any) -> None:
         chart.line("bound L·C/N", table.traders, table.bound, theme.GREY, "dashed")

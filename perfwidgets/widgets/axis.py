@@ -59,6 +59,7 @@ class Axis:
         """Set the range and the ticks to suit the placed data."""
         finite = np.concatenate([[], *(part[np.isfinite(part)] for part in data)])
         fixed = [None if end is None else float(self.place(end)[0]) for end in self.limits]
+        fixed = [end if end is not None and math.isfinite(end) else None for end in fixed]
         low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 1.0)
         low = low if fixed[0] is None else fixed[0]
         high = high if fixed[1] is None else fixed[1]

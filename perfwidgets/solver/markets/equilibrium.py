@@ -1,8 +1,9 @@
 """Pure equilibria of a market, each verified by a global best response for every trader."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -106,13 +107,20 @@ def _take_turns(rule: ScoringRule, f: ResponseMap, w: Array, p: Array, tick: Any
     return p
 
 
-def _starts(rule: ScoringRule, f: ResponseMap) -> list[tuple[Array, bool]]:
-    """Return reports for everyone to start from, and whether to balance the pulls from there."""
+def _candidates(rule: ScoringRule, f: ResponseMap, w: Array) -> tuple[int, Iterator[Array]]:
+    """Return how many sets of reports there are to try, and then each in turn."""
+    sizes, group, counts = np.unique(w, return_inverse=True, return_counts=True)
     optima, spread = solve(rule, f).optima, grid(f.n, {2: 10, 3: 3}.get(f.n, 1))
-    smooth = (*fixed_points(f).points[:16], *optima, *spread)
+    starts = 0.999 * np.vstack([fixed_points(f).points[:16], optima, spread]) + 0.001 / f.n
+    step = max(200_000 // (len(sizes) * f.n**2), 1)  # bounds the memory
+    balanced = (
+        reports[group]
+        for first in range(0, len(starts), step)
+        for reports in balance(rule, f, sizes, sizes * counts, starts[first : first + step])
+    )
     # At a kink or a jump no pulls balance, yet it can hold every trader in place.
     rough = [p for p in (*optima, *f.landmarks[:16]) if not f.raw_differentiable(p)]
-    return [(0.999 * p + 0.001 / f.n, True) for p in smooth] + [(p, False) for p in rough]
+    return len(starts) + len(rough), chain((np.tile(p, (len(w), 1)) for p in rough), balanced)
 
 
 def _signature(w: Array, p: Array) -> Array:
@@ -134,24 +142,20 @@ def equilibria(
     """
     as_rule(rule, as_map(f).n)
     w = as_weights(weights)
-    sizes, group, counts = np.unique(w, return_inverse=True, return_counts=True)
     tried: list[Array] = []
     found: list[Equilibrium] = []
 
     def is_new(p: Array, known: list[Array]) -> bool:
         return all(np.abs(_signature(w, p) - _signature(w, old)).max() > 2e-4 for old in known)
 
-    starts = _starts(rule, f)
-    for index, (start, smooth) in enumerate(starts):
+    count, candidates = _candidates(rule, f, w)
+    for index, p in enumerate(candidates):
 
         def tick(done: float, index: int = index) -> None:
-            progress((index + done) / len(starts))
+            progress((index + done) / count)
 
         tick(0)
-        p = np.tile(start, (len(w), 1))
-        if smooth:
-            p = balance(rule, f, sizes, sizes * counts, start)[group]
-        if smooth and not is_new(p, tried):
+        if not is_new(p, tried):
             continue
         tried.append(p)
         gain = _largest_gain(rule, f, w, p, tick)

@@ -61,39 +61,48 @@ def best_response(
 def _local_step(
     rule: ScoringRule, f: ResponseMap, weights: Array, capital: Array, p: Array
 ) -> Array:
-    """Move every report to where its accuracy and influence terms would balance."""
-    price, basis = capital @ p, tangent_basis(f.n)
+    """Move reports, shaped (starts, groups, n), to where accuracy and influence would balance."""
+    price, basis = (capital @ p)[:, None], tangent_basis(f.n)
     influence = weights[:, None, None] * f.raw_jacobian(price)
     gradient = np.nan_to_num(score_gradient(rule, p, f.raw_belief(price), influence))
     with np.errstate(all="ignore"):
         hessian = np.nan_to_num(on_tangent(rule.raw_hessian(p)), nan=1e12, posinf=1e12, neginf=1e12)
-    size = np.trace(hessian, axis1=1, axis2=2)[:, None] + 1e-12
+    size = np.trace(hessian, axis1=-2, axis2=-1)[..., None] + 1e-12
     damped = hessian + 1e-12 * size[..., None] * np.eye(f.n - 1)
     newton = p + np.linalg.solve(damped, (gradient @ basis)[..., None])[..., 0] @ basis.T
     # On a face only a projected gradient step rests exactly where the trader would.
-    return np.where(newton.min(axis=1, keepdims=True) >= 0, newton, project(p + gradient / size))
+    return np.where(newton.min(axis=-1, keepdims=True) >= 0, newton, project(p + gradient / size))
+
+
+def _mixed(targets: Array, gaps: Array) -> Array:
+    """Return the mixture of past targets whose gaps cancel best; both are (starts, size, past)."""
+    shares = np.linalg.pinv(np.diff(gaps), rcond=1e-10) @ gaps[..., -1:]
+    return targets[..., -1] - (np.diff(targets) @ shares)[..., 0]
 
 
 def balance(
-    rule: ScoringRule, f: ResponseMap, weights: Array, capital: Array, start: Array
+    rule: ScoringRule, f: ResponseMap, weights: Array, capital: Array, starts: Array
 ) -> Array:
     """Seek reports that meet every first-order condition, for groups of traders that act alike.
 
-    Anderson mixing of past steps reaches unstable solutions too, in time linear in the groups.
+    Returns (starts, groups, n). Anderson mixing of past steps reaches unstable solutions too, in
+    time linear in the groups.
     """
-    p, floor = np.tile(start, (len(weights), 1)), 0 if rule.bounded(f.n) else 0.1
-    targets: list[Array] = []
-    gaps: list[Array] = []
+    reports = np.repeat(starts[:, None], len(weights), axis=1)
+    active, floor = np.arange(len(starts)), 0 if rule.bounded(f.n) else 0.1
+    past = np.empty((2, len(starts), reports[0].size, 0))
     for step in range(80):
+        p = reports[active]
         target = _local_step(rule, f, weights, capital, p)
-        if np.abs(target - p).max() < max(1e-13, 100 * rule.noise):
-            return target
-        if step % 12 == 0:  # old steps mislead once a face has been met
-            targets, gaps = [], []
-        targets, gaps = [*targets[-5:], target], [*gaps[-5:], (target - p).ravel()]
-        mix = np.linalg.lstsq(np.diff(gaps, axis=0).T, gaps[-1], rcond=1e-10)[0]
-        move = project(target - np.tensordot(mix, np.diff(targets, axis=0), 1)) - p
-        p = p + move * min(1, 0.15 / max(np.abs(move).max(), 1e-300))
-        p = np.maximum(p, floor * (p - move).clip(1e-200))
-        p /= total(p)[:, None]
-    return p
+        latest = np.reshape([target, target - p], (2, len(p), -1, 1))
+        # Old steps mislead once a face has been met, so the memory is cleared now and then.
+        past = np.concatenate([past[..., -5:], latest], axis=-1) if step % 12 else latest
+        move = project(_mixed(*past).reshape(p.shape)) - p
+        longest = np.abs(move).max(axis=(1, 2), keepdims=True)
+        moved = np.maximum(p + move * 0.15 / np.maximum(longest, 0.15), floor * p.clip(1e-200))
+        going = np.abs(target - p).max(axis=(1, 2)) >= max(1e-13, 100 * rule.noise)
+        reports[active] = np.where(going[:, None, None], moved / total(moved)[..., None], target)
+        active, past = active[going], past[:, going]
+        if not len(active):
+            break
+    return reports
