@@ -64,17 +64,16 @@ def rounds(guess: bool = False) -> Lab:
     def tell(readout: Readout, run: Run, step: int) -> None:
         t, words = step - 1, ("dry", "rain")
         before, after = np.exp(run.log_weights[[t, step]])
-        rows = [
-            ("Weight before", *before, before.sum()),
-            ("Report", *run.reports[t], ""),
-            ("Weight after", *after, after.sum()),
-        ]
+        rows = [*zip(data.forecasters, before, run.reports[t], after, strict=True)]
+        rows.append(("Total", before.sum(), "", after.sum()))
         said, seen = words[int(run.predictions[t])], words[run.outcomes[t]]
         story = (
             f"The weighted mean is {number(run.aggregate[t], 3)}, so the vote says {said}. "
             f"Outcome: {seen}."
         )
-        readout.table([f"Day {step}", *data.forecasters, "Total"], rows, story, decimals=3)
+        readout.table(
+            [f"Day {step}", "Weight before", "Report", "Weight after"], rows, story, decimals=3
+        )
 
     views: Any = [
         (weights_chart(), draw_shares),
@@ -98,7 +97,7 @@ def rounds(guess: bool = False) -> Lab:
         "Step to a day when the vote is wrong. Who loses weight? Which η gives the lowest bound "
         "at day 120?"
     )
-    return Lab(inputs, compute, [*views, (Readout(wide=True), tell)], question)
+    return Lab(inputs, compute, [*views, (Readout(), tell)], question)
 
 
 def hidden_markov() -> Lab:

@@ -78,7 +78,7 @@ class Stepper(Input):
         self.first, self.last = first, last
         self.play = w.Play(min=first, max=last, interval=interval, show_repeat=False)
         self.slider = count(label, first, first, last)
-        self.slider.layout.flex = "1 1 170px"
+        self.slider.layout.flex = "1 1 235px"
         for part in (self.play, self.slider):
             self.watch(part, int)
         self.arrange(box([self.slider, self.play], "buttons"))
