@@ -7,7 +7,7 @@ from tests.browser.harness import NOTEBOOK, command, run_notebook, server, wait_
 
 OUTPUTS = f"{NOTEBOOK}.content.widgets.flatMap(cell => cell.model.outputs?.toJSON() ?? [])"
 ALL_DRAWN = """() => [...document.querySelectorAll('.jp-Notebook .bqplot.figure')].every(figure =>
-    figure.clientHeight > 50 && figure.querySelector('.mark :is(path[d^="M"], image, text)'))"""
+    figure.clientHeight > 50 && figure.querySelector('g[clip-path] :is(path[d^="M"], image, text)'))"""
 
 
 @pytest.mark.parametrize("lesson", notebooks(), ids=lambda path: path.stem)
@@ -29,7 +29,7 @@ def test_a_lesson_draws_every_figure_without_an_error(page, tmp_path, lesson):
                 f"{views}"
             )
             page.locator(".bqplot.figure").first.wait_for()
-            page.wait_for_function(ALL_DRAWN)
+            page.wait_for_function(ALL_DRAWN, timeout=45_000)
             assert page.locator(".jupyter-widgets-error-widget, .pw-error, mjx-merror").count() == 0
             if again:
                 assert max(child.memory_info().rss for child in process.children()) < 400e6

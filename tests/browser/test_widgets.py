@@ -92,8 +92,9 @@ def test_the_bank_run_and_a_typed_map_by_keyboard_alone(page, show):
 
 def test_a_multiple_choice_by_keyboard(page, show):
     panel = show("pw.exercises.scoring.why_convex()")
-    panel.get_by_role("radio").nth(1).press("Space")
-    expect(panel.get_by_role("radio").nth(1)).to_be_checked()
+    reason = panel.get_by_role("radio", name="highest at the corners")
+    reason.press("Space")
+    expect(reason).to_be_checked()
     panel.get_by_role("button", name="Check").press("Enter")
     expect(panel.get_by_role("alert")).to_contain_text("Confident beliefs earn most")
 

@@ -64,6 +64,11 @@ def test_a_jump_can_hold_every_trader_in_place():
     assert max(gains_on_a_grid(found)) <= 0
 
 
+def test_a_trader_without_capital_reports_the_belief():
+    (found,) = markets.equilibria(BRIER, maps.PiecewiseLinear((0, 1), (0.3, 0.9)), (1, 0))
+    assert_allclose(found.reports, [(1, 0), (0.9, 0.1)], atol=1e-8)
+
+
 def test_many_small_traders_approach_the_fixed_point():
     table = markets.equal_traders(rules.Log(), maps.Affine((0.6, 0.4), 0.5), (1, 10, 1000))
     assert (table.inaccuracy <= table.bound + 1e-9).all()

@@ -39,7 +39,7 @@ def reply(
         return rule.raw_expected_score(p, f.raw_belief(others + weight * p))
 
     kinks = (f.landmarks - others) / max(weight, 1e-12)  # reports that put the price on a landmark
-    kinks = kinks[kinks.min(axis=1) >= 0]
+    kinks = kinks[(kinks.min(axis=1) >= 0) & (total(kinks) > 0.5)]
     known = np.vstack([own, kinks / total(kinks)[:, None]])
     best = maximise(payoff, f.n, known, noise=rule.noise, steep=not rule.bounded(f.n)).points[0]
     top = float(payoff(best))
