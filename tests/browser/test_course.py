@@ -29,7 +29,7 @@ def test_a_lesson_draws_every_figure_without_an_error(page, tmp_path, lesson):
                 f"{views}"
             )
             page.locator(".bqplot.figure").first.wait_for()
-            page.wait_for_function(ALL_DRAWN, timeout=45_000)
+            page.wait_for_function(ALL_DRAWN)
             assert page.locator(".jupyter-widgets-error-widget, .pw-error, mjx-merror").count() == 0
             if again:
                 assert max(child.memory_info().rss for child in process.children()) < 400e6
