@@ -143,7 +143,7 @@ def choose_a_fixed_point(n: int = 2, guess: bool = False) -> Lab:
         paid = "; ".join(
             f"{number(p)} pays {number(g)}" for p, g in zip(x[:5], ranking.scores, strict=False)
         )
-        chart.say("" if chart.revealed else "Hidden until you lock in.", paid and f"{paid}.")
+        chart.say("", paid and f"{paid}.")
 
     def draw_triangle(plot: SimplexPlot, result: Any) -> None:
         s, ranking = result

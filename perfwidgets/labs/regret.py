@@ -49,7 +49,7 @@ def steady_report() -> Lab:
         )
         chart.points("your report", report, result[1], theme.REPORT, answer=True)
         chart.say(
-            "" if chart.revealed else "Hidden until you lock in.",
+            "",
             f"Your rival gains {number(result[1])} a round.",
         )
 

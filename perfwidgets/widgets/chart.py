@@ -18,6 +18,7 @@ from .legend import Entry
 from .theme import Look
 
 _TRIANGLE_ASPECT = 1.1
+_AIDS = ("_clicks", "_hidden")  # layers that are not data
 
 
 def broken(paths: Array) -> Array:
@@ -103,9 +104,16 @@ class Chart(Component):
     def _finish(self) -> None:
         if self._depth:
             return
-        data = [mark for name, mark in self.marks.items() if mark.visible and name != "_clicks"]
+        data = [mark for name, mark in self.marks.items() if mark.visible and name not in _AIDS]
         self.x.fit([np.asarray(mark.x, dtype=float) for mark in data])
         self.y.fit([np.asarray(mark.y, dtype=float) for mark in data])
+        if (blank := not (data or self.revealed)) or "_hidden" in self.marks:
+            x, y = (np.array([(s.min + s.max) / 2]) for s in self._scales.values())
+            style = {"align": "middle", "colors": [theme.GREY], "default_size": 13.0}
+            notice = np.array(["Hidden until you lock in"])
+            assign(
+                self._mark("_hidden", bq.Label, 3), x=x, y=y, text=notice, visible=blank, **style
+            )
         if "_clicks" in self.marks:
             ends = {key: np.array([s.min, s.max]) for key, s in self._scales.items()}
             assign(self.marks["_clicks"], **ends)
