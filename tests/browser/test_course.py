@@ -7,7 +7,8 @@ from tests.browser.harness import NOTEBOOK, command, run_notebook, server, wait_
 
 OUTPUTS = f"{NOTEBOOK}.content.widgets.flatMap(cell => cell.model.outputs?.toJSON() ?? [])"
 ALL_DRAWN = """() => [...document.querySelectorAll('.jp-Notebook .bqplot.figure')].every(figure =>
-    figure.clientHeight > 50 && figure.querySelector('g[clip-path] :is(path[d^="M"], image, text)'))"""
+    figure.clientHeight > 50
+    && figure.querySelector('g[clip-path] :is(path[d^="M"], image, text)'))"""
 
 
 @pytest.mark.parametrize("lesson", notebooks(), ids=lambda path: path.stem)
