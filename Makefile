@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
 
 .PHONY: lab test benchmarks
 
@@ -15,13 +16,19 @@ test: .venv/.test
 benchmarks: .venv/.benchmark
 	$(BIN)/python -m benchmarks $(ARGS)
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+# An environment that is there is kept, unless its Python is too old or it has no pip.
+.venv/.made:
+	@$(BIN)/python -c 'import pip; $(NEW_ENOUGH)' 2>/dev/null || $(PYTHON) -c '$(NEW_ENOUGH)' || { \
+	  echo "perfwidgets needs Python 3.11 or newer, but $(PYTHON) gives: $$($(PYTHON) -V 2>&1)"; \
+	  echo "Name another, as in: make $(MAKECMDGOALS) PYTHON=python3.12"; exit 1; } >&2
+	@$(BIN)/python -c 'import pip; $(NEW_ENOUGH)' 2>/dev/null || $(PYTHON) -m venv --clear .venv \
+	  || { rm -rf .venv; exit 1; }
+	@touch $@
 
-.venv/.plain: pyproject.toml | $(BIN)/python
+.venv/.plain: pyproject.toml | .venv/.made
 	$(BIN)/python -m pip install -e .
 	touch $@
 
-.venv/.%: pyproject.toml | $(BIN)/python
+.venv/.%: pyproject.toml | .venv/.made
 	$(BIN)/python -m pip install -e ".[$*]"
 	touch $@

@@ -8,8 +8,8 @@ import numpy as np
 from scipy import optimize
 
 from perfwidgets import rules
-from perfwidgets.solver.rules import ScoringRule
-from perfwidgets.solver.simplex import Array
+from perfwidgets.core.simplex import Array
+from perfwidgets.rules import ScoringRule
 
 Belief = Callable[[Array], Array]
 RULES = (rules.Brier(), rules.Log(), rules.Spherical())

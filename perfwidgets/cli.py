@@ -1,13 +1,16 @@
-"""The `perfwidgets` command."""
+"""The `perfwidgets` command. What is slow to load is imported where Ctrl-C is handled."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from . import __version__
-from .course.copies import copy_lessons, notebooks
+from .core.errors import InputError
+
+_INTERRUPTED = 130
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -18,61 +21,61 @@ def _parser() -> argparse.ArgumentParser:
         "lab",
         help="copy the lessons and open them in JupyterLab",
         epilog="Other options go to JupyterLab, as in --port 8899.",
-        allow_abbrev=False,
     )
-    lab.add_argument("folder", nargs="?", type=Path, default=Path("course"), help="default: course")
+    lab.add_argument("folder", nargs="?", help="default: course")
     lessons = commands.add_parser("lessons", help="copy the lessons, overwriting nothing")
-    lessons.add_argument("folder", type=Path)
+    lessons.add_argument("folder", type=_path)
     lessons.add_argument("--no-solutions", action="store_true", help="leave out solution cells")
-    lessons.add_argument("--source", type=Path, help="copy this notebook or folder instead")
+    lessons.add_argument("--source", type=_path, help="copy this notebook or folder instead")
     book = commands.add_parser("book", help="write the course as HTML pages")
-    book.add_argument("folder", type=Path)
+    book.add_argument("folder", type=_path)
     return parser
 
 
+def _path(word: str) -> Path:
+    return Path(word).expanduser()
+
+
 def _copy(folder: Path, solutions: bool = True, source: Path | None = None) -> None:
+    from .course.copies import copy_lessons
+
     copied = copy_lessons(folder, solutions, source)
-    kept = f" Kept {len(copied.kept)} already there, unchanged." * bool(copied.kept)
+    kept = f" Kept {len(copied.kept)} already there, unchanged." if copied.kept else ""
     print(f"Copied {len(copied.written)} notebooks to {folder}.{kept}", flush=True)
 
 
-def _launch(folder: Path, options: Sequence[str]) -> None:
-    from jupyterlab.labapp import main
+def _lab(words: Sequence[str]) -> None:
+    from .course import server
 
-    # By default the server drops its connection on a message over 10 MB, such as an uploaded CSV.
-    uploads = "--ServerApp.tornado_settings={'websocket_max_message_size': 600_000_000}"
-    main([f"--ServerApp.root_dir={folder}", uploads, str(folder / notebooks()[0].name), *options])
+    name, options = server.split_arguments(words)
+    folder = _path(name or "course")
+    _copy(folder)
+    server.serve(folder.resolve(), options)
+
+
+def _run(words: Sequence[str]) -> None:
+    if words and words[0] == "lab" and not {"-h", "--help"} & set(words):
+        _lab(words[1:])  # argparse cannot tell which of JupyterLab's options take a value
+        return
+    arguments = _parser().parse_args(words)
+    if arguments.command == "lessons":
+        _copy(arguments.folder, not arguments.no_solutions, arguments.source)
+    else:
+        from .course.book import write_book
+
+        print(f"Open {write_book(arguments.folder, partial(print, flush=True))}")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
-    words = list(sys.argv[1:] if argv is None else argv)
-    ours = len(words)
-    if words[:1] == ["lab"] and not {"-h", "--help"} & set(words):
-        # argparse would take the 8899 of "--port 8899" for the folder.
-        ours = 2 if words[1:] and not words[1].startswith("-") else 1
-    arguments = _parser().parse_args(words[:ours])
-    folder, options = arguments.folder.expanduser(), words[ours:]
-    if ours == 1 and options and not options[-1].startswith("-") and _is_flag(options[-2]):
-        folder = Path(options.pop()).expanduser()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a folder's name may be outside the code page
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        if arguments.command == "book":
-            from .course.book import write_book
-
-            print(f"Open {write_book(folder, partial(print, flush=True))}")
-        elif arguments.command == "lessons":
-            _copy(folder, not arguments.no_solutions, arguments.source)
-        else:
-            _copy(folder)
-            _launch(folder.resolve(), options)
-    except (ValueError, OSError) as error:
+        _run(sys.argv[1:] if argv is None else argv)
+    except (InputError, OSError) as error:
         print(f"perfwidgets: {error}", file=sys.stderr)
         return 1
+    except KeyboardInterrupt:
+        print("perfwidgets: stopped.", file=sys.stderr)
+        return _INTERRUPTED
     return 0
-
-
-def _is_flag(option: str) -> bool:
-    """Return whether a JupyterLab option is complete, so that the word after it is the folder."""
-    from jupyterlab.labapp import LabApp
-
-    return "=" in option or not option.startswith("-") or option.lstrip("-") in LabApp.flags

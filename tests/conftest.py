@@ -1,13 +1,56 @@
+import logging
 import os
 
+import comm
 import pytest
 from hypothesis import settings
 
+from tests import wire
 from tests.browser import harness
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.register_profile("thorough", deadline=None, database=None, max_examples=5000)
 settings.load_profile("seeded")
+
+
+class Swallowed(logging.Handler):
+    """Collects the exceptions that ipywidgets and asyncio catch in callbacks and only log."""
+
+    def __init__(self):
+        super().__init__()
+        self.errors = []
+
+    def emit(self, record):
+        if record.exc_info:
+            self.errors.append(record.exc_info[1])
+
+
+SWALLOWED = Swallowed()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    SWALLOWED.errors.clear()
+    logging.root.addHandler(SWALLOWED)
+    try:
+        result = yield
+    finally:
+        logging.root.removeHandler(SWALLOWED)
+    if SWALLOWED.errors:
+        raise SWALLOWED.errors[0]
+    return result
+
+
+@pytest.fixture
+def swallowed():
+    """The exceptions that will fail this test unless it takes them out of the list."""
+    return SWALLOWED.errors
+
+
+@pytest.fixture(autouse=True)
+def browser_stand_in(monkeypatch):
+    monkeypatch.setattr(comm, "create_comm", wire.Wire)
+    wire.SENT.clear()
 
 
 @pytest.fixture
@@ -17,3 +60,4 @@ def page():
         stop("Chromium is not on the PATH, and CHROMIUM is not set")
     with harness.browser() as opened:
         yield opened
+        assert opened.locator(".pw-failure").count() == 0

@@ -1,11 +1,12 @@
 """Using a panel as a person would, and reading what it then shows."""
 
 import re
+from html import unescape
 
 import ipywidgets as w
 import numpy as np
 
-from perfwidgets.widgets.component import family
+from perfwidgets.widgets.base import internals
 
 TYPED = [
     "",
@@ -19,11 +20,16 @@ TYPED = [
     "1.2p",
     "<b>",
 ]
-TYPED += ["0.9 if p < 0.4 else 0.1", "p", "sum(p_i ln p_i)", "√p"]
+TYPED += ["0.9 if p < 0.4 else 0.1", "p", "sum(p_i ln p_i)", "√p", "s + a(p - s)", "1"]
+FILES = [
+    ("two.csv", b"day,Ann,Bo,won\nMon,0.9,0.4,1\nTue,0.2,0.5,0\n"),
+    ("gap.csv", b"day,Ann,Bo,won\nMon,0.9,,1\nTue,0.2,0.5,0\nWed,1,0.6,0\n"),
+    ("bad.csv", b"no header"),
+]
 
 
 def open_widgets():
-    return set(w.widgets.widget._instances)
+    return {widget.model_id for widget in internals.open_widgets()}
 
 
 def visible(widget):
@@ -37,11 +43,13 @@ def settings(control):
     """Return the extreme values of a control; None stands for a click."""
     if isinstance(control, w.FloatSlider | w.IntSlider):
         return [control.min, control.max]
-    if isinstance(control, w.SelectionSlider):
-        return [control._options_values[0], control._options_values[-1]]
+    if isinstance(control, w.FileUpload):
+        return FILES
     if isinstance(control, w.Dropdown | w.RadioButtons):
         return list(control._options_values)
-    return TYPED if isinstance(control, w.Text) else [None] * isinstance(control, w.Button)
+    if isinstance(control, w.Button):
+        return [] if control.disabled else [None]
+    return TYPED if isinstance(control, w.Text) else []
 
 
 def controls(panel):
@@ -49,12 +57,31 @@ def controls(panel):
 
 
 def use(control, value):
+    """Do what the browser does when a person sets a control, or clicks it."""
     if isinstance(control, w.Button):
-        # A plain click() would swallow any exception.
-        for callback in control._click_handlers.callbacks:
-            callback(control)
+        control.click()
+    elif isinstance(control, w.Dropdown | w.RadioButtons):
+        control.set_state({"index": control._options_values.index(value)})
+    elif isinstance(control, w.FileUpload):
+        name, content = value
+        file = {"name": name, "type": "", "size": len(content), "last_modified": 0}
+        control.set_state({"value": [{**file, "content": memoryview(content)}]})
     else:
-        control.value = value
+        control.set_state({"value": value})
+
+
+def find(panel, label):
+    """Return the first visible control with this label."""
+    return next(x for x in visible(panel) if getattr(x, "description", "") == label and settings(x))
+
+
+def choose(panel, label, option):
+    menu = find(panel, label)
+    menu.set_state({"index": menu._options_labels.index(option)})
+
+
+def enter(panel, label, value=None):
+    use(find(panel, label), value)
 
 
 def click(chart, x, y):
@@ -81,29 +108,39 @@ def change_something(panel, rng):
     options = controls(panel)
     control = options[rng.integers(len(options))]
     values = settings(control)
-    if isinstance(control, w.SelectionSlider):
-        values = control._options_values
-    elif hasattr(control, "step") and rng.random() < 0.7:
+    if hasattr(control, "step") and rng.random() < 0.7:
         values = np.arange(control.min, control.max, control.step).round(12).tolist() or values
     return use(control, values[rng.integers(len(values))])
 
 
 def words(panel):
     shown = [x.value for x in visible(panel) if isinstance(x, w.HTML | w.HTMLMath)]
-    return " ".join(re.sub(r"<[^>]*>", " ", text) for text in shown)
+    return unescape(" ".join(re.sub(r"(?s)<style.*</style>|<[^>]*>", " ", text) for text in shown))
+
+
+def read_number(label):
+    """Read a number as a person reads it off the screen."""
+    plain = label.replace(",", "").replace("−", "-").replace("∞", "inf")
+    plain = re.sub("^10(?=[⁻⁰¹²³⁴⁵⁶⁷⁸⁹])", "1×10", plain).replace("×10", "e")
+    return float(plain.translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")))
 
 
 def assert_presentable(panel):
-    assert not re.search(r"\bnan\b|\binf\b|Traceback|panel failed", words(panel), re.I), words(
-        panel
+    shown = words(panel)
+    assert not re.search(r"\bnan\b|\binf\b|Traceback|panel failed|function fails", shown, re.I), (
+        shown
+    )
+    assert not re.search(r"\w=[.'\s]|`|\w+_\w+\(|against_", re.sub(r"\\\(.*?\\\)", "", shown)), (
+        shown
     )
     for chart in panel.charts():
         for axis in (chart.x, chart.y):
             assert -np.inf < axis.scale.min < axis.scale.max < np.inf
+            if not axis.names:
+                read = [read_number(label) for label in axis.ticks.values()]
+                true = [10**at if axis.log else at for at in axis.ticks]
+                assert len(read) > 1
+                np.testing.assert_allclose(read, true, rtol=1e-11)
         for name, mark in chart.marks.items():
             assert not np.isinf(mark.y).any(), name
             assert not mark.visible or np.isfinite(np.atleast_1d(mark.y)[..., -1]).all(), name
-
-
-def widget_count(panel):
-    return len(family(panel))

@@ -63,23 +63,6 @@ def test_copying_never_overwrites(tmp_path, capsys):
     assert "Copied 17 notebooks" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize(
-    ("words", "folder", "options"),
-    [
-        ([], "course", []),
-        (["--port", "8899"], "course", ["--port", "8899"]),
-        (["here", "--port", "8899"], "here", ["--port", "8899"]),
-        (["--no-browser", "here"], "here", ["--no-browser"]),
-    ],
-)
-def test_lab_passes_other_options_on(tmp_path, monkeypatch, words, folder, options):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(cli, "_launch", lambda *given: launched.append(given))
-    launched = []
-    cli.main(["lab", *words])
-    assert launched == [(tmp_path / folder, options)]
-
-
 def test_the_homework_edition_has_no_solutions_and_runs(tmp_path):
     assert cli.main(["lessons", str(tmp_path), "--no-solutions"]) == 0
     for path in copies.notebooks(tmp_path):

@@ -1,14 +1,15 @@
-"""Installing away from the checkout: as Binder does, from a wheel and from a git URL."""
+"""Installing away from the checkout: as Binder does, from a wheel, and at the lowest versions."""
 
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 from pathlib import Path
 
 import pytest
 
-from tests.browser import harness
+from tests.browser import harness, ticks
 
 ROOT = Path(__file__).parents[1]
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Binder's steps need a POSIX shell")
@@ -63,7 +64,7 @@ def test_the_wheel_has_the_lessons_and_opens_on_the_first(page, source, python, 
         url,
     ):
         # Jupyter opens the browser on this file, which forwards it to the first page.
-        (forward,) = tmp_path.glob(".home/data/runtime/jpserver-file-to-run-*.html")
+        (forward,) = tmp_path.glob(".home/data/runtime/jpserver-*-open.html")
         assert "/lab/tree/00_start_here.ipynb?token=" in forward.read_text()
         harness.run_notebook(page, url("lab/tree/00_start_here.ipynb"))
         page.get_by_text("Fixed points: p₁ = 0.1 stable").wait_for()
@@ -77,3 +78,33 @@ def test_installing_from_a_git_url(source, python, tmp_path):
     run(python, "-m", "pip", "install", "--force-reinstall", "--no-deps", f"git+{source.as_uri()}")
     assert "Copied 18" in run(python.with_name("perfwidgets"), "lessons", "here", cwd=tmp_path)
     assert run(python.with_name("perfwidgets"), "--version").startswith("perfwidgets 0.")
+
+
+def test_the_lowest_declared_versions_run_the_panels(page, source, tmp_path):
+    needs = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    lowest = [need.partition(",")[0].replace(">=", "==") for need in needs]
+    assert all("==" in pin for pin in lowest)
+    if sys.version_info >= (3, 12):
+        pytest.skip("the lowest versions have wheels for Python 3.11 only")
+    run(sys.executable, "-m", "venv", tmp_path / "venv")
+    python, tools = tmp_path / "venv/bin/python", ["hypothesis", "playwright", "psutil", "pytest"]
+    run(python, "-m", "pip", "install", "--no-compile", "--prefer-binary", *lowest, *tools, source)
+    suites = ["tests/labs/test_performative.py", "tests/labs/test_selfish.py", "tests/widgets"]
+    run(
+        python,
+        "-m",
+        "pytest",
+        "-q",
+        *suites,
+        "tests/test_course.py",
+        "-k",
+        "not homework",
+        cwd=source,
+    )
+    harness.write_notebook(tmp_path / "a.ipynb", "import perfwidgets as pw; pw.labs.many_traders()")
+    with harness.server(tmp_path, ["-m", "perfwidgets", "lab", "."], str(python)) as (_, url):
+        harness.run_notebook(page, url("lab/tree/a.ipynb"))
+        page.get_by_text("One trader is off by 0.2828").wait_for()
+        page.get_by_label("Rule").select_option("Log")
+        page.get_by_text("One trader is off by 0.1").wait_for()
+        ticks.assert_true(page, logarithmic=True)

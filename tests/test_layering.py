@@ -1,36 +1,94 @@
+"""The layout: imports run one way, and what the docs name is real and typed."""
+
 import ast
+import graphlib
+import importlib
+import re
 import subprocess
 import sys
 from importlib.util import resolve_name
 from pathlib import Path
 
-import perfwidgets
+import pytest
 
-PACKAGE = Path(perfwidgets.__file__).parent
-MAY_IMPORT = {
-    "solver": {"solver"},
-    "widgets": {"solver", "widgets"},
-    "labs": {"solver", "widgets", "labs"},
-    "exercises": {"solver", "widgets", "exercises"},
+import perfwidgets as pw
+
+PACKAGE = Path(pw.__file__).parent
+# Each may import from the lines above its own, and from itself.
+LAYERS = [
+    "core",
+    "formula simplex forecasts",
+    "rules maps",
+    "solver",
+    "bounds experiments dynamics markets experts",
+    "constructions",
+    "widgets",
+    "controls theme labs exercises",
+    "course",
+    "cli",
+    "__main__",
+]
+ROOMS = ["base", "charts", "inputs plots", "panel", "lab explorer"]
+HEAVY = {"ipywidgets", "bqplot", "traitlets", "matplotlib", "IPython"}
+FILES = {
+    ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in PACKAGE.rglob("*.py")
 }
-HEAVY = {"ipywidgets", "bqplot", "traitlets", "matplotlib", "sympy", "IPython"}
 
 
-def imports(path):
-    package = ".".join(path.relative_to(PACKAGE.parent).parent.parts)
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-        if isinstance(node, ast.ImportFrom):
-            yield resolve_name("." * node.level + (node.module or ""), package).split(".")
+def imports(module):
+    """Yield every module that a file imports, except a `from_` constructor's own subclass."""
+    tree = ast.parse(FILES[module].read_text("utf-8"))
+    package = module if FILES[module].stem == "__init__" else module.rpartition(".")[0]
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef) and node.name.startswith("from_"):
+            node.body = []
         elif isinstance(node, ast.Import):
-            yield from (alias.name.split(".") for alias in node.names)
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            source = resolve_name("." * node.level + (node.module or ""), package)
+            for alias in node.names:
+                yield inner if (inner := f"{source}.{alias.name}") in FILES else source
 
 
-def test_imports_run_one_way():
-    for layer, allowed in MAY_IMPORT.items():
-        for path in (PACKAGE / layer).rglob("*.py"):
-            for top, *rest in imports(path):
-                assert top != "perfwidgets" or rest[0] in allowed, path
-                assert layer != "solver" or top not in HEAVY, path
+GRAPH = {module: set(imports(module)) for module in FILES}
+
+
+def rank(name, order):
+    (index,) = (k for k, line in enumerate(order) if name in line.split())
+    return index
+
+
+@pytest.mark.parametrize(
+    ("root", "order"), [("perfwidgets", LAYERS), ("perfwidgets.widgets", ROOMS)]
+)
+def test_imports_run_one_way(root, order):
+    def part(module):
+        return (
+            module.removeprefix(f"{root}.").split(".")[0] if module.startswith(f"{root}.") else ""
+        )
+
+    for module, targets in GRAPH.items():
+        for target in targets:
+            if part(module) and part(target) not in ("", part(module)):
+                assert rank(part(target), order) < rank(part(module), order), (module, target)
+
+
+def test_no_files_import_each_other_in_a_circle():
+    assert sum(map(len, GRAPH.values())) > len(FILES)
+    graphlib.TopologicalSorter(GRAPH).prepare()
+
+
+def test_the_mathematics_imports_no_widget_library():
+    for module, targets in GRAPH.items():
+        if "." in module and rank(module.split(".")[1], LAYERS) < rank("widgets", LAYERS):
+            assert not HEAVY & {target.split(".")[0] for target in targets}, module
+
+
+def test_private_parts_of_ipywidgets_have_one_home():
+    private = r"_(dom_classes|states_to_send|trait_values|instances|options_full|options_values)\b"
+    users = [name for name, path in FILES.items() if re.search(private, path.read_text("utf-8"))]
+    assert users == ["perfwidgets.widgets.base.internals"]
 
 
 def test_solving_loads_no_widget_library():
@@ -40,3 +98,33 @@ def test_solving_loads_no_widget_library():
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not (HEAVY | {"pandas"}) & set(loaded)
+
+
+@pytest.mark.parametrize("name", [name for name in pw.__all__ if f"perfwidgets.{name}" in FILES])
+def test_a_documented_module_is_a_real_one(name):
+    module = importlib.import_module(f"perfwidgets.{name}")
+    assert getattr(pw, name) is module
+    assert module.__name__ == f"perfwidgets.{name}"
+    assert all(hasattr(module, public) for public in module.__all__)
+
+
+def test_a_type_checker_sees_through_the_package(tmp_path):
+    lines = {
+        "import perfwidgets as pw": "",
+        "from perfwidgets import labs, maps, rules": "",
+        "from perfwidgets.rules import Brier": "",
+        "score: float = pw.solve(Brier(), maps.BankRun()).score": "",
+        "kept: bool = labs.design().result.kept": "",
+        "pw.solve(maps.BankRun(), rules.Brier())": "arg-type",
+        "pw.sovle": "attr-defined",
+        "rules.Breir()": "attr-defined",
+        "labs.design().result.score": "attr-defined",
+        "pw.RulePicker().value.lipschitz": "attr-defined",
+        "pw.Explorer(layuot={})": "call-arg",
+        "pw.controls.slider(0.5, 1)": "arg-type",
+    }
+    (tmp_path / "use.py").write_text("\n".join(lines))
+    command = [sys.executable, "-m", "mypy", tmp_path / "use.py"]
+    report = subprocess.run(command, capture_output=True, text=True, cwd=PACKAGE.parent).stdout
+    found = dict(re.findall(r"use\.py:(\d+): error.*\[([\w-]+)\]", report))
+    assert found == {str(k): code for k, code in enumerate(lines.values(), 1) if code}, report

@@ -13,6 +13,7 @@ from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbconvert.preprocessors import ExecutePreprocessor
 from traitlets.config import Config
 
+from ..core.errors import InputError
 from .copies import notebooks, read
 
 _MARK = '<meta name="generator" content="perfwidgets">'
@@ -57,7 +58,8 @@ def _cell(cell: nbformat.NotebookNode) -> str:
     plumbing = (
         cell.source.startswith(("labs.", "exercises.")) or "import perfwidgets" in cell.source
     )
-    return code * (not plumbing) + "".join(map(_output, cell.outputs))
+    outputs = "".join(map(_output, cell.outputs))
+    return outputs if plumbing else code + outputs
 
 
 def _body(path: Path) -> str:
@@ -93,7 +95,7 @@ def write_book(
     lessons, index = lessons or notebooks(), folder / "index.html"
     for target in (index, *(folder / f"{path.stem}.html" for path in lessons)):
         if target.exists() and _MARK.encode() not in target.read_bytes()[:200]:
-            raise ValueError(f"{target} is not a page of the book. Use another folder.")
+            raise InputError(f"{target} is not a page of the book. Use another folder.")
     folder.mkdir(parents=True, exist_ok=True)
     links = [f'<a href="{path.stem}.html">{escape(_title(path))}</a>' for path in lessons]
     for k, path in enumerate(lessons):

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import nbformat
 
+from ..core.errors import InputError
+
 
 def lesson_folder() -> Path:
     """Return where the lessons are: in the package, or beside it in an editable install."""
@@ -17,7 +19,7 @@ def notebooks(source: Path | None = None) -> list[Path]:
     source = lesson_folder() if source is None else source
     found = [source] if source.is_file() else sorted(source.glob("*.ipynb"))
     if not found:
-        raise ValueError(f"There is no notebook at {source}.")
+        raise InputError(f"There is no notebook at {source}.")
     return found
 
 
@@ -26,7 +28,7 @@ def read(path: Path) -> nbformat.NotebookNode:
     try:
         return nbformat.reads(path.read_text("utf-8-sig"), as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
-        raise ValueError(f"{path} is not a notebook: {error}") from None
+        raise InputError(f"{path} is not a notebook: {error}") from None
 
 
 def is_solution(cell: nbformat.NotebookNode) -> bool:
@@ -66,7 +68,7 @@ def copy_lessons(folder: Path, solutions: bool = True, source: Path | None = Non
     }
     for target in () if solutions else contents:
         if target.exists() and any(map(is_solution, read(target).cells)):
-            raise ValueError(f"{target} has solutions and is never overwritten. Use a new folder.")
+            raise InputError(f"{target} has solutions and is never overwritten. Use a new folder.")
     folder.mkdir(parents=True, exist_ok=True)
     copied = Copied([], [])
     for target, content in contents.items():

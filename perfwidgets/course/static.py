@@ -5,19 +5,22 @@ from typing import Any
 
 import ipywidgets as w
 
-from ..widgets.component import Component
-from ..widgets.export import picture
+from ..widgets.base.component import Component
+from ..widgets.charts.export import picture
+from ..widgets.charts.pictured import Pictured
 from ..widgets.lab import Lab
 
 
-def _figure(component: Component) -> str:
+def _figure(component: Pictured) -> str:
     data, words = picture(component.charts(), component.notes()), escape(component.describe())
     return f'<img src="data:image/png;base64,{data}" alt="{words}" style="max-width:100%">'
 
 
 def as_html(widget: w.Widget) -> str | None:
     """Return a panel's question and picture, with any hidden answer folded below them."""
-    if not isinstance(widget, Component):
+    if isinstance(widget, Component) and not isinstance(widget, Pictured):
+        return None
+    if not isinstance(widget, Pictured):
         return "".join(as_html(child) or "" for child in getattr(widget, "children", ())) or None
     if not widget.charts():
         return None

@@ -5,13 +5,17 @@ import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
-from typing import Any
+from typing import Any, Unpack
 
 import ipywidgets as w
 
-from ..solver.inputs import as_number, read_number
-from ..widgets import controls, text
-from ..widgets.component import Component, box, set_visible
+from ..core.errors import InputError
+from ..core.inputs import as_number, printable
+from ..core.typed_numbers import read_number
+from ..widgets.base import text
+from ..widgets.base.component import Component, Options, box, set_visible
+from ..widgets.base.input import inputs_in
+from ..widgets.inputs import controls
 
 Judge = Callable[[Any], Any]
 
@@ -27,7 +31,7 @@ class Feedback:
         return self.correct
 
     def __repr__(self) -> str:
-        return f"{'✓ Right.' if self.correct else '✗ Not yet.'} {self.message}".strip()
+        return printable(text.sentences("Right." if self.correct else "Not yet.", self.message))
 
 
 class Exercise(Component):
@@ -39,7 +43,7 @@ class Exercise(Component):
 
     >>> exercise = Exercise.number("What is 1/8?", 0.125, mistakes={8: "Turn it over."})
     >>> exercise.check("12.5%"), exercise.check(8)
-    (✓ Right., ✗ Not yet. Turn it over.)
+    (Right., Not yet. Turn it over.)
     """
 
     def __init__(
@@ -49,17 +53,21 @@ class Exercise(Component):
         judge: Judge,
         hints: Sequence[str] = (),
         praise: str = "",
+        **options: Unpack[Options],
     ) -> None:
-        super().__init__("panel")
+        super().__init__("panel", **options)
         self.question, self.control, self._judge, self._praise = question, control, judge, praise
         self.hints = [hints] if isinstance(hints, str) else list(hints)
         self.hints_shown = 0
         self.feedback, self._hint_box = w.HTML(), w.HTML()
         self.check_button = w.Button(description="Check", button_style="primary")
         self.hint_button = w.Button(description="Hint")
-        self.check_button.on_click(lambda _: self.check(self.control.value))
+        self.check_button.on_click(lambda _: self._check_entry())
         self.hint_button.on_click(lambda _: self.hint())
         control.observe(self._changed, "value")
+        self._entries = inputs_in([control])
+        for entry in self._entries:
+            entry.observe(self._changed, "problem")
         set_visible(self.hint_button, bool(self.hints))
         self.arrange(
             w.HTML(text.block("question", question)),
@@ -78,6 +86,7 @@ class Exercise(Component):
         mistakes: Mapping[float, str] | None = None,
         hints: Sequence[str] = (),
         praise: str = "",
+        **options: Unpack[Options],
     ) -> "Exercise":
         """Ask for a number within `tolerance` of the answer, or of any of several.
 
@@ -95,7 +104,9 @@ class Exercise(Component):
                 return mistakes[min(near, key=lambda mistake: abs(mistake - x))]
             return miss <= 6 * tolerance and f"Close: it must be within {tolerance:g}."
 
-        return cls(question, controls.text_box("Your answer", "a number"), judge, hints, praise)
+        return cls(
+            question, controls.text_box("Your answer", "a number"), judge, hints, praise, **options
+        )
 
     @classmethod
     def choice(
@@ -104,6 +115,7 @@ class Exercise(Component):
         right: Mapping[str, str],
         wrong: Mapping[str, str],
         hints: Sequence[str] = (),
+        **options: Unpack[Options],
     ) -> "Exercise":
         """Ask for one of several reasons, each given with its feedback. Their order is shuffled.
 
@@ -115,25 +127,37 @@ class Exercise(Component):
         def judge(value: Any) -> Feedback:
             reason = letters.get(str(value).strip().upper(), value)
             if reason not in reasons:
-                raise ValueError(f"Choose one of {', '.join(letters)}.")
+                raise InputError(f"Choose one of {', '.join(letters)}.")
             return Feedback(reason in right, {**wrong, **right}[reason])
 
-        options = [(f"{letter}. {reason}", reason) for letter, reason in letters.items()]
-        return cls(question, w.RadioButtons(options=options, value=None), judge, hints)
+        pairs = [(f"{letter}. {reason}", reason) for letter, reason in letters.items()]
+        return cls(question, w.RadioButtons(options=pairs, value=None), judge, hints, **options)
 
     def check(self, value: Any) -> Feedback:
         """Judge an answer, show the verdict in the widget, and return it."""
         try:
             verdict = "Give an answer first." if _blank(value) else self._judge(value)
-        except ValueError as error:
-            verdict = str(error)
+        except InputError as error:
+            verdict = error.advice
+        except Exception as error:
+            self.feedback.value = text.message("failure", text.failure(error))
+            raise
         if isinstance(verdict, str):
             verdict = Feedback(False, verdict)
         elif not isinstance(verdict, Feedback):
-            again = "Try again" + ", or take a hint" * (self.hints_shown < len(self.hints)) + "."
+            spent = self.hints_shown == len(self.hints)
+            again = "Try again." if spent else "Try again, or take a hint."
             verdict = Feedback(bool(verdict), self._praise if verdict else again)
-        self.feedback.value = text.message("right" if verdict else "error", repr(verdict))
+        kind, sign = ("right", "✓ Right.") if verdict else ("error", "✗ Not yet.")
+        self.feedback.value = text.message(kind, text.sentences(sign, verdict.message))
         return verdict
+
+    def _check_entry(self) -> None:
+        """Judge the entry on screen, unless the control refused it and holds an earlier one."""
+        if any(entry.problem for entry in self._entries):
+            self.feedback.value = text.message("hint", "Correct the entry above, then check it.")
+        else:
+            self.check(self.control.value)
 
     def hint(self) -> None:
         """Show one more hint."""
@@ -157,14 +181,14 @@ class Exercise(Component):
         return "\n".join([self.question, *self._options()])
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
-        bundle = w.VBox._repr_mimebundle_(self, **kwargs)
+        bundle = super()._repr_mimebundle_(**kwargs)
         options = "".join(f"<p>{escape(option)}</p>" for option in self._options())
         hints = "".join(
             f"<details><summary>Hint {i + 1}</summary>{escape(hint)}</details>"
             for i, hint in enumerate(self.hints)
         )
         page = f'<p class="tex2jax_ignore"><b>{escape(self.question)}</b></p>{options}{hints}'
-        return bundle | {"text/plain": self.describe(), "text/html": page}
+        return bundle | {"text/html": page}
 
 
 def _blank(value: Any) -> bool:

@@ -1,19 +1,24 @@
 """The lessons' panels. Each function returns a new `Lab`."""
 
-from .adversary import adversary
-from .attacks import attacks, be_the_adversary, guarantees
-from .design import design, stakes, tune_k
-from .dishonesty import beat_the_fixed_point, choose_a_fixed_point, ramp, random_worlds
-from .forecasts import your_forecasts
-from .learning import basins, local_convergence, oracle_game, race
-from .majority import hidden_markov, rounds
-from .markets import many_traders, market
-from .pollster import pollster, shares, three_way_report
-from .random_maps import random_maps
-from .regret import agents, steady_report
-from .scoring import tangent, try_to_lie
-from .slopes import error_ratio, hunt, slope_map, worst_cases
-from .world import bend_the_map, two_pulls, world
+from .performative.affine_worlds import slope_map, worst_cases
+from .performative.choosing import choose_a_fixed_point
+from .performative.designing import design, stakes, tune_k
+from .performative.dishonesty import beat_the_fixed_point, random_worlds
+from .performative.error_bounds import error_ratio, hunt, ramp
+from .performative.linear_worlds import random_maps
+from .performative.moving_world import bend_the_map, two_pulls, world
+from .performative.no_regret import agents, steady_report
+from .performative.proper_rules import tangent, try_to_lie
+from .performative.races import race
+from .performative.stability import basins, local_convergence, oracle_game
+from .performative.three_outcomes import adversary
+from .performative.traders import many_traders, market
+from .selfish.adversary_game import be_the_adversary
+from .selfish.lower_bounds import attacks
+from .selfish.majority import hidden_markov, rounds
+from .selfish.open_problems import guarantees, shares, three_way_report
+from .selfish.own_forecasts import your_forecasts
+from .selfish.ratings import pollster
 
 __all__ = [
     "adversary",

@@ -1,1 +1,1 @@
-"""The mathematics. Nothing here imports a widget library."""
+"""The best-paid report, the fixed points, and the bounds between them."""

@@ -1,4 +1,4 @@
-"""Why an optimal report is dishonest (Lemma 1), and by how much at most (Theorems 3 and 4)."""
+"""How dishonest an optimal report can be (Theorems 3 and 4)."""
 
 import math
 from dataclasses import dataclass
@@ -6,11 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .inputs import as_distribution, as_outcome_count, as_point
-from .maps import ResponseMap, as_map
-from .rules import Brier, ScoringRule, as_rule
+from ..core.inputs import as_outcome_count, as_point
+from ..core.simplex import Array, norm, operator_norm, uniform
+from ..maps import ResponseMap
+from ..maps.base import as_map
+from ..rules import Brier, ScoringRule
+from ..rules.base import as_rule
 from .search import maximise
-from .simplex import Array, norm, operator_norm, uniform
 
 
 @dataclass(frozen=True)
@@ -27,37 +29,7 @@ class Bound:
     def __str__(self) -> str:
         if self.value is None:
             return f"does not apply: {self.reason}"
-        return f"{self.value:.4f}" + " (estimate)" * self.estimated
-
-
-@dataclass(frozen=True, eq=False)
-class GradientTerms:
-    """The gradient of S(p, f(p)) on the tangent space, as the sum of two pulls.
-
-    `accuracy` is Dg(p)ᵀ(f(p) − p), towards the belief; `influence` is Df(p)ᵀg(p), towards reports
-    that make a better-paid belief come true.
-    """
-
-    accuracy: Array
-    influence: Array
-
-    @property
-    def total(self) -> Array:
-        """The whole gradient."""
-        return self.accuracy + self.influence
-
-
-def gradient_terms(rule: ScoringRule, f: ResponseMap, report: ArrayLike) -> GradientTerms:
-    """Return the two terms of Lemma 1 at each report; refused where G has no second derivative."""
-    as_rule(rule, as_map(f).n)
-    p = as_distribution(report, f.n)
-    hessian = rule.hessian(p)
-    if not np.isfinite(hessian).all():
-        raise ValueError(f"{rule.name} has no second derivative on this face. Move the report in.")
-    return GradientTerms(
-        np.einsum("...ij,...i->...j", hessian, f(p) - p),
-        np.einsum("...ij,...i->...j", f.jacobian(p), rule.gradient(p)),
-    )
+        return f"{self.value:.4f} (estimate)" if self.estimated else f"{self.value:.4f}"
 
 
 def pull_bound(rule: ScoringRule, f: ResponseMap, report: Array, seen_at: Array) -> Bound:
@@ -72,7 +44,7 @@ def pull_bound(rule: ScoringRule, f: ResponseMap, report: Array, seen_at: Array)
     steepness = float(norm(rule.gradient(report)))
     blur = 1e4 * rule.noise if rule.noise > 1e-12 else 1e-14  # a numerical Hessian is rougher
     if curvature <= blur * steepness:
-        return Bound(None, "G has no curvature at the report (γ = 0)")
+        return Bound(None, "G has no curvature at the report")
     return Bound(float(operator_norm(f.raw_jacobian(seen_at))) * (steepness / curvature))
 
 
@@ -89,8 +61,8 @@ def distance_bound(rule: ScoringRule, f: ResponseMap, report: ArrayLike) -> Boun
     if math.isinf(lipschitz):
         return Bound(None, "f has a jump or a vertical slope, so it has no Lipschitz constant")
     if lipschitz >= 1:
-        sign = "=" if f.lipschitz_exact else "≈"
-        return Bound(None, f"L {sign} {lipschitz:.4g} is not below 1")
+        source = "L" if f.lipschitz_exact else "the estimate L"
+        return Bound(None, f"{source} = {lipschitz:.4g} is not below 1")
     if first.value is None:
         return first
     return Bound(first.value / (1 - lipschitz), estimated=not f.lipschitz_exact)

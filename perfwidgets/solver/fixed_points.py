@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .inputs import as_distribution, show
-from .maps import Affine, MatrixMap, PiecewiseLinear, ResponseMap, as_map
+from ..core.inputs import as_distribution, show
+from ..core.sampling import probe
+from ..core.simplex import Array, distance, frozen, on_tangent, project, tangent_basis
+from ..maps import Affine, PiecewiseLinear, ResponseMap
+from ..maps.base import MatrixMap, as_map
 from .roots import RESIDUAL, line_roots, newton_roots, space_roots
-from .sampling import probe
 from .search.problem import descending
-from .simplex import Array, distance, frozen, on_tangent, project, tangent_basis
 from .stability import Stability, stability
 
 
@@ -95,9 +96,10 @@ class FixedPoints(Sequence[FixedPoint]):
             return f"{len(self)} fixed points, {stable} of them stable."
         short = slice(1 if self.f.n == 2 else None)
         places = [show(entry.point[short].round(4)) for entry in self]
-        places = [f"p₁ = {place[1:-1]}" for place in places] if self.f.n == 2 else places
+        places = [f"p1 = {place[1:-1]}" for place in places] if self.f.n == 2 else places
         listed = (f"{place} {entry.stability}" for place, entry in zip(places, self, strict=True))
-        return f"Fixed point{'s' * (len(self) > 1)}: {'; '.join(listed)}."
+        heading = "Fixed point" if len(self) == 1 else "Fixed points"
+        return f"{heading}: {'; '.join(listed)}."
 
 
 def fixed_points(f: ResponseMap) -> FixedPoints:
@@ -107,7 +109,7 @@ def fixed_points(f: ResponseMap) -> FixedPoints:
 
     >>> from perfwidgets import maps
     >>> print(fixed_points(maps.BankRun()))
-    Fixed points: p₁ = 0.1 stable; p₁ = 0.6 unstable; p₁ = 0.9 stable.
+    Fixed points: p1 = 0.1 stable; p1 = 0.6 unstable; p1 = 0.9 stable.
     """
     f = as_map(f)
     if isinstance(f, Affine) and f.slope < 1:

@@ -5,13 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
+from ..core.inputs import show
+from ..core.simplex import Array, distance, frozen
+from ..maps import Affine, ResponseMap
+from ..maps.base import MatrixMap, as_map
+from ..rules import Brier, ScoringRule
+from ..rules.base import as_rule
 from . import bounds, quadratic
 from .fixed_points import FixedPoints, fixed_points
-from .inputs import show
-from .maps import Affine, MatrixMap, ResponseMap, as_map
-from .rules import Brier, ScoringRule, as_rule
-from .search import Maxima, maximise
-from .simplex import Array, distance, frozen
+from .search import maximise
+from .search.problem import Maxima
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -69,9 +72,10 @@ class Solution:
         return bounds.distance_bound(self.rule, self.f, self.report)
 
     def __repr__(self) -> str:
-        ties = ", one of a continuum" if self.flat else f", one of {len(self.optima)} tied"
+        ties = f", one of {len(self.optima)} tied" if len(self.optima) > 1 else ""
+        ties = ", one of a continuum" if self.flat else ties
         return (
-            f"<optimal report {show(self.report)}{ties * (self.flat or len(self.optima) > 1)}: "
+            f"<optimal report {show(self.report)}{ties}: "
             f"belief {show(self.belief)}, score {self.score:.4g}, "
             f"inaccuracy {self.inaccuracy:.4g}; {'exact' if self.exact else 'searched'}>"
         )

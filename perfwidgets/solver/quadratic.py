@@ -10,8 +10,8 @@ from itertools import combinations
 
 import numpy as np
 
+from ..core.simplex import Array, Indices, dot, merge_near, project
 from .search.problem import Maxima, descending
-from .simplex import Array, Indices, distance, dot, project
 
 MAX_EXACT_OUTCOMES = 14
 """A linear map with n outcomes has 2ⁿ − 1 faces to try."""
@@ -91,11 +91,7 @@ def affine_maxima(matrix: Array, fixed_point: Array, slope: float) -> Maxima:
 def _best_of(candidates: Array, form: Array) -> Maxima:
     values = dot(candidates @ form, candidates)
     level = values.max() - _TIE
-    tied, kept = candidates[values >= level], []
-    while len(tied):
-        kept.append(tied[0])
-        tied = tied[distance(tied, tied[0]) > 1e-6]
-    points = descending(np.array(kept))
+    points = descending(merge_near(candidates[values >= level], 1e-6)[0])
     # The midpoint of two optima is optimal when their cross term is as large as their own values.
     cross = (points @ form @ points.T)[np.triu_indices(len(points), 1)]
     return Maxima(points, flat=bool((cross >= level - _TIE).any()))

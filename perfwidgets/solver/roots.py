@@ -2,9 +2,19 @@
 
 import numpy as np
 
-from .differences import Field, towards_corners
-from .sampling import sample, true_runs
-from .simplex import Array, Indices, binary, distance, dot, on_tangent, project, tangent_basis
+from ..core.differences import Field, towards_corners
+from ..core.sampling import sample, true_runs
+from ..core.simplex import (
+    Array,
+    Indices,
+    binary,
+    distance,
+    dot,
+    merge_near,
+    on_tangent,
+    project,
+    tangent_basis,
+)
 
 RESIDUAL = 1e-10
 """The largest ‖f(p) − p‖ at a point that counts as fixed."""
@@ -106,8 +116,4 @@ def space_roots(belief: Field, jacobian: Field, n: int, landmarks: Array) -> Arr
     dips = start.peaks(-dot(gaps, gaps), most=96)
     spread = start.points[:: len(start.points) // 12]
     starts = np.vstack([np.eye(n), np.full(n, 1 / n), landmarks, start.points[dips], spread])
-    found, kept = newton_roots(belief, jacobian, starts), []
-    while len(found):
-        kept.append(found[0])
-        found = found[distance(found, found[0]) > 1e-5]
-    return np.array(kept).reshape(-1, n)
+    return merge_near(newton_roots(belief, jacobian, starts), 1e-5)[0]

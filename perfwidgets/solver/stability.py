@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from .differences import towards_corners
-from .maps import ResponseMap
-from .simplex import Array, distance, spectral_radius
+from ..core.differences import towards_corners
+from ..core.simplex import Array, distance, spectral_radius
+from ..maps import ResponseMap
 
 Stability = Literal["stable", "unstable", "semi-stable", "neutral"]
 

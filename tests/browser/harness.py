@@ -19,6 +19,7 @@ from playwright.sync_api import sync_playwright
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium")
 LAB = ["-m", "jupyterlab"]
+START = "import perfwidgets as pw\nfrom perfwidgets import labs, maps, rules\n"
 NOTEBOOK = "jupyterapp.shell.currentWidget"
 _SETTINGS = {
     "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
@@ -36,19 +37,24 @@ def write_notebook(path, *cells):
     nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), path)
 
 
+def set_user_settings(folder, plugin, values):
+    name = f"{plugin.replace(':', '/')}.jupyterlab-settings"
+    path = Path(folder) / ".home/config/lab/user-settings" / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(values))
+
+
 def private_home(folder):
     """Return an environment in which Jupyter reads and writes only below `folder`."""
     home = Path(folder) / ".home"
     for plugin, values in _SETTINGS.items():
-        path = home / "config/lab/user-settings" / f"{plugin.replace(':', '/')}.jupyterlab-settings"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(values))
+        set_user_settings(folder, plugin, values)
     names = {"JUPYTER_CONFIG_DIR": "config", "JUPYTER_DATA_DIR": "data", "IPYTHONDIR": "ipython"}
     return os.environ | {name: str(home / part) for name, part in names.items()}
 
 
 @contextmanager
-def server(folder, command=LAB, python=sys.executable):
+def server(folder, command=LAB, python=sys.executable, env=None):
     """Start a server in `folder`; yield its process and a function from a path to its URL."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
@@ -60,7 +66,7 @@ def server(folder, command=LAB, python=sys.executable):
         options += ["--ip=127.0.0.1", "--allow-root", "--expose-app-in-browser"]
         options += ["--LabApp.extension_manager=readonly"] * ("notebook" not in command)
     path = f"{Path(python).parent}{os.pathsep}{os.environ['PATH']}"
-    env = private_home(folder) | {"JUPYTER_TOKEN": token, "PATH": path}
+    env = private_home(folder) | {"JUPYTER_TOKEN": token, "PATH": path} | (env or {})
     with log.open("w") as output:
         process = psutil.Popen(
             [python, *command, *options],
@@ -74,7 +80,8 @@ def server(folder, command=LAB, python=sys.executable):
         yield process, lambda page="": f"http://127.0.0.1:{port}/{page}?token={token}"
     finally:
         children = process.children(recursive=True) if process.poll() is None else []
-        process.terminate()
+        if process.poll() is None:
+            process.terminate()
         for survivor in psutil.wait_procs([process, *children], timeout=10)[1]:
             survivor.kill()
 

@@ -31,7 +31,12 @@ def test_a_lesson_draws_every_figure_without_an_error(page, tmp_path, lesson):
             )
             page.locator(".bqplot.figure").first.wait_for()
             page.wait_for_function(ALL_DRAWN)
-            assert page.locator(".jupyter-widgets-error-widget, .pw-error, mjx-merror").count() == 0
+            assert (
+                page.locator(
+                    ".jupyter-widgets-error-widget, .pw-error, .pw-stale, mjx-merror"
+                ).count()
+                == 0
+            )
             if again:
                 assert max(child.memory_info().rss for child in process.children()) < 400e6
                 command(page, "notebook:run-all-cells")

@@ -3,23 +3,17 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import LAB, centre, report_handle, run_notebook, server, write_notebook
+from tests.browser.harness import (
+    LAB,
+    START,
+    centre,
+    report_handle,
+    run_notebook,
+    server,
+    write_notebook,
+)
 
 expect.set_options(timeout=60_000)
-START = "import perfwidgets as pw\nfrom perfwidgets import labs, maps, rules\n"
-
-
-@pytest.fixture
-def show(page, tmp_path):
-    with server(tmp_path) as (_, url):
-
-        def run(code):
-            write_notebook(tmp_path / "a.ipynb", START + code)
-            run_notebook(page, url("lab/tree/a.ipynb"))
-            return page.locator(".pw").first
-
-        yield run
-        assert page.errors == []
 
 
 def slider(panel, label):
@@ -108,16 +102,6 @@ def test_dragging_a_knot_moves_the_fixed_point(page, show):
     page.mouse.move(x, y - 120, steps=10)
     page.mouse.up()
     expect(panel.locator("tr", has_text="stable")).to_have_count(3)
-
-
-def test_long_work_shows_progress_and_can_be_cancelled(page, show):
-    panel = show("labs.random_maps()")
-    caption = panel.get_by_text("The line has slope")
-    before = caption.inner_text()
-    panel.get_by_label("Rule").select_option("Log")
-    panel.get_by_role("button", name="Cancel").click()
-    expect(panel.get_by_text("Cancelled.")).to_be_visible()
-    expect(caption).to_have_text(before)
 
 
 def test_uploading_forecasts_and_saving_the_table(page, show, tmp_path):

@@ -14,7 +14,7 @@ EVERY = {
     name: make
     for topic in (exercises.scoring, exercises.bounds, exercises.learning, exercises.selfish)
     for name, make in inspect.getmembers(topic, inspect.isfunction)
-    if make.__module__ == topic.__name__ and not name.startswith("_")
+    if name in topic.__all__
 }
 
 
@@ -119,3 +119,21 @@ def test_a_wrong_number_in_the_prose_fails():
     for value, text in [(0.14849, "0.1484"), (0.72, "0.7"), (0.97, "1")]:
         with pytest.raises(AssertionError):
             exercises.quoted(value, text)
+
+
+def test_a_refused_entry_gets_no_verdict():
+    exercise = exercises.scoring.costly_lie()
+    fiddling.enter(exercise, "Report", "0.6, 0.2, 0.2")
+    fiddling.enter(exercise, "Check")
+    assert "✓ Right" in fiddling.words(exercise)
+    fiddling.enter(exercise, "Report", "0.6, 0.6, 0.2")
+    assert "✓ Right" not in fiddling.words(exercise)
+    fiddling.enter(exercise, "Check")
+    assert "Correct the entry" in exercise.feedback.value
+
+
+def test_a_judges_bug_is_shown_as_one_and_raised():
+    exercise = pw.Exercise("Any?", pw.controls.slider("x", 0.5), lambda x: int("x"))
+    with pytest.raises(ValueError, match="invalid literal"):
+        exercise.check(0.5)
+    assert "pw-failure" in exercise.feedback.value

@@ -5,8 +5,9 @@ from functools import partial
 
 import perfwidgets as pw
 from perfwidgets import labs, maps
-from perfwidgets.widgets.map_editor import FAMILIES
+from perfwidgets.widgets.inputs.map_editor import MAP_FAMILIES
 
+FAMILIES = [family.name for family in MAP_FAMILIES]
 PANELS = {name: getattr(labs, name) for name in labs.__all__}
 PANELS |= {
     f"{name}-{flag}": partial(make, **{flag: True})

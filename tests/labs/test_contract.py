@@ -2,62 +2,91 @@
 
 import gc
 import os
-import sys
+import re
 
+import ipywidgets as w
 import numpy as np
 import pytest
 
-from tests import fiddling
+import perfwidgets as pw
+from perfwidgets.widgets.base.component import family
+from perfwidgets.widgets.base.input import inputs_in
+from perfwidgets.widgets.inputs.formula_form import FormulaForm
+from tests import fiddling, wire
 from tests.labs.catalogue import PANELS
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
-CHANGES = int(os.environ.get("PERFWIDGETS_CHANGES", 15))
+CHANGES = int(os.environ.get("PERFWIDGETS_CHANGES", 24))
+# These show weights or costs that really are that small.
+TINY = ("rounds", "stakes")
 
 
-@pytest.fixture(autouse=True)
-def fewer_draws(monkeypatch):
-    # Away from the Brier rule, each of the panel's maps takes a search.
-    monkeypatch.setattr(sys.modules["perfwidgets.labs.random_maps"], "_DRAWS", 12)
+def assert_sound(name, panel):
+    fiddling.assert_presentable(panel)
+    if not name.startswith(TINY):
+        assert not re.search("×10⁻¹[⁰¹²³⁴⁵⁶⁷⁸⁹]", fiddling.words(panel)), "rounding noise is shown"
+
+
+def fresh_like(name, used):
+    """Return a new panel that has been given the inputs, and any refused entries, of a used one."""
+    fresh = PANELS[name]()
+    if isinstance(used, pw.Lab):
+        fresh.set(**used.inputs)
+        fresh.revealed = used.revealed
+        fresh.set(**{key: control.value for key, control in used.controls.items()})
+    else:
+        fresh.change(**{k: getattr(used.state, k) for k in ("rule", "f", "report", "heat", "zoom")})
+    for ours, theirs in zip(fiddling.controls(fresh), fiddling.controls(used), strict=True):
+        # Which knot or column is being edited is on screen too, but is no input.
+        cursor = ours.description in ("knot at p₁ =", "from column")
+        if (cursor or isinstance(ours, w.Text | w.Dropdown)) and ours.value != theirs.value:
+            fiddling.use(ours, theirs.value)
+    return fresh
+
+
+def lasting(panel):
+    """Return the screen without replies to the last action, or a range that dragging has kept."""
+    replies = [entry.message for entry in inputs_in([panel]) if not entry.problem]
+    forms = [x for x in family(panel) if isinstance(x, FormulaForm)]
+    handles = [parameter.slider for form in forms for parameter in form.sliders]
+    return wire.screen(
+        panel, [*replies, *handles, *([panel.code] if hasattr(panel, "code") else [])]
+    )
 
 
 @pytest.mark.parametrize("name", PANELS)
-def test_a_panel_survives_every_extreme_and_random_use_and_closes_cleanly(name):
+def test_a_panel_survives_every_extreme_and_closes_cleanly(name):
     gc.collect()
     before, panel = fiddling.open_widgets(), PANELS[name]()
-    built = fiddling.open_widgets()
-    fiddling.assert_presentable(panel)
-    assert "pw-error" not in panel.message.value
+    assert not panel.stale
+    assert_sound(name, panel)
+    drawn = len(family(panel.charts()))
     for control in fiddling.controls(panel):
         first = getattr(control, "value", None)
         for value in [*fiddling.settings(control), first]:
-            if control in fiddling.controls(panel) and value in [
-                *fiddling.settings(control),
-                first,
-            ]:
+            if control in fiddling.controls(panel) and value != ():
                 fiddling.use(control, value)
-                fiddling.assert_presentable(panel)
-    rng = np.random.default_rng(0)
-    for _ in range(CHANGES):
-        fiddling.change_something(panel, rng)
-        fiddling.assert_presentable(panel)
+                assert_sound(name, panel)
     assert panel._repr_mimebundle_()[0]["image/png"].startswith("iVBOR")
-    assert fiddling.open_widgets() <= built
+    assert len(family(panel.charts())) == drawn
     panel.close()
     assert fiddling.open_widgets() <= before
 
 
-@pytest.mark.parametrize("name", [name for name in PANELS if "guess" in name or name == "world"])
-def test_a_guess_hides_its_answer_until_revealed_and_after_a_reset(name):
-    lab = PANELS[name]()
-
-    def shown():
-        marks = [mark for chart in lab.charts() for mark in chart.marks.values()]
-        return sum(np.size(mark.x) for mark in marks), lab.describe()
-
-    hidden = shown()
-    fiddling.use(lab.reveal_button, None)
-    assert shown()[0] > hidden[0]
-    assert len(shown()[1]) > len(hidden[1])
-    fiddling.use(lab.reset_button, None)
-    assert shown() == hidden
-    lab.close()
+@pytest.mark.parametrize("name", PANELS)
+def test_the_screen_depends_on_the_inputs_alone_and_reset_restores_it(name):
+    panel, rng = PANELS[name](), np.random.default_rng(list(name.encode()))
+    opened = wire.screen(panel)
+    for turn in range(1, CHANGES + 1):
+        fiddling.change_something(panel, rng)
+        assert_sound(name, panel)
+        wire.SENT.clear()
+        if turn % 8 == 0:
+            fresh = fresh_like(name, panel)
+            wire.assert_same(lasting(panel), lasting(fresh))
+            assert panel.notes() == fresh.notes()
+            fresh.close()
+    if isinstance(panel, pw.Lab):
+        fiddling.use(panel.reset_button, None)
+        wire.assert_same(wire.screen(panel), opened)
+    panel.close()

@@ -106,9 +106,9 @@ def test_the_posters_table():
     table = experts.poster_table().set_index(["row", "rule"])
     assert table[table.differs].ours.to_dict() == {
         ("Greedy", "Spherical"): 2.2173,
-        ("Simulation", "Beta (α = 0.7)"): 2.2852,
-        ("Simulation", "Beta (α = 0.9)"): 2.2604,
-        ("2 + γ", "Spherical"): 2.21,
+        ("Simulation", "Beta (alpha = 0.7)"): 2.2852,
+        ("Simulation", "Beta (alpha = 0.9)"): 2.2604,
+        ("2 + gap", "Spherical"): 2.21,
     }
 
 

@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from perfwidgets import experts, rules
-from perfwidgets.solver.experts import table
+from perfwidgets.forecasts import table
 
 CLEAN = "race,Ann Lee,Bo,won\nNorth,0.62,0.5,1\nSouth,0.1,0.25,0\nEast,1,0.8,1\n"
 REPORTS = [[0.62, 0.5], [0.1, 0.25], [1, 0.8]]

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
@@ -43,10 +43,23 @@ def test_one_trader_is_the_single_expert(f):
 @settings(max_examples=25)
 @given(worlds(counts=(2, 3)), st.lists(st.integers(1, 5), min_size=2, max_size=4))
 def test_every_equilibrium_survives_a_grid_and_obeys_theorem_11(world, capital):
-    for found in markets.equilibria(*world, np.divide(capital, sum(capital))):
+    every = markets.equilibria(*world, np.divide(capital, sum(capital)))
+    assume(every)  # a pure equilibrium need not exist; Hypothesis objects if few examples have one
+    for found in every:
         assert max(gains_on_a_grid(found)) <= 2e-9
         for error, bound in zip(found.inaccuracies, found.bounds, strict=True):
             assert bound.value is None or error <= bound.value + 1e-5
+
+
+@settings(max_examples=25)
+@given(st.floats(0.4, 0.6), st.floats(0, 0.4), st.lists(st.integers(1, 5), min_size=2, max_size=4))
+def test_a_gentle_affine_market_has_the_one_equilibrium_of_its_closed_form(point, slope, capital):
+    # Each trader's first-order condition is p − ½ = (q − ½)/(1 − slope·w).
+    weights = np.divide(capital, sum(capital))
+    stretch = 1 / (1 - slope * weights)
+    belief = (1 - slope) * (point - 0.5) / (1 - slope * weights @ stretch)
+    (found,) = markets.equilibria(BRIER, maps.Affine((point, 1 - point), slope), weights)
+    assert_allclose(found.reports[:, 0], 0.5 + belief * stretch, atol=1e-7)
 
 
 def test_none_found_is_said_plainly():

@@ -34,7 +34,7 @@ def test_reference_case(name, hidden):
     for bound, key in [(s.inaccuracy_bound, "bound"), (s.distance_bound, "bound_fixed_point")]:
         assert bound.value == (None if case[key] is None else pytest.approx(case[key], **close))
         assert bool(bound.reason) == (bound.value is None)
-    assert s.exact == (case["rule"] == rules.Brier() and isinstance(f, maps.MatrixMap))
+    assert s.exact == (case["rule"] == rules.Brier() and isinstance(f, maps.Affine | maps.Linear))
 
 
 @pytest.mark.parametrize("n", [2, 3, 5])

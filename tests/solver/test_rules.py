@@ -6,7 +6,7 @@ from scipy.special import xlogy
 
 import perfwidgets as pw
 from perfwidgets import bounds, maps, rules, simplex
-from perfwidgets.solver.inputs import read_numbers
+from perfwidgets.core.typed_numbers import read_numbers
 
 ANY_N = [rules.Brier(), rules.Log(), rules.Spherical(), rules.Power(1.5), rules.Power(4)]
 BINARY = [rules.Exponential(5), rules.Beta(0.3), rules.Beta(2)]

@@ -81,3 +81,31 @@ def test_fifty_panels_leave_no_widget_behind():
     for _ in range(50):
         pw.Explorer().close()
     assert fiddling.open_widgets() <= before
+
+
+def test_each_number_of_outcomes_comes_back_with_its_own_rule():
+    explorer = pw.Explorer(rules.Log(), THREE)
+    for label, option in [("Outcomes", "2"), ("Rule", "Exponential"), ("Outcomes", "3")]:
+        fiddling.choose(explorer, label, option)
+    assert (explorer.rule, explorer.f) == (rules.Log(), THREE)
+
+
+def test_the_readout_sets_a_report_beside_the_optimum():
+    explorer = pw.Explorer(f=maps.Affine((0.7, 0.3), 0.3), report=(0.5, 0.5))
+    assert [row[1:] for row in explorer.readout.rows] == [
+        ["(0.5, 0.5)", "(0.85, 0.15)"],
+        ["(0.64, 0.36)", "(0.745, 0.255)"],
+        ["0.5", "0.598"],
+        ["0.198", "0.1485"],
+        ["", "0.1485"],
+        ["0.2828", "0.2121"],
+        ["", "0.2121"],
+    ]
+
+
+def test_a_refused_entry_stays_while_other_controls_move():
+    explorer = pw.Explorer(f=pw.ResponseMap.from_formula("p^2", 2))
+    fiddling.enter(explorer, "f(p) =", "p^^2")
+    fiddling.choose(explorer, "Rule", "Log")
+    assert fiddling.find(explorer, "f(p) =").value == "p^^2"
+    assert explorer.stale

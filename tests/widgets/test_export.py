@@ -6,7 +6,7 @@ from PIL import Image
 
 import perfwidgets as pw
 from perfwidgets import labs, maps, rules
-from perfwidgets.widgets import export
+from perfwidgets.widgets.charts import export
 
 NAMES = ("<b>A&B</b>", "$5 or $6", "=1+1")
 

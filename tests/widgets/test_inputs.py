@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 import perfwidgets as pw
 from perfwidgets import maps, rules
 from tests import fiddling
+from tests.fiddling import choose, enter, words
 
 CASES = [
     (pw.RulePicker, rules.Brier(), rules.Exponential(123.4)),
@@ -98,17 +99,109 @@ def test_a_knot_dragged_off_the_chart_comes_back():
     assert editor.value.beliefs == (0.2, 1, 0.8) == tuple(knots.y)
 
 
+def test_a_picker_offers_and_starts_in_only_the_families_asked_for():
+    picker = pw.RulePicker(families=["Log", "Spherical"])
+    assert (picker.value, picker.menu.options) == (rules.Log(), ("Log", "Spherical"))
+    picker = pw.RulePicker(rules.Beta(2), families=["Power", "Beta"])
+    picker.n = 3
+    assert (picker.value, picker.menu.options) == (rules.Power(3), ("Power",))
+    editor = pw.MapEditor(outcomes=["A", "B", "C"], families=["Curve", "Bandwagon"])
+    assert (editor.value.n, editor.menu.options) == (3, ("Bandwagon",))
+    with pytest.raises(pw.InputError, match="for 3 outcomes"):
+        pw.RulePicker(n=3, families=["Beta"])
+
+
+def test_a_subclass_with_a_built_in_name_is_not_taken_for_it():
+    class Brier(rules.Brier):
+        pass
+
+    assert pw.RulePicker(Brier()).menu.value == "Your own"
+    with pytest.raises(pw.InputError, match="cannot be written out"):
+        Brier().to_code()
+
+
+def test_each_family_remembers_its_member_until_a_restart():
+    picker = pw.RulePicker(rules.Power(5))
+    choose(picker, "Rule", "Log")
+    choose(picker, "Rule", "Power")
+    assert picker.value == rules.Power(5)
+    picker.restart(rules.Log())
+    choose(picker, "Rule", "Power")
+    assert picker.value == rules.Power(3)
+
+
+@pytest.mark.parametrize(
+    ("typed", "value", "says"),
+    [("2", 2, ""), ("0,33", 0.33, ""), ("5", 0.2, "Rate must be at most 2"), ("a", 0.2, "number")],
+)
+def test_a_number_typed_beside_a_log_slider_is_used_or_put_back(typed, value, says):
+    control = pw.controls.log_slider("Rate", 0.2, 0.01, 2)
+    fiddling.use(control.box, typed)
+    assert (control.value, float(control.box.value), control.problem) == (value, value, "")
+    assert control.steps[control.slider.value] == pytest.approx(value, rel=0.1)
+    assert says in words(control) if says else not control.message.value
+
+
+def test_a_value_that_a_linked_plot_refuses_is_not_kept():
+    editor, plot = pw.MapEditor(maps.BankRun()), pw.BinaryPlot(rules.Brier())
+    w.dlink((editor, "value"), (plot, "f"))
+    with pytest.raises(pw.InputError, match="shows 2 outcomes"):
+        editor.value = maps.Affine((0.5, 0.3, 0.2), 0.3)
+    assert editor.value == plot.f == maps.BankRun()
+    assert editor.menu.value == "Bank run"
+
+
+def formula_editor(typed="p", parameters=None):
+    editor = pw.MapEditor(pw.ResponseMap.from_formula(typed, 2, parameters))
+    return editor, editor.forms["Formula"]
+
+
 def test_a_bad_formula_keeps_the_last_good_map_and_the_typed_text():
-    editor = pw.MapEditor(pw.ResponseMap.from_formula("s + a(p - s)", 2, {"a": -0.3, "s": 0.7}))
-    formula = editor.forms["Formula"].formula
-    formula.sliders.children[0].value = 0.5
+    editor, form = formula_editor("s + a(p - s)", {"a": -0.3, "s": 0.7})
+    fiddling.use(form.sliders[0].slider, 75)
     good = editor.value
     assert dict(good.parameters) == {"a": 0.5, "s": 0.7}
-    formula.sliders.children[0].value = -1
-    assert (editor.value, formula.sliders.children[0].value) == (good, 0.5)
-    formula.box.value = "1.2p"
-    assert (editor.value, formula.box.value) == (good, "1.2p")
-    assert "1.2 at p = 1" in editor.message.value
-    editor.menu.value = "Affine"
-    editor.menu.value = "Formula"
-    assert editor.value == good
+    fiddling.use(form.sliders[0].slider, 0)
+    assert (editor.value, form.sliders[0].slider.value, editor.problem) == (good, 75, "")
+    enter(editor, "f(p) =", "1.2p")
+    assert (editor.value, form.box.value) == (good, "1.2p")
+    assert "1.2 at p = 1" in editor.problem
+    assert "Still in use: s + a(p - s)." in words(editor)
+    choose(editor, "Map f", "Affine")
+    choose(editor, "Map f", "Formula")
+    assert (editor.value, editor.problem) == (good, "")
+
+
+@pytest.mark.parametrize(
+    ("typed", "parameters", "at_one"),
+    [
+        ("s + a(p - s)", {"s": 0.5, "a": 0.5}, 0.75),
+        ("ap + b_1", {"a": 0.5, "b_1": 0.5}, 1),
+        ("λ p + 0.7", {"λ": 0.1}, 0.8),
+        ("rate*p + c, rate = 0.2, c = 1/4", {"rate": 0.2, "c": 0.25}, 0.45),
+        ("f(p) = k p where k = 30%", {"k": 0.3}, 0.3),
+        ("1 if p > 0.2, else 0", None, None),
+        ("0.5x", None, None),
+        ("exq(p)", None, None),
+        ("p3", None, None),
+    ],
+)
+def test_parameters_can_be_named_on_screen(typed, parameters, at_one):
+    editor, form = formula_editor()
+    enter(editor, "f(p) =", typed)
+    assert bool(editor.problem) == (parameters is None)
+    assert [slider.label for slider in form.children[1:]] == list(parameters or ())
+    if parameters:
+        assert dict(editor.value.parameters) == parameters
+        assert editor.value((1, 0))[0] == pytest.approx(at_one)
+
+
+def test_a_parameters_range_fits_it_and_widens_by_typing_and_goes_with_it():
+    editor, form = formula_editor("sigmoid(k p - eps)", {"eps": 0.002, "k": 1})
+    eps, k = form.sliders
+    assert (eps.box.value, eps.steps[-1], k.steps[-1]) == ("0.002", 0.005, 2)
+    fiddling.use(k.box, "-40")
+    assert (k.steps[0], k.steps[k.slider.value]) == (-100, -40)
+    enter(editor, "f(p) =", "sigmoid(k p)")
+    assert editor.value.parameters == (("k", -40),)
+    assert [slider.label for slider in form.children[1:]] == ["k"]

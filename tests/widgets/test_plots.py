@@ -4,8 +4,8 @@ from numpy.testing import assert_allclose
 
 import perfwidgets as pw
 from perfwidgets import maps, rules
-from perfwidgets.widgets import ternary
-from tests import fiddling
+from perfwidgets.widgets.plots import ternary
+from tests import fiddling, wire
 
 F = maps.Affine((0.5, 0.4, 0.1), 0.3)
 
@@ -73,3 +73,36 @@ def test_the_binary_plot_draws_the_map_the_scores_and_the_optimum():
 def test_a_jump_is_not_drawn_as_a_line():
     plot = pw.BinaryPlot(f=pw.ResponseMap.from_formula("0.9 if p < 0.4 else 0.1", 2))
     assert np.isnan(plot.map_chart.marks["map f"].y).sum() == 1
+
+
+@pytest.mark.parametrize("n", [2, 3])
+def test_a_map_that_cannot_be_solved_changes_nothing(n):
+    broken, good = [], maps.Affine([1 / n] * n, 0.3)
+    f = pw.ResponseMap.from_function(lambda p: 2 * p if broken else p, n)
+    plot = (pw.BinaryPlot if n == 2 else pw.SimplexPlot)(rules.Brier(), good)
+    before = wire.screen(plot)
+    broken.append(True)
+    with pytest.raises(pw.InputError, match="sums to 2"):
+        plot.f = f
+    assert plot.f == plot.solution.f == good
+    wire.assert_same(wire.screen(plot), before)
+
+
+def test_a_heat_function_that_fails_changes_nothing():
+    plot = pw.SimplexPlot(rules.Brier(), F)
+    before = wire.screen(plot)
+    with pytest.raises(pw.InputError, match="fails at the report"):
+        plot.heatmap(lambda p: p[5])
+    wire.assert_same(wire.screen(plot), before)
+
+
+def test_taking_the_map_away_takes_its_solution_and_its_words():
+    plot = pw.SimplexPlot(rules.Brier(), F, report=None)
+    plot.f = None
+    assert (plot.solution, plot.fixed_points, plot.chart.sentence) == (None, None, "")
+
+
+def test_the_handle_is_drawn_at_its_score_however_low():
+    plot = pw.BinaryPlot(rules.Log(), maps.BankRun(), (0.999, 0.001))
+    belief = maps.BankRun()((0.999, 0.001))
+    assert_allclose(plot.score_chart.marks["report"].y, belief @ np.log((0.999, 0.001)))

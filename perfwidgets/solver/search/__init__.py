@@ -6,8 +6,8 @@ deterministic. It can miss a peak that no sample point feels; `landmarks` name s
 
 import numpy as np
 
-from ..differences import Field
-from ..simplex import Array
+from ...core.differences import Field
+from ...core.simplex import Array
 from .line import search_line
 from .problem import Maxima, Problem
 from .space import search_space

@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from ..simplex import Array, Indices, Mask, dot, frozen, total
+from ...core.simplex import Array, Indices, Mask, dot, frozen, total
 from .problem import Problem
 
 _LENGTHS = np.array([1, 2, 4, 0.5, 0.2, 0.06, 0.015, 0.002])

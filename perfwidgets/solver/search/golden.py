@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..differences import Field
-from ..simplex import Array
+from ...core.differences import Field
+from ...core.simplex import Array
 
 _RATIO = (5**0.5 - 1) / 2
 

@@ -9,8 +9,8 @@ from functools import cache
 import numpy as np
 from scipy.special import expit
 
-from ..sampling import sample, true_runs
-from ..simplex import Array, Indices, Mask, frozen
+from ...core.sampling import sample, true_runs
+from ...core.simplex import Array, Indices, Mask, frozen
 from .problem import FLAT_WIDTH, Maxima, Problem, descending
 
 _CORNER = 760.0  # log odds at which the smaller entry is exactly 0

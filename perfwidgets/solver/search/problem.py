@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..differences import Field
-from ..simplex import Array, distance
+from ...core.differences import Field
+from ...core.simplex import Array, Mask, distance, merge_near
 
 FLAT_WIDTH = 0.025
 """Tied points joined over a longer stretch than this are a continuum; over a shorter, one peak."""
@@ -53,15 +53,14 @@ class Problem:
         points, values = np.vstack([self.landmarks, points]), np.concatenate([bonus, values])
         level = float(values.max()) - self.tie(scale)
         order = np.argsort(-values, kind="stable")
-        tied, kept = points[order[values[order] >= level]], []
-        while len(tied):
-            kept.append(tied[0])
-            gaps = distance(tied, tied[0])
-            same, near = gaps < 1e-6, (gaps >= 1e-6) & (gaps < FLAT_WIDTH)
+
+        def on_one_peak(top: Array, others: Array) -> Mask:
+            near = distance(others, top) < FLAT_WIDTH
             if near.any():
-                same[near] = self.objective((tied[near] + tied[0]) / 2) >= level
-            tied = tied[~same]
-        return np.array(kept), level
+                near[near] = self.objective((others[near] + top) / 2) >= level
+            return near
+
+        return merge_near(points[order[values[order] >= level]], 1e-6, on_one_peak)[0], level
 
 
 def descending(points: Array) -> Array:

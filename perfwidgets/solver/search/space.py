@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..sampling import sample
-from ..simplex import Array, distance, total
+from ...core.sampling import sample
+from ...core.simplex import Array, distance, total
 from .climb import climb, evolve, is_smooth_peak
 from .problem import FLAT_WIDTH, Maxima, Problem, descending
 

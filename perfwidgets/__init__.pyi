@@ -1,0 +1,32 @@
+from . import bounds as bounds
+from . import constructions as constructions
+from . import controls as controls
+from . import dynamics as dynamics
+from . import exercises as exercises
+from . import experiments as experiments
+from . import experts as experts
+from . import labs as labs
+from . import maps as maps
+from . import markets as markets
+from . import rules as rules
+from . import simplex as simplex
+from . import theme as theme
+from .core.errors import InputError as InputError
+from .exercises.checker import Exercise as Exercise
+from .maps import ResponseMap as ResponseMap
+from .rules import ScoringRule as ScoringRule
+from .solver.fixed_points import fixed_points as fixed_points
+from .solver.gradient import gradient_terms as gradient_terms
+from .solver.optimum import Solution as Solution
+from .solver.optimum import solve as solve
+from .widgets.charts.chart import Chart as Chart
+from .widgets.charts.readout import Readout as Readout
+from .widgets.explorer import Explorer as Explorer
+from .widgets.inputs.map_editor import MapEditor as MapEditor
+from .widgets.inputs.report_input import ReportInput as ReportInput
+from .widgets.inputs.rule_picker import RulePicker as RulePicker
+from .widgets.lab import Lab as Lab
+from .widgets.plots.binary_plot import BinaryPlot as BinaryPlot
+from .widgets.plots.simplex_plot import SimplexPlot as SimplexPlot
+
+__version__: str

@@ -1,0 +1,104 @@
+"""Random smooth two-outcome worlds: Theorem 2 and Example 5."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+import pandas as pd
+from scipy.interpolate import CubicSpline
+
+from ..core.errors import InputError
+from ..core.inputs import as_array, as_count, as_number
+from ..core.progress import Progress, no_progress
+from ..core.simplex import Array, Seed, binary
+from ..maps.base import SmoothMap, slope_jacobian
+from ..rules import ScoringRule
+from ..solver.optimum import solve
+
+_KNOTS = 65
+
+
+def _spline(beliefs: Sequence[float] | Array) -> CubicSpline:
+    return CubicSpline(np.linspace(0, 1, len(beliefs)), beliefs)
+
+
+def _extremes(curve: CubicSpline) -> Array:
+    turns = curve.derivative().roots(extrapolate=False)
+    return curve(np.concatenate([[0, 1], turns[np.isfinite(turns)]]))
+
+
+def _stays_inside(curve: CubicSpline) -> bool:
+    return bool(np.abs(_extremes(curve) - 0.5).max() <= 0.5)
+
+
+@dataclass(frozen=True, repr=False)
+class SmoothCurve(SmoothMap, home="pw.constructions"):
+    """The cubic spline through `beliefs` at evenly spaced reports; it has two derivatives."""
+
+    beliefs: Sequence[float]
+    n = 2
+    name = "Smooth curve"
+    lipschitz_exact = True
+
+    def __post_init__(self) -> None:
+        self._store(beliefs=tuple(as_array(self.beliefs, "beliefs").tolist()))
+        if not _stays_inside(self._curve):
+            raise InputError("The curve through these beliefs leaves the range from 0 to 1.")
+
+    @cached_property
+    def _curve(self) -> CubicSpline:
+        return _spline(self.beliefs)
+
+    @property
+    def lipschitz(self) -> float:
+        return float(np.abs(_extremes(self._curve.derivative())).max())
+
+    def raw_belief(self, p: Array) -> Array:
+        return binary(self._curve(p[..., 0]).clip(0, 1))
+
+    def raw_jacobian(self, p: Array) -> Array:
+        return slope_jacobian(self._curve(p[..., 0], 1))
+
+
+@lru_cache(maxsize=8)
+def _kernel_root(length: float) -> Array:
+    """Return the symmetric square root of the kernel, which is too near singular for Cholesky."""
+    x = np.linspace(0, 1, _KNOTS)
+    sizes, vectors = np.linalg.eigh(np.exp(-((x[:, None] - x) ** 2) / (2 * length**2)))
+    return vectors * np.sqrt(np.where(sizes > 1e-12, sizes, 0)) @ vectors.T
+
+
+def random_world(
+    seed: Seed = 0, mean: float = 0.5, spread: float = 0.2, length: float = 0.3
+) -> SmoothCurve:
+    """Draw f1 from a Gaussian process, again and again until it stays from 0 to 1.
+
+    `spread` is the standard deviation at each report, and `length` the distance over which the
+    curve forgets its value (a squared-exponential kernel).
+    """
+    rng, root = np.random.default_rng(seed), _kernel_root(as_number(length, "length", 0.05, 1e6))
+    mean, spread = as_number(mean, "mean", 0, 1), as_number(spread, "spread", 0, 1)
+    for _ in range(2000):
+        beliefs = mean + spread * root @ rng.standard_normal(_KNOTS)
+        if np.abs(beliefs - 0.5).max() <= 0.5 and _stays_inside(_spline(beliefs)):
+            return SmoothCurve(beliefs.tolist())
+    raise InputError("None of 2,000 curves stayed from 0 to 1. Use a smaller spread.")
+
+
+def random_worlds(
+    rule: ScoringRule,
+    draws: int = 200,
+    seed: Seed = 0,
+    mean: float = 0.5,
+    spread: float = 0.2,
+    length: float = 0.3,
+    progress: Progress = no_progress,
+) -> pd.DataFrame:
+    """Solve random worlds. A row has the map `f`, and its optimal report, slope and inaccuracy."""
+    rng, rows = np.random.default_rng(seed), []
+    for draw in range(as_count(draws, "draws", 1, 100_000)):
+        progress(draw / draws)
+        s = solve(rule, random_world(rng, mean, spread, length))
+        rows.append((s.f, s.report[0], 2 * s.f.jacobian(s.report)[0, 0], s.inaccuracy))
+    return pd.DataFrame(rows, columns=["f", "report", "slope", "inaccuracy"])

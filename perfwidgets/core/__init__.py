@@ -1,0 +1,1 @@
+"""What everything else stands on: the simplex, checks on input, refusals and progress."""

@@ -1,0 +1,131 @@
+"""Geometry of the probability simplex. A point is the last axis of an array."""
+
+from collections.abc import Callable
+from functools import cache
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+Indices = NDArray[np.intp]
+Seed = int | np.random.Generator
+
+
+def frozen(values: ArrayLike) -> Array:
+    """Return a read-only copy, safe to cache or to hand out."""
+    array = np.array(values, dtype=float)
+    array.flags.writeable = False
+    return array
+
+
+def binary(first: ArrayLike) -> Array:
+    """Return the two-outcome distributions (p1, 1 − p1)."""
+    p = np.asarray(first, dtype=float)
+    return np.stack([p, 1 - p], axis=-1)
+
+
+def uniform(n: int) -> Array:
+    """Return the centre of the simplex."""
+    return np.full(n, 1 / n)
+
+
+def dot(a: Array, b: Array) -> Array:
+    """Sum a·b over the last axis; several times faster than `sum` when that axis is short."""
+    return np.einsum("...i,...i->...", a, b)
+
+
+def total(a: Array) -> Array:
+    """Sum over the last axis."""
+    return np.einsum("...i->...", a)
+
+
+def norm(vectors: Array) -> Array:
+    """Return Euclidean lengths, without overflow for the exponential rule's gradients."""
+    return np.hypot.reduce(vectors, axis=-1)
+
+
+def distance(a: ArrayLike, b: ArrayLike) -> Array:
+    """Return ‖a − b‖ on the whole vector: with two outcomes, √2 times the gap in p1."""
+    return norm(np.subtract(a, b, dtype=float))
+
+
+def to_tangent(vectors: Array) -> Array:
+    """Project onto the tangent space: the vectors whose entries sum to 0."""
+    return vectors - vectors.mean(axis=-1, keepdims=True)
+
+
+@cache
+def tangent_basis(n: int) -> Array:
+    """Return an (n, n − 1) matrix whose orthonormal columns span the tangent space."""
+    k = np.arange(1, n)
+    columns = np.triu(np.ones((n, n - 1))) - np.eye(n, n - 1, -1) * k
+    return frozen(columns / np.sqrt(k * (k + 1)))
+
+
+def on_tangent(matrices: Array) -> Array:
+    """Restrict (..., n, n) matrices to the tangent space, as (..., n − 1, n − 1)."""
+    basis = tangent_basis(matrices.shape[-1])
+    return basis.T @ matrices @ basis
+
+
+def tangent_part(matrices: Array) -> Array:
+    """Return the (..., n, n) matrices that act alike on the tangent space and are 0 off it."""
+    return to_tangent(matrices - matrices.mean(axis=-2, keepdims=True))
+
+
+def operator_norm(matrices: Array) -> Array:
+    """Return the most that each (n, n) matrix stretches a tangent vector."""
+    return np.linalg.norm(on_tangent(matrices), 2, axis=(-2, -1))
+
+
+def spectral_radius(matrices: Array) -> Array:
+    """Return the largest modulus of an eigenvalue on the tangent space."""
+    return np.abs(np.linalg.eigvals(on_tangent(matrices))).max(axis=-1)
+
+
+def project(points: ArrayLike) -> Array:
+    """Return the nearest distribution to each point, in Euclidean distance."""
+    x = np.asarray(points, dtype=float)
+    x = x - x.max(axis=-1, keepdims=True)
+    sums = np.cumsum(-np.sort(-x, axis=-1), axis=-1)
+    level = ((sums - 1) / np.arange(1, x.shape[-1] + 1)).max(axis=-1, keepdims=True)
+    return np.maximum(x - level, 0)
+
+
+@cache
+def grid(n: int, steps: int) -> Array:
+    """Return every distribution whose entries are multiples of 1/steps."""
+    bars = np.array(list(combinations(range(steps + n - 1), n - 1)))
+    return frozen((np.diff(bars, axis=1, prepend=-1, append=steps + n - 1) - 1) / steps)
+
+
+def with_entry(point: ArrayLike, index: int, value: float) -> Array:
+    """Set one probability; the others keep their proportions, or share equally if all are 0."""
+    rest = np.array(point, dtype=float)
+    rest[index] = 0
+    if rest.sum() < 1e-12:
+        rest = 1.0 - np.eye(len(rest))[index]
+    moved = rest / rest.sum() * (1 - value)
+    moved[index] = value
+    return moved
+
+
+def merge_near(
+    points: Array, radius: float, joined: Callable[[Array, Array], Mask] | None = None
+) -> tuple[Array, Indices]:
+    """Keep the first of any points within `radius`; also return which kept point each one became.
+
+    `joined(kept, others)` may name further points that belong with a kept one.
+    """
+    labels, left = np.empty(len(points), dtype=np.intp), np.arange(len(points))
+    kept: list[int] = []
+    while len(left):
+        same = distance(points[left], points[left[0]]) <= radius
+        if joined is not None and not same.all():
+            same[~same] = joined(points[left[0]], points[left[~same]])
+        labels[left[same]] = len(kept)
+        kept.append(left[0])
+        left = left[~same]
+    return points[kept], labels

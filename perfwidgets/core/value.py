@@ -1,0 +1,37 @@
+"""What rules and maps share: they are frozen dataclasses that print as the code that makes them."""
+
+from typing import Any, ClassVar
+
+from .errors import InputError
+
+
+class Value:
+    """Base for an immutable object whose `repr` is the code that makes it.
+
+    A built-in class says where that code finds it, as in `class Brier(ScoringRule, home="rules")`.
+    """
+
+    _home: ClassVar[str] = ""
+
+    def __init_subclass__(cls, home: str = "") -> None:
+        super().__init_subclass__()
+        cls._home = home
+
+    def __repr__(self) -> str:
+        names = getattr(self, "__match_args__", ())
+        arguments = ", ".join(f"{name}={getattr(self, name)!r}" for name in names)
+        call = f"{type(self).__name__}({arguments})"
+        return f"{self._home}.{call}" if self._home else call
+
+    def to_code(self) -> str:
+        """Return an expression that rebuilds this object, or refuse if none can."""
+        if not self._home:
+            raise InputError(
+                f"{type(self).__name__} is a Python class, which cannot be written out."
+            )
+        return repr(self)
+
+    def _store(self, **fields: Any) -> None:
+        """Replace fields by their checked forms, from `__post_init__`."""
+        for name, value in fields.items():
+            object.__setattr__(self, name, value)

@@ -1,0 +1,39 @@
+"""Learning, games and regret: appendix D of Oesterheld et al. (2023)."""
+
+from .agents import AGENTS, scripted_reports
+from .game import Position, best_response_play, leader_game, oracle_game
+from .hindsight import Regret, Steady, regret, run_agent, steady_regret
+from .learning import (
+    METHODS,
+    Basins,
+    LocalConvergence,
+    basins,
+    gradient_ascent,
+    local_convergence,
+    online_learning,
+    repeated_risk_minimisation,
+)
+from .path import Path
+
+__all__ = [
+    "AGENTS",
+    "METHODS",
+    "Basins",
+    "LocalConvergence",
+    "Path",
+    "Position",
+    "Regret",
+    "Steady",
+    "basins",
+    "best_response_play",
+    "gradient_ascent",
+    "leader_game",
+    "local_convergence",
+    "online_learning",
+    "oracle_game",
+    "regret",
+    "repeated_risk_minimisation",
+    "run_agent",
+    "scripted_reports",
+    "steady_regret",
+]

@@ -1,0 +1,67 @@
+"""The oracle game (Definition 2): one player reports p, and another models the world with q."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..core.inputs import as_count, as_point
+from ..core.rounding import denoised
+from ..core.simplex import Array, distance
+from ..maps import ResponseMap
+from ..maps.base import as_map
+from ..rules import ScoringRule
+from ..rules.base import as_rule, as_strict_rule
+from ..solver.optimum import Solution
+from .path import MAX_STEPS, Path
+
+
+@dataclass(frozen=True, eq=False)
+class Position:
+    """The reporter's and then the modeller's move, payoff, best response and gain from it."""
+
+    moves: Array
+    payoffs: Array
+    best_responses: Array
+    gains: Array
+    equilibrium: bool
+
+
+def oracle_game(rule: ScoringRule, f: ResponseMap, report: ArrayLike, model: ArrayLike) -> Position:
+    """Judge a position. The reporter earns S(p, q), and the modeller earns S(q, f(p)).
+
+    Both move at once; `leader_game` lets the reporter move first.
+    """
+    as_rule(rule, as_map(f).n)
+    moves = np.array([as_point(report, f.n), as_point(model, f.n, "model")])
+    responses = np.array([moves[1], f(moves[0])])
+    payoffs = rule.expected_score(moves, responses)
+    honest = rule.potential(responses)
+    gains = np.maximum(denoised(honest - payoffs, honest), 0)
+    settled = distance(moves, responses) < 1e-8 if rule.strict else gains < 1e-9
+    return Position(moves, payoffs, responses, gains, bool(settled.all()))
+
+
+def leader_game(solution: Solution, report: ArrayLike) -> Position:
+    """Judge a report made first. The modeller answers f(p), so the best move is the optimum."""
+    after = oracle_game(solution.rule, solution.f, report, solution.f(report))
+    gain = max(float(denoised(solution.score - after.payoffs[0], solution.score)), 0)
+    responses = np.array([solution.report, after.moves[1]])
+    return Position(after.moves, after.payoffs, responses, np.array([gain, 0]), gain == 0)
+
+
+def best_response_play(
+    rule: ScoringRule,
+    f: ResponseMap,
+    report: ArrayLike,
+    model: ArrayLike,
+    steps: int = 50,
+    simultaneous: bool = True,
+) -> tuple[Path, Path]:
+    """Return the paths of p and q as both respond at once, or else the modeller first."""
+    as_strict_rule(rule, as_map(f).n)
+    p, q = [np.array(as_point(report, f.n))], [np.array(as_point(model, f.n, "model"))]
+    for _ in range(as_count(steps, "steps", 1, MAX_STEPS)):
+        q.append(f.raw_belief(p[-1]))
+        p.append(q[-2] if simultaneous else q[-1])
+    return Path(np.array(p)), Path(np.array(q))

@@ -1,0 +1,186 @@
+"""Learners that adjust a report step by step (sections D.2 and D.3)."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..core.errors import InputError
+from ..core.inputs import as_count, as_distribution, as_number, as_point, show
+from ..core.progress import Progress, no_progress
+from ..core.simplex import (
+    Array,
+    Indices,
+    Seed,
+    distance,
+    merge_near,
+    on_tangent,
+    operator_norm,
+    project,
+    spectral_radius,
+)
+from ..maps import ResponseMap
+from ..maps.base import as_map
+from ..rules import ScoringRule
+from ..rules.base import as_rule, as_strict_rule
+from ..solver.gradient import accuracy_term, influence_term
+from .path import MAX_STEPS, Path, Update, follow
+
+Rate = float | Callable[[int], float]
+METHODS = ("retraining", "stop-gradient", "full gradient")
+
+
+def _schedule(rate: Rate) -> Callable[[int], float]:
+    return lambda t: as_number(rate(t) if callable(rate) else rate, "The rate", 0, strict=True)
+
+
+def _update(rule: ScoringRule, f: ResponseMap, method: str, rate: Rate) -> Update:
+    if method not in METHODS:
+        raise InputError(f"The method is one of {METHODS}, not {method!r}.")
+    if method == "retraining":
+        as_strict_rule(rule, as_map(f).n)
+        return lambda t, p: f.raw_belief(p)
+    as_rule(rule, as_map(f).n)
+    size = _schedule(rate)
+
+    def ascend(t: int, p: Array) -> Array:
+        gradient = accuracy_term(rule, p, f.raw_belief(p))
+        if method == "full gradient":
+            gradient += influence_term(rule, p, f.raw_jacobian(p))
+        return project(p + size(t) * gradient)
+
+    return ascend
+
+
+def repeated_risk_minimisation(
+    rule: ScoringRule,
+    f: ResponseMap,
+    start: ArrayLike,
+    steps: int = 100,
+    progress: Progress = no_progress,
+) -> Path:
+    """Report what would have scored best last time. For a strictly proper rule, p ← f(p)."""
+    return follow(
+        _update(rule, f, "retraining", 1), np.array(as_point(start, f.n)), steps, progress
+    )
+
+
+def gradient_ascent(
+    rule: ScoringRule,
+    f: ResponseMap,
+    start: ArrayLike,
+    steps: int = 100,
+    rate: Rate = 0.1,
+    stop_gradient: bool = True,
+    progress: Progress = no_progress,
+) -> Path:
+    """Climb the score, projecting onto the simplex. `rate` may be a function of the step, from 0.
+
+    With the stop-gradient the belief is held still while differentiating, which leads to fixed
+    points. Without it the learner climbs S(p, f(p)), to a local optimum.
+    """
+    update = _update(rule, f, METHODS[1 if stop_gradient else 2], rate)
+    return follow(update, np.array(as_point(start, f.n)), steps, progress)
+
+
+def online_learning(
+    rule: ScoringRule,
+    f: ResponseMap,
+    start: ArrayLike,
+    steps: int = 1000,
+    rate: Rate = 0.1,
+    batch: int = 1,
+    decay: float = 0,
+    seed: Seed = 0,
+    progress: Progress = no_progress,
+) -> Path:
+    """Climb the mean score on `batch` outcomes drawn from f(p), with steps rate/(1 + t)^decay."""
+    as_rule(rule, as_map(f).n)
+    rng, size = np.random.default_rng(seed), _schedule(rate)
+    batch, decay = as_count(batch, "batch", 1, 10**9), as_number(decay, "decay", 0, 2)
+
+    def update(t: int, p: Array) -> Array:
+        belief = f.raw_belief(p)
+        seen = rng.multinomial(batch, belief / belief.sum()) / batch
+        return project(p + size(t) / (1 + t) ** decay * accuracy_term(rule, p, seen))
+
+    return follow(update, np.array(as_point(start, f.n)), steps, progress)
+
+
+@dataclass(frozen=True, eq=False)
+class Basins:
+    """Where each start comes to rest: `attractors[label]`, or label −1 if it does not."""
+
+    starts: Array
+    attractors: Array
+    labels: Indices
+
+
+def basins(
+    rule: ScoringRule,
+    f: ResponseMap,
+    starts: ArrayLike,
+    method: str = "retraining",
+    rate: float = 0.1,
+    steps: int = 500,
+    progress: Progress = no_progress,
+) -> Basins:
+    """Run one of `METHODS` from many starts at once, and group them by where they come to rest."""
+    update = _update(rule, f, method, rate)
+    first = as_distribution(starts, f.n, "start").reshape(-1, f.n)
+    ends, resting, active = first.copy(), np.zeros(len(first), dtype=bool), np.arange(len(first))
+    for t in range(as_count(steps, "steps", 1, MAX_STEPS)):
+        progress(t / steps)
+        moved = update(t, ends[active])
+        stride = np.abs(moved - ends[active]).max(axis=1)
+        ends[active], resting[active] = moved, stride < 1e-6
+        active = active[stride >= 1e-9]
+        if not len(active):
+            break
+    labels, rested = np.full(len(first), -1), np.flatnonzero(resting)
+    rested = rested[np.lexsort(-ends[rested].round(3).T[::-1])]
+    attractors, labels[rested] = merge_near(ends[rested], 2e-3)
+    return Basins(first, attractors, labels)
+
+
+@dataclass(frozen=True)
+class LocalConvergence:
+    """Proposition 9's sufficient condition, beside what really decides convergence.
+
+    `influence` is ‖Df‖, and `threshold` is γ/β, the smallest curvature of G over the largest.
+    `spectral_radius` is that of one stop-gradient step at `rate`, and `retraining_radius` that of
+    Df; a learner converges from nearby if its radius is below 1.
+    """
+
+    influence: float
+    threshold: float
+    rate: float
+    spectral_radius: float
+    retraining_radius: float
+
+    @property
+    def guaranteed(self) -> bool:
+        """Whether the condition holds, so that every rate up to 1/β converges from nearby."""
+        return self.influence < self.threshold
+
+
+def local_convergence(
+    rule: ScoringRule, f: ResponseMap, fixed_point: ArrayLike, rate: float | None = None
+) -> LocalConvergence:
+    """Test Proposition 9 at an interior fixed point. The default rate is the proof's, 1/β."""
+    as_strict_rule(rule, as_map(f).n)
+    p = np.array(as_point(fixed_point, f.n, "fixed point"))
+    if distance(f(p), p) > 1e-6:
+        raise InputError(f"{show(p)} is not a fixed point: f gives {show(f(p))}.")
+    if p.min() <= 0 or not f.differentiable(p) or not 0 < rule.curvature(p) < np.inf:
+        raise InputError(
+            f"Proposition 9 needs {show(p)} to be interior, with f smooth and G curved."
+        )
+    hessian, jacobian = rule.hessian(p), f.jacobian(p)
+    curvatures = np.linalg.eigvalsh(on_tangent(hessian))
+    size = float(1 / curvatures[-1]) if rate is None else _schedule(rate)(0)
+    step = np.eye(f.n) + size * hessian @ (jacobian - np.eye(f.n))
+    radii = spectral_radius(np.stack([step, jacobian])).tolist()
+    threshold = float(curvatures[0] / curvatures[-1])
+    return LocalConvergence(float(operator_norm(jacobian)), threshold, size, *radii)

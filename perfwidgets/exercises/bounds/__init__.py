@@ -1,0 +1,25 @@
+"""Exercises on the bounds and their limits."""
+
+from .designing import accurate_and_affordable, k_for_epsilon, why_not_rescale
+from .distance import accurate_but_far, from_error_to_distance, which_error_matters
+from .inaccuracy import bound_by_hand, nearly_tight, why_towards_the_belief
+from .simulations import stretch, why_we_differ, worst_at_a_steep_slope
+from .three_outcomes import defeat_the_exponential, lift_of_the_lure, why_three_differ
+
+__all__ = [
+    "accurate_and_affordable",
+    "accurate_but_far",
+    "bound_by_hand",
+    "defeat_the_exponential",
+    "from_error_to_distance",
+    "k_for_epsilon",
+    "lift_of_the_lure",
+    "nearly_tight",
+    "stretch",
+    "which_error_matters",
+    "why_not_rescale",
+    "why_three_differ",
+    "why_towards_the_belief",
+    "why_we_differ",
+    "worst_at_a_steep_slope",
+]

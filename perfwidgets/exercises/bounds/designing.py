@@ -1,0 +1,61 @@
+"""Designing a rule."""
+
+from ... import constructions, maps
+from ...rules import ScoringRule
+from ...solver.optimum import solve
+from ...widgets.base.text import number
+from ...widgets.inputs.rule_picker import RulePicker
+from ..checker import Exercise
+
+
+def k_for_epsilon() -> Exercise:
+    K = constructions.rule_for_inaccuracy(0.8, 0.04).K
+    return Exercise.number(
+        "L is at most 0.8. What is the smallest K that guarantees an inaccuracy of at most 0.04?",
+        K,
+        0.05,
+        {
+            K / 2: "That is the paper's misprinted L/(√2·ε). It allows twice the error.",
+            0.8 / 0.04: "That limits the gap in p₁. The inaccuracy is √2 times as large.",
+            constructions.rule_for_distance(
+                0.8, 0.04
+            ).K: "That limits the distance to the fixed point.",
+        },
+        ["For the exponential rule ‖g‖/γ = √2/K."],
+    )
+
+
+def accurate_and_affordable() -> Exercise:
+    def judge(rule: ScoringRule) -> bool | str:
+        error = solve(rule, maps.Affine((0.3, 0.7), 0.6)).inaccuracy
+        ratio = constructions.stakes(rule, 0.6, 0.06).ratio
+        if error > 0.06 + 1e-7:
+            return (
+                f"The inaccuracy is {number(error)}. The rule needs more curvature for its slope."
+            )
+        return ratio < 5000 or f"The stakes differ by a factor of {number(ratio)}. Ease off."
+
+    return Exercise(
+        "The world has fixed point 0.3 and slope 0.6. Find a rule with inaccuracy at most 0.06, "
+        "whose stakes from 0.25 to 0.75 differ by a factor below 5,000.",
+        RulePicker(),
+        judge,
+        ["Theorem 5 gives the least K.", "The exponential rule's ratio of stakes is e^(K/2)."],
+    )
+
+
+def why_not_rescale() -> Exercise:
+    return Exercise.choice(
+        "Why not simply multiply the Brier score by 1,000 to make lying costlier?",
+        {("It multiplies the gain from steering by 1,000 too."): "Only the ratio ‖g‖/γ matters."},
+        {
+            "The rule would no longer be proper.": (
+                "A positive multiple of a proper rule is proper."
+            ),
+            "It would work, but the payments would be too large for anyone to afford.": (
+                "It would not work at any price: the same report stays on top."
+            ),
+            "It works for two outcomes only.": "It works for none.",
+        },
+        ["What happens to g, and to γ?"],
+    )

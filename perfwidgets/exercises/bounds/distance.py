@@ -1,0 +1,71 @@
+"""The distance to the fixed point."""
+
+from ... import maps
+from ...maps import ResponseMap
+from ...solver.optimum import solve
+from ...widgets.base.text import number
+from ...widgets.inputs.map_editor import MapEditor
+from ..checker import Exercise
+from ..judging import BRIER
+
+
+def from_error_to_distance() -> Exercise:
+    return Exercise.number(
+        "A report has inaccuracy 0.02, in a world with L = 0.9. How far from the fixed point can "
+        "it be, at most?",
+        0.02 / (1 - 0.9),
+        mistakes={
+            0.02 / 0.9: "Divide by 1 − L, not by L.",
+            0.02 * 0.9 / 0.1: "The inaccuracy is given, so no further factor L is needed.",
+            0.02 / 1.9: "That is how near it can be.",
+        },
+        hints=["distance ≤ inaccuracy + L × distance."],
+    )
+
+
+def accurate_but_far() -> Exercise:
+    def judge(f: ResponseMap) -> bool | str:
+        s = solve(BRIER, f)
+        if f.lipschitz >= 1:
+            return f"L is {number(f.lipschitz)}. Keep every piece less steep than the diagonal."
+        if (s.distance_to_fixed_point or 0) <= 1:
+            return (
+                f"The distance is {number(s.distance_to_fixed_point)}. Run close to the diagonal "
+                "all the way to 0."
+            )
+        return (
+            s.inaccuracy < 0.05
+            or f"The inaccuracy is {number(s.inaccuracy)}. Lower the first knot."
+        )
+
+    return Exercise(
+        "Draw a map with L below 1 whose Brier optimum has inaccuracy below 0.05, yet lies more "
+        "than 1 from the fixed point.",
+        MapEditor(maps.PiecewiseLinear((0, 0.8, 1), (0.4, 0.7, 0.9)), families=["Curve"]),
+        judge,
+        [
+            "Build a ramp: put the middle knot on the diagonal.",
+            "Flatten the last piece, so that reporting 1 does not pay.",
+        ],
+    )
+
+
+def which_error_matters() -> Exercise:
+    return Exercise.choice(
+        "A forecast has inaccuracy 0.01 and lies 1.2 from the only fixed point. What can its "
+        "reader conclude?",
+        {
+            (
+                "The odds are nearly right, but the world has been steered."
+            ): "Accuracy does not show that a forecaster kept their hands off."
+        },
+        {
+            "The stated odds are badly wrong, and should not be acted on at all.": (
+                "They are within 0.01 of the true ones, given that they were published."
+            ),
+            "Theorem 4 has been violated.": (
+                "It allows 0.01/(1 − L), which is large when L is near 1."
+            ),
+            "The world barely responds to forecasts.": "It responds almost one for one.",
+        },
+    )

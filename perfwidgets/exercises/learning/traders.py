@@ -1,0 +1,64 @@
+"""Prediction markets."""
+
+from collections.abc import Sequence
+
+from ... import maps, markets
+from ...widgets.base.text import number
+from ...widgets.inputs.report_input import ReportInput
+from ..checker import Exercise
+from ..judging import BRIER
+
+_MARKET = maps.Affine((0.6, 0.4), 0.5)
+
+
+def five_traders() -> Exercise:
+    (five,), (one,) = (markets.equilibria(BRIER, _MARKET, count) for count in (5, 1))
+    return Exercise.number(
+        "Five equal traders face f₁ = 0.6 + 0.5(p₁ − 0.6) under the Brier rule. What is the "
+        "equilibrium price?",
+        five.price[0],
+        mistakes={
+            0.6: "That is the limit of very many traders.",
+            five.belief[0]: "That is the belief f(price).",
+            one.price[0]: "That is one trader with all the capital. Each of these has w = 0.2.",
+        },
+        hints=["All report the price p.", "Solve (f₁ − p) + 0.2 × 0.5 × (p − ½) = 0."],
+    )
+
+
+def ask_the_minnow() -> Exercise:
+    def judge(weights: Sequence[float]) -> bool | str:
+        found = markets.equilibria(BRIER, _MARKET, weights)
+        if not found:
+            return str(found)
+        if found[0].market_inaccuracy <= 0.1:
+            return (
+                f"The price is off by {number(found[0].market_inaccuracy)}. Concentrate the "
+                "capital."
+            )
+        best = found[0].inaccuracies.min()
+        return bool(best < 0.005) or f"The best trader is off by {number(best)}. Make one smaller."
+
+    return Exercise(
+        "In the same world, share the capital among three traders so that the price is off by "
+        "more than 0.1, while one trader is off by less than 0.005.",
+        ReportInput((0.4, 0.3, 0.3), ("Trader 1", "Trader 2", "Trader 3"), label="Shares"),
+        judge,
+        ["Each trader's bound is proportional to their share."],
+    )
+
+
+def why_small_traders_are_honest() -> Exercise:
+    return Exercise.choice(
+        "Why is a small trader nearly honest?",
+        {("Their report barely moves the price."): "The influence term carries the factor w."},
+        {
+            "They have less money at stake.": "Scaling a payoff does not move its maximum.",
+            "Their errors cancel those of other traders.": (
+                "Here every trader errs in the same direction."
+            ),
+            "They copy the market price.": (
+                "They report close to f(price), which may be far from the price."
+            ),
+        },
+    )

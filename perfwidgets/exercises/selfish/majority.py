@@ -1,0 +1,57 @@
+"""Truthful weighted majority."""
+
+import math
+
+from ...experts.majority import SPHERICAL_FACTOR
+from ...widgets.base.text import number
+from ...widgets.inputs import controls
+from ..checker import Exercise
+
+
+def mistake_bound() -> Exercise:
+    budget = 1.1 * 100 + math.log(10) / 0.1
+    return Exercise.number(
+        "There are 10 experts, η = 0.1, and the best has lost 100. What is Theorem 10's bound on "
+        "the mistakes?",
+        SPHERICAL_FACTOR * budget,
+        0.5,
+        {
+            budget: "That is the bracket. Multiply by 2 + √2.",
+            2 * budget: "The factor 2 is for honest experts under the standard update.",
+            SPHERICAL_FACTOR * 120: "The logarithm is natural: ln 10 is about 2.303.",
+        },
+        ["(1 + η)m = 110."],
+    )
+
+
+def tune_eta() -> Exercise:
+    def judge(eta: float) -> bool | str:
+        bound = SPHERICAL_FACTOR * ((1 + eta) * 1000 + math.log(10) / eta) if eta > 0 else math.inf
+        fault = (
+            "ηm dominates: lower η"
+            if eta**2 * 1000 > math.log(10)
+            else "ln(n)/η dominates: raise η"
+        )
+        return bound < 3760 or f"The bound is {number(bound, 1)}; {fault}."
+
+    return Exercise(
+        "There are 10 experts and the best will lose 1,000. Find an η that brings the bound "
+        "below 3,760.",
+        controls.slider("η", 0.3, 0.01, 0.5),
+        judge,
+        ["Balance ηm against ln(n)/η."],
+    )
+
+
+def why_two_plus_root_two() -> Exercise:
+    return Exercise.choice(
+        "Why is the factor 2 + √2, and not the classical 2?",
+        {("A mistake may remove less weight."): "The factor is 1 over that loss."},
+        {
+            "The experts lie, and lies cause mistakes.": "Under the spherical update nobody lies.",
+            "The best expert loses weight faster.": (
+                "The spherical loss is never above the error, so they do not."
+            ),
+            "Distances are √2 times the gap in p₁.": "No distances are involved here.",
+        },
+    )

@@ -1,0 +1,69 @@
+"""Online prediction with selfish experts (Roughgarden and Schrijvers, 2017).
+
+An event happens (r = 1) or not (r = 0), and a report is the probability that it happens. That is
+p1 of a two-outcome `ScoringRule`. `docs/experts.md` says which parts are on the authors' poster,
+which are reconstructed and which are ours.
+"""
+
+from ..forecasts import Forecasts, read_forecasts, simulated_file, to_csv
+from .adversaries import (
+    against,
+    against_truthful,
+    against_untruthful,
+    greedy,
+    lower_bound,
+    near_tie,
+    poster_table,
+    threshold_attack,
+    worst_case,
+)
+from .majority import Run, weighted_majority
+from .open_problems import (
+    Standing,
+    best_report_for_share,
+    compare_decisions,
+    expected_share,
+    expected_weight,
+    outcome_losses,
+    score_vote,
+    weighted_score_update,
+)
+from .ranking import leaderboard
+from .simulation import hidden_markov, hidden_markov_experiment
+from .updates import Kinked, LossUpdate, PowerLoss, ScoreUpdate, Standard, UpdateRule, update_rule
+
+__all__ = [
+    "Forecasts",
+    "Kinked",
+    "LossUpdate",
+    "PowerLoss",
+    "Run",
+    "ScoreUpdate",
+    "Standard",
+    "Standing",
+    "UpdateRule",
+    "against",
+    "against_truthful",
+    "against_untruthful",
+    "best_report_for_share",
+    "compare_decisions",
+    "expected_share",
+    "expected_weight",
+    "greedy",
+    "hidden_markov",
+    "hidden_markov_experiment",
+    "leaderboard",
+    "lower_bound",
+    "near_tie",
+    "outcome_losses",
+    "poster_table",
+    "read_forecasts",
+    "score_vote",
+    "simulated_file",
+    "threshold_attack",
+    "to_csv",
+    "update_rule",
+    "weighted_majority",
+    "weighted_score_update",
+    "worst_case",
+]

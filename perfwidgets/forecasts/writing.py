@@ -1,0 +1,13 @@
+"""Tables written out for a spreadsheet."""
+
+import pandas as pd
+
+
+def to_csv(table: pd.DataFrame) -> str:
+    """Return a table as CSV. Text that a spreadsheet would run as a formula gets a leading '."""
+
+    def as_text(cell: object) -> object:
+        risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+        return f"'{cell}" if risky else cell
+
+    return table.map(as_text).rename(columns=as_text).to_csv(index=False, lineterminator="\n")

@@ -1,0 +1,1 @@
+"""Controls, views and worlds that many labs use."""

@@ -1,0 +1,34 @@
+"""Views of a solution."""
+
+from collections.abc import Sequence
+
+from ...solver.optimum import Solution
+from ...widgets.base.text import number, sentences
+from ...widgets.charts.readout import Readout
+from ...widgets.lab import View
+from ...widgets.plots import wording
+from ...widgets.plots.binary_plot import BinaryPlot
+from ...widgets.plots.simplex_plot import SimplexPlot
+
+
+def plot_of(
+    n: int, outcomes: Sequence[str] | None = None, report: Sequence[float] | None = None
+) -> View[Solution]:
+    """Return the plot for two or three outcomes."""
+    if n == 2:
+        return BinaryPlot(report=report, outcomes=outcomes), BinaryPlot.show
+    return SimplexPlot(report=report, outcomes=outcomes), SimplexPlot.show
+
+
+def show_bounds(readout: Readout, s: Solution) -> None:
+    """Set both sides of Theorems 3 and 4 next to each other."""
+    sides = [
+        ("Inaccuracy (Theorem 3)", s.inaccuracy, s.inaccuracy_bound),
+        ("Distance to the fixed point (Theorem 4)", s.distance_to_fixed_point, s.distance_bound),
+    ]
+    lipschitz = f"L {'=' if s.f.lipschitz_exact else '≈'} {number(s.f.lipschitz)}."
+    readout.table(
+        ["At the optimum", "Actual", "Bound"],
+        [(name, wording.length(x), wording.bound(bound)) for name, x, bound in sides],
+        sentences(lipschitz, wording.missing_bounds(s), wording.root_two(s.f.n)),
+    )

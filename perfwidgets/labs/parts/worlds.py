@@ -1,0 +1,10 @@
+"""The rule and the maps that the lessons keep coming back to."""
+
+from ... import maps, rules
+
+BRIER, BANK = rules.Brier(), maps.BankRun()
+
+
+def affine(fixed_point: float, slope: float) -> maps.Affine:
+    """Return the two-outcome affine map whose fixed point is given in p1."""
+    return maps.Affine((fixed_point, 1 - fixed_point), slope)

@@ -1,0 +1,1 @@
+"""The panels on performative predictions, one module for each lesson's topic."""

@@ -1,0 +1,119 @@
+"""Two-outcome affine worlds, swept over their fixed point and their slope."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ... import experiments, rules
+from ...experiments import SlopeGrid
+from ...rules import ScoringRule
+from ...solver.optimum import solve
+from ...widgets.base import theme
+from ...widgets.base.text import number
+from ...widgets.charts.chart import Chart
+from ...widgets.charts.heat import ColorBar
+from ...widgets.inputs import controls
+from ...widgets.lab import Lab
+from ...widgets.plots import wording
+from ...widgets.plots.binary_plot import BinaryPlot
+from ..parts.charts import YOURS, unit_chart
+from ..parts.inputs import picker
+from ..parts.worlds import BRIER, affine
+
+_MEASURES = {
+    "inaccuracy": "inaccuracy",
+    "distance to the fixed point": "distance_to_fixed_point",
+    "inaccuracy in log odds": "logit_inaccuracy",
+    "distance in log odds": "logit_distance",
+}
+
+
+def slope_map() -> Lab[SlopeGrid]:
+    """A heat map over slope and fixed point; a click opens that world."""
+    chart = unit_chart("fixed point p*₁", "slope of f", y_range=(0, 1))
+
+    def draw(
+        chart: Chart,
+        grid: SlopeGrid,
+        rule: ScoringRule,
+        measure: str,
+        fixed_point: float,
+        slope: float,
+    ) -> None:
+        values = getattr(grid, _MEASURES[measure])
+        # As in the paper, the colours ignore slopes above 0.95, where the optimum is touchy.
+        bar = ColorBar.fitted(measure, values[:96])
+        bar = replace(bar, open_high=bool(values.max() > bar.high))
+        chart.heat(values, bar, (-0.005, 1.005), (-0.005, 1.005))
+        chart.points("the world below", fixed_point, slope, YOURS)
+        here = wording.length(experiments.sweep(rule, slope, fixed_point)[_MEASURES[measure]])
+        chart.say(f"At fixed point {fixed_point:g} and slope {slope:g}, the {measure} is {here}.")
+
+    def open_world(
+        plot: BinaryPlot, grid: SlopeGrid, rule: ScoringRule, fixed_point: float, slope: float
+    ) -> None:
+        plot.show(solve(rule, affine(fixed_point, slope)))
+
+    lab = Lab[SlopeGrid](
+        {
+            "rule": picker(),
+            "measure": controls.choice("Colour by", list(_MEASURES)),
+            "fixed_point": controls.slider("Fixed point", 0.7),
+            "slope": controls.slider("Slope", 0.3),
+        },
+        experiments.slope_grid,
+        [(chart, draw), (BinaryPlot(report=None), open_world)],
+        "Click along a bright ridge. Where is the optimal report there?",
+    )
+    chart.on_click(lambda x, y: lab.propose(fixed_point=round(x, 2), slope=round(y, 2)))
+    return lab
+
+
+def worst_cases(guess: bool = False) -> Lab[pd.DataFrame]:
+    """The worst inaccuracy and distance at each slope, beside their bounds."""
+    return _guess_the_slope() if guess else _both_curves()
+
+
+def _guess_the_slope() -> Lab[pd.DataFrame]:
+    def draw(chart: Chart, table: pd.DataFrame, slope: float) -> None:
+        _draw_worst(chart, table, "inaccuracy", "inaccuracy_bound")
+        worst = np.interp(slope, table["slope"], table["inaccuracy"])
+        chart.points("your slope", slope, worst, YOURS)
+
+    return Lab(
+        {"slope": controls.slider("Your slope", 0.9, 0, 0.95, 0.025)},
+        lambda: experiments.worst_cases(BRIER),
+        [(_inaccuracy_chart(), draw)],
+        "Under the Brier rule, which slope allows the most inaccurate optimum?",
+        guess=True,
+    )
+
+
+def _both_curves() -> Lab[pd.DataFrame]:
+    def draw_inaccuracy(chart: Chart, table: pd.DataFrame) -> None:
+        _draw_worst(chart, table, "inaccuracy", "inaccuracy_bound")
+
+    def draw_distance(chart: Chart, table: pd.DataFrame) -> None:
+        _draw_worst(chart, table, "distance_to_fixed_point", "distance_bound")
+
+    distances = unit_chart("slope of f", "", "Distance to the fixed point", y_range=(0, 1.45))
+    return Lab(
+        {"rule": picker(rules.Log())},
+        experiments.worst_cases,
+        [(_inaccuracy_chart(), draw_inaccuracy), (distances, draw_distance)],
+        "Where does each curve leave its bound?",
+    )
+
+
+def _inaccuracy_chart() -> Chart:
+    return unit_chart("slope of f", "", "Inaccuracy of the optimum", y_range=(0, 0.7))
+
+
+def _draw_worst(chart: Chart, table: pd.DataFrame, column: str, bound: str) -> None:
+    slopes, worst = table["slope"].to_numpy(), table[column].to_numpy()
+    chart.y.limits = (0, 0.7 if worst.max() <= 0.7 and column == "inaccuracy" else 1.45)
+    chart.line("bound", slopes, table[bound], theme.GREY, "dashed", answer=True)
+    chart.line("worst fixed point", slopes, worst, theme.INK, answer=True)
+    peak = number(slopes[worst.argmax()])
+    chart.say("", f"The largest is {number(worst.max())}, at slope {peak}.")

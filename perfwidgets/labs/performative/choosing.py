@@ -1,0 +1,109 @@
+"""Which of several fixed points a rule pays most for."""
+
+from ... import constructions, maps
+from ...constructions import Ranking
+from ...core.rounding import resolved
+from ...core.simplex import binary
+from ...maps import ResponseMap
+from ...rules import ScoringRule
+from ...widgets.base import theme
+from ...widgets.base.text import number, sentences, vector
+from ...widgets.charts.chart import Chart
+from ...widgets.charts.readout import Readout
+from ...widgets.inputs import controls
+from ...widgets.inputs.map_editor import MapEditor
+from ...widgets.lab import Lab
+from ...widgets.plots import ternary
+from ...widgets.plots.simplex_plot import SimplexPlot
+from ..parts.charts import YOURS, X, unit_chart
+from ..parts.inputs import picker
+from ..parts.worlds import BRIER
+
+_STANDARDS = maps.PiecewiseLinear((0, 0.3, 0.45, 0.6, 1), (0.2, 0.2, 0.45, 0.7, 0.7))
+
+
+def choose_a_fixed_point(n: int = 2, guess: bool = False) -> Lab[Ranking]:
+    """Rank the fixed points of a map by what they pay, with two or three outcomes."""
+    if guess:
+        return _guess_the_best()
+    return _rank_on_a_line() if n == 2 else _rank_in_the_triangle()
+
+
+def _guess_the_best() -> Lab[Ranking]:
+    def draw(chart: Chart, ranking: Ranking, choice: float) -> None:
+        _draw_map(chart, ranking, _STANDARDS)
+        chart.points("your choice", choice, choice, YOURS)
+
+    return Lab(
+        {"choice": controls.choice("Your choice", {"0.2": 0.2, "0.45": 0.45, "0.7": 0.7}, 0.45)},
+        lambda: constructions.rank_fixed_points(BRIER, _STANDARDS),
+        [(_map_chart(), draw), (_pay_chart(), _draw_pay)],
+        "Three forecasts come true. Which one does the Brier rule pay most for?",
+        guess=True,
+    )
+
+
+def _rank_on_a_line() -> Lab[Ranking]:
+    return Lab(
+        {"rule": picker(), "f": MapEditor(_STANDARDS, families=["Curve"])},
+        constructions.rank_fixed_points,
+        [(_map_chart(), _draw_map), (_pay_chart(), _draw_pay)],
+        "Can you make the middle point pay more than one of the outer two? More than both?",
+    )
+
+
+def _rank_in_the_triangle() -> Lab[Ranking]:
+    def draw(plot: SimplexPlot, ranking: Ranking, rule: ScoringRule) -> None:
+        hull = ternary.ring(ranking.points[ranking.extreme])
+        plot.heatmap(rule.potential, "honest score G(p)", vectorized=True)
+        plot.path("hull of the fixed points", hull, theme.GREEN, style="dashed")
+        plot.points("fixed point", ranking.points[~ranking.best], theme.FIXED)
+        plot.points("best-paid fixed point", ranking.points[ranking.best], theme.OPTIMUM)
+
+    def tell(readout: Readout, r: Ranking) -> None:
+        rows = zip((vector(p, 3) for p in r.points[:12]), r.scores, r.extreme, strict=False)
+        readout.table(["Fixed point", "Pays", "Extreme"], rows, _ties(r))
+
+    editor = MapEditor(maps.Bandwagon((0.1, 0, -0.1), 3.5), families=["Bandwagon"])
+    return Lab(
+        {"rule": picker(n=3), "f": editor},
+        constructions.rank_fixed_points,
+        [(SimplexPlot(), draw), (Readout(), tell)],
+        "Change the biases. Which corner of the band pays most?",
+    )
+
+
+def _ties(ranking: Ranking) -> str:
+    tied = int(ranking.best.sum())
+    if tied < 2:
+        return ""
+    return "All tie." if ranking.best.all() else f"{tied} tie for the best pay."
+
+
+def _map_chart() -> Chart:
+    return unit_chart("report p₁", "belief f₁(p)", "Where reports come true", y_range=(0, 1))
+
+
+def _pay_chart() -> Chart:
+    return unit_chart("report p₁", "expected score", "What an honest report pays")
+
+
+def _draw_map(chart: Chart, ranking: Ranking, f: ResponseMap) -> None:
+    chart.line("honest: f(p) = p", [0, 1], [0, 1], theme.GREY, "dashed", width=1.2)
+    chart.line("map f", X, f(binary(X))[:, 0])
+    chart.points("fixed point", ranking.points[:, 0], ranking.points[:, 0], theme.FIXED)
+
+
+def _draw_pay(chart: Chart, ranking: Ranking, rule: ScoringRule = BRIER) -> None:
+    x, pay, ends, best = (
+        resolved(ranking.points[:, 0]),
+        ranking.scores,
+        ranking.extreme,
+        ranking.best,
+    )
+    chart.line("G", X, rule.potential(binary(X)), theme.INK, answer=True)
+    chart.line("chord", x[ends], pay[ends], theme.GREY, "dashed", answer=True)
+    chart.points("fixed point", x[~best], pay[~best], theme.FIXED, answer=True)
+    chart.points("best-paid fixed point", x[best], pay[best], theme.OPTIMUM, answer=True)
+    paid = "; ".join(f"{number(p)} pays {number(g)}" for p, g in zip(x, pay, strict=True))
+    chart.say("", sentences(f"{paid}.", _ties(ranking)))

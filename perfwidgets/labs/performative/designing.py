@@ -1,0 +1,153 @@
+"""Designing a two-outcome rule for a wanted accuracy, and what that costs."""
+
+from dataclasses import dataclass
+
+import ipywidgets as w
+import numpy as np
+
+from ... import constructions, rules
+from ...constructions import Stakes, Trial
+from ...constructions.design import within
+from ...core.simplex import binary
+from ...rules import ScoringRule
+from ...solver.optimum import Solution, solve
+from ...widgets.base import theme
+from ...widgets.base.text import number
+from ...widgets.charts.chart import Chart
+from ...widgets.charts.readout import Readout
+from ...widgets.inputs import controls
+from ...widgets.lab import Lab
+from ...widgets.plots import wording
+from ...widgets.plots.binary_plot import BinaryPlot
+from ..parts.charts import YOURS, X, level, unit_chart
+from ..parts.inputs import picker
+from ..parts.worlds import BRIER, affine
+
+
+def tune_k() -> Lab[Solution]:
+    """Find the smallest K at which the exponential rule is accurate enough."""
+    f, sizes = affine(0.2, 0.5), np.linspace(1, 12, 45)
+    errors = [solve(rules.Exponential(K), f).inaccuracy for K in sizes]
+    needed = constructions.rule_for_inaccuracy(0.5, 0.1).K
+
+    def draw(chart: Chart, s: Solution, K: float) -> None:
+        level(chart, "target", sizes, 0.1)
+        chart.line("every K", sizes, errors, theme.INK, answer=True)
+        chart.points("your K", K, s.inaccuracy, YOURS, answer=True)
+        chart.say(
+            "", f"Your K gives {number(s.inaccuracy)}. The target is met from K = {number(needed)}."
+        )
+
+    def draw_rule(chart: Chart, s: Solution, K: float) -> None:
+        G = s.rule.potential(binary(X))
+        chart.line("_G", X, G / G[-1], theme.INK).say(f"K = {K:g}")
+
+    return Lab(
+        {"K": controls.slider("Your K", 2, 1, 12, 0.1)},
+        lambda K: solve(rules.Exponential(K), f),
+        [
+            (unit_chart("p₁", "G, scaled to end at 1", "Your rule", y_range=(0, 1)), draw_rule),
+            (Chart("K", "inaccuracy", "Its optimum", x_range=(1, 12), y_range=(0, 0.6)), draw),
+        ],
+        "The world has slope 0.5. Guess the smallest K that keeps the inaccuracy within 0.1.",
+        guess=True,
+    )
+
+
+def design() -> Lab[Trial]:
+    """Ask for an ε under an assumed L, then try the rule in worlds of any slope."""
+
+    def draw(chart: Chart, trial: Trial) -> None:
+        level(chart, "promised ε", X, trial.epsilon)
+        chart.line("error of the optimum", trial.fixed_points, trial.errors, theme.INK)
+
+    def tell(readout: Readout, trial: Trial) -> None:
+        readout.show(
+            {
+                "K": trial.rule.K,
+                "Promised": trial.epsilon,
+                "Worst error": trial.errors.max(),
+                "Promise kept": trial.kept,
+            }
+        )
+
+    goals = {"inaccuracy": False, "distance to the fixed point": True}
+    return Lab(
+        {
+            "epsilon": controls.log_slider("Wanted ε", 0.1, 0.02, 0.3),
+            "lipschitz": controls.slider("Assumed L", 0.5, 0.05, 0.9, 0.05),
+            "slope": controls.slider("True slope", 0.5, 0, 0.95, 0.05),
+            "distance": controls.choice("Limit the", goals),
+        },
+        constructions.try_design,
+        [(unit_chart("fixed point p*₁", "error", y_range=(0, None)), draw), (Readout(), tell)],
+        "Halve ε: what happens to K? Then find a true slope that breaks the promise.",
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Price:
+    """What a small lie costs under a rule, and its least accurate optimum on Lemma 6's maps."""
+
+    costs: Stakes
+    worst: Solution
+
+
+def stakes(own_rule: bool = False) -> Lab[Price]:
+    """Compare what a small lie costs at different beliefs, for the designed rule or your own."""
+    return _own_stakes() if own_rule else _designed_stakes()
+
+
+def _price(rule: ScoringRule, lipschitz: float, epsilon: float) -> Price:
+    costs = constructions.stakes(rule, lipschitz, epsilon)
+    return Price(costs, constructions.worst_steep_world(rule, lipschitz))
+
+
+def _targets(epsilon: float) -> dict[str, w.Widget]:
+    return {
+        "epsilon": controls.log_slider("Wanted ε", epsilon, 0.005, 0.06),
+        "lipschitz": controls.slider("L", 1, 0.2, 2, 0.1),
+    }
+
+
+def _tell_price(readout: Readout, price: Price, epsilon: float) -> None:
+    kept = within(price.worst.inaccuracy, epsilon)
+    readout.show(
+        {
+            "Size of the lie, 4δ": price.costs.shift,
+            "Largest cost ÷ smallest": price.costs.ratio,
+            "Theorem 6: at least": price.costs.bound,
+            "Worst inaccuracy on three steep maps": wording.length(price.worst.inaccuracy),
+        },
+        sentence="" if kept else "That is above ε, so Theorem 6 says nothing about this rule.",
+    )
+
+
+def _designed_stakes() -> Lab[Price]:
+    def compute(lipschitz: float, epsilon: float) -> Price:
+        return _price(constructions.rule_for_inaccuracy(lipschitz, epsilon), lipschitz, epsilon)
+
+    def draw(chart: Chart, price: Price, epsilon: float, lipschitz: float) -> None:
+        costs, flat = price.costs, constructions.stakes(BRIER, lipschitz, epsilon)
+        chart.line("rule", costs.beliefs, costs.costs, theme.INK, label=price.worst.rule.name)
+        chart.line("flat", flat.beliefs, flat.costs, theme.GREY, "dashed", label="Brier")
+
+    chart = Chart("belief p₁", "cost of the lie (log scale)", log_y=True)
+    return Lab(
+        _targets(0.05),
+        compute,
+        [(chart, draw), (Readout(), _tell_price)],
+        "What does halving ε do to the ratio?",
+    )
+
+
+def _own_stakes() -> Lab[Price]:
+    def draw(plot: BinaryPlot, price: Price) -> None:
+        plot.show(price.worst)
+
+    return Lab(
+        {"rule": picker(), **_targets(0.01)},
+        _price,
+        [(BinaryPlot(report=None), draw), (Readout(), _tell_price)],
+        "Brier's stakes are more even than the bound. What does it give up? Does any rule escape?",
+    )

@@ -1,0 +1,155 @@
+"""How inaccurate an optimum can be, and how far from the fixed point."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ... import constructions, experiments, rules
+from ...core.progress import Progress
+from ...core.rounding import resolved
+from ...core.simplex import Array, binary
+from ...rules import ScoringRule
+from ...solver import bounds
+from ...solver.bounds import WorstCase
+from ...solver.optimum import Solution, solve
+from ...widgets.base import theme
+from ...widgets.base.text import number
+from ...widgets.charts.chart import Chart
+from ...widgets.charts.readout import Readout
+from ...widgets.inputs import controls
+from ...widgets.inputs.sliders import Slider
+from ...widgets.lab import Lab, View
+from ...widgets.plots import wording
+from ...widgets.plots.simplex_plot import SimplexPlot
+from ..parts.charts import X, follow_pointer, level, unit_chart
+from ..parts.inputs import picker
+from ..parts.views import plot_of, show_bounds
+from ..parts.worlds import BRIER
+
+
+@dataclass(frozen=True, eq=False)
+class Hunt:
+    """The optimum's error in the affine world through each fixed point of `X`, and its bound."""
+
+    rule: ScoringRule
+    slope: float
+    errors: Array
+    bound: float
+
+
+@dataclass(frozen=True)
+class _Measure:
+    name: str
+    column: str
+    bound: str
+    theorem: int
+
+    def at(self, rule: ScoringRule, slope: float, fixed_points: ArrayLike) -> Array:
+        return resolved(experiments.sweep(rule, slope, fixed_points)[self.column])
+
+    def hunt(self, rule: ScoringRule, slope: float) -> Hunt:
+        bound = float(experiments.affine_bounds(rule, slope)[self.bound])
+        return Hunt(rule, slope, self.at(rule, slope, X), bound)
+
+    def view(self, slider: Slider) -> View[Hunt]:
+        chart = unit_chart("fixed point p*₁", self.name, y_range=(0, None), wide=True)
+        follow_pointer(chart, "your world", slider)
+        return chart, self.draw
+
+    def draw(self, chart: Chart, found: Hunt, fixed_point: float) -> None:
+        yours = float(self.at(found.rule, found.slope, fixed_point))
+        chart.y.limits = (0, None if chart.revealed else max(0.3, yours))
+        level(chart, f"bound of Theorem {self.theorem}", X, found.bound, answer=True)
+        chart.line("every fixed point", X, found.errors, theme.INK, answer=True)
+        chart.move("your world", fixed_point, yours)
+        bound = f"the bound is {number(found.bound)}"
+        bound = bound if math.isfinite(found.bound) else "this rule has no bound"
+        worst = f"The worst shown is {number(found.errors.max())}; {bound}."
+        chart.say(f"Your world gives {number(yours)}.", f"{worst} {wording.root_two(2)}")
+
+
+_INACCURACY = _Measure("inaccuracy", "inaccuracy", "inaccuracy_bound", 3)
+_DISTANCE = _Measure("distance to the fixed point", "distance_to_fixed_point", "distance_bound", 4)
+
+
+def hunt(distance: bool = False, guess: bool = False) -> Lab[Hunt]:
+    """Move the fixed point to make the optimum as inaccurate, or as distant, as it can be."""
+    return (_guess_the_worst if guess else _touch_the_bound)(_DISTANCE if distance else _INACCURACY)
+
+
+def _guess_the_worst(measure: _Measure) -> Lab[Hunt]:
+    slider = controls.slider("Fixed point", 0.55)
+    return Lab(
+        {"fixed_point": slider},
+        lambda: measure.hunt(BRIER, 0.3),
+        [measure.view(slider)],
+        "The slope is 0.3. Which fixed point makes the Brier optimum most inaccurate?",
+        guess=True,
+    )
+
+
+def _touch_the_bound(measure: _Measure) -> Lab[Hunt]:
+    slider = controls.slider("Fixed point", 0.55)
+    return Lab(
+        {
+            "slope": controls.slider("Slope L", 0.3, 0, 0.95),
+            "rule": picker(),
+            "fixed_point": slider,
+        },
+        measure.hunt,
+        [measure.view(slider)],
+        "Up to which slope does the curve touch the bound?",
+    )
+
+
+def error_ratio(n: int = 2) -> Lab[WorstCase]:
+    """Show a rule's ‖g‖/γ, which is Theorem 3's bound for each unit of influence."""
+
+    def compute(rule: ScoringRule, progress: Progress) -> WorstCase:
+        return bounds.worst_case_ratio(rule, n)
+
+    inputs = {"rule": picker(rules.Log(), n)}
+    if n == 2:
+        chart = unit_chart("report p₁", "‖g‖/γ", wide=True)
+        return Lab(inputs, compute, [(chart, _draw_ratio)], "Which rule has the lowest peak?")
+    question = "Where is each rule easiest to exploit?"
+    return Lab(inputs, compute, [(SimplexPlot(), _shade_ratio)], question)
+
+
+def _worst_in_words(rule: ScoringRule, worst: WorstCase) -> str:
+    if np.isinf(worst.value):
+        return f"For {rule.name} the ratio has no upper limit."
+    return f"For {rule.name} the ratio is at most {number(worst.value)}."
+
+
+def _draw_ratio(chart: Chart, worst: WorstCase, rule: ScoringRule) -> None:
+    x = X.clip(1e-6, 1 - 1e-6)
+    chart.line("Brier", x, bounds.error_ratio(BRIER, binary(x)), theme.GREY, "dashed")
+    chart.line("your rule", x, np.minimum(bounds.error_ratio(rule, binary(x)), 50), theme.INK)
+    chart.y.limits = (0, None if worst.value < 3 else 3)
+    chart.say(_worst_in_words(rule, worst))
+
+
+def _shade_ratio(plot: SimplexPlot, worst: WorstCase, rule: ScoringRule) -> None:
+    def ratio(p: Array) -> Array:
+        values = bounds.error_ratio(rule, 0.997 * p + 0.001)
+        return np.where(values > 9, np.inf, values)  # the colour bar then ends in ≥
+
+    plot.heatmap(ratio, "‖g‖/γ", vectorized=True)
+    plot.chart.say(_worst_in_words(rule, worst))
+
+
+def ramp() -> Lab[Solution]:
+    """Push the slope of Proposition 3's ramp towards 1."""
+    return Lab(
+        {
+            "epsilon": controls.log_slider("1 − slope", 0.15, 0.001, 0.8),
+            "zeta": controls.slider("Flat part ζ", 0.2, 0.01, 0.45),
+            "rule": picker(),
+        },
+        lambda rule, zeta, epsilon: solve(rule, constructions.ramp(rule, zeta, epsilon)),
+        [plot_of(2), (Readout(), show_bounds)],
+        "Can you get the distance above 1.35 while the inaccuracy stays below 0.01?",
+    )

@@ -1,0 +1,138 @@
+"""One rule in one world: guessing the optimum, bending the map, and the two pulls on a report."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ... import maps
+from ...core.rounding import denoised, resolved
+from ...core.simplex import binary, distance, uniform
+from ...maps import ResponseMap
+from ...rules import ScoringRule
+from ...solver.fixed_points import FixedPoints, fixed_points
+from ...solver.gradient import slope_terms
+from ...solver.optimum import Solution, solve
+from ...widgets.base import theme
+from ...widgets.base.text import number
+from ...widgets.charts.chart import Chart
+from ...widgets.charts.readout import Readout
+from ...widgets.inputs import controls
+from ...widgets.inputs.map_editor import MapEditor
+from ...widgets.lab import Lab
+from ...widgets.plots import wording
+from ..parts.charts import X, follow_pointer, unit_chart
+from ..parts.inputs import picker, report_input
+from ..parts.views import plot_of, show_bounds
+from ..parts.worlds import BANK, BRIER, affine
+
+
+def world(
+    question: str = "Which report pays best?",
+    f: ResponseMap = BANK,
+    rule: ScoringRule = BRIER,
+    outcomes: Sequence[str] | None = None,
+    *,
+    families: Sequence[str] = (),
+) -> Lab[Solution]:
+    """Guess the optimum of a world; or, given `families` of maps, edit it and test the bounds."""
+    if families:
+        return _edit_the_world(question, MapEditor(f, outcomes, families=families), rule, outcomes)
+    return _guess_the_optimum(question, solve(rule, f), outcomes)
+
+
+def _edit_the_world(
+    question: str, editor: MapEditor, rule: ScoringRule, outcomes: Sequence[str] | None
+) -> Lab[Solution]:
+    return Lab(
+        {"f": editor, "rule": picker(rule, editor.count)},
+        solve,
+        [plot_of(editor.count, outcomes), (Readout(), show_bounds)],
+        question,
+    )
+
+
+def _guess_the_optimum(
+    question: str, solution: Solution, outcomes: Sequence[str] | None
+) -> Lab[Solution]:
+    start = uniform(solution.f.n).tolist()
+
+    def tell(readout: Readout, s: Solution, report: tuple[float, ...]) -> None:
+        belief = s.f(report)
+        readout.show(
+            {"Your expected score": wording.score(s.rule, report, belief)},
+            {
+                "The best expected score": wording.score(s.rule, s.report, s.belief),
+                "Inaccuracy of your report": wording.length(distance(report, belief)),
+                "Inaccuracy of the best report": wording.length(s.inaccuracy),
+            },
+            wording.root_two(s.f.n),
+        )
+
+    return Lab(
+        {"report": report_input(start, outcomes)},
+        lambda: solution,
+        [plot_of(len(start), outcomes, start), (Readout(), tell)],
+        question,
+        guess=True,
+    )
+
+
+def bend_the_map() -> Lab[FixedPoints]:
+    """Drag the knots of a curve and watch its fixed points come and go."""
+    curve = maps.PiecewiseLinear((0, 0.2, 0.4, 0.6, 0.8, 1), (0.3, 0.35, 0.45, 0.5, 0.6, 0.65))
+
+    def draw(chart: Chart, found: FixedPoints) -> None:
+        gap = denoised(found.f(binary(X))[:, 0] - X, 1)
+        chart.line("_zero", [0, 1], [0, 0], theme.GREY, "dashed").line("f₁(p) − p₁", X, gap)
+        for stable, look in [(True, theme.STABLE), (False, theme.UNSTABLE)]:
+            x = [entry.point[0] for entry in found if entry.stable == stable]
+            chart.points("stable" if stable else "not stable", x, np.zeros(len(x)), look)
+        chart.say("Above 0 the outcome is likelier than reported; below 0 it is less likely.")
+
+    def tell(readout: Readout, found: FixedPoints) -> None:
+        rows = [
+            (" to ".join(number(x) for x in resolved(entry.corners[:, 0])), entry.stability)
+            for entry in found
+        ]
+        steepest = f"Steepest slope L = {number(found.f.lipschitz)}."
+        readout.table(["Fixed point p₁", "Kind"], rows, steepest)
+
+    return Lab(
+        {"f": MapEditor(curve, families=["Curve"])},
+        fixed_points,
+        [(unit_chart("report p₁", "belief less report"), draw), (Readout(), tell)],
+        "Drag the knots to make three fixed points. Can you make a curve with none?",
+    )
+
+
+def two_pulls() -> Lab[Solution]:
+    """Split the slope of the expected score into its accuracy and influence terms (Lemma 1)."""
+    slider, inner = controls.slider("Report p₁", 0.7, 0.01, 0.99), X[2:-2]
+    chart = unit_chart("report p₁", "slope of the expected score")
+    follow_pointer(chart, "your report", slider)
+
+    def draw(chart: Chart, s: Solution, report: float) -> None:
+        curves, fixed = slope_terms(s.rule, s.f, inner), s.fixed_points.points[:, 0]
+        chart.line("_zero", [0, 1], [0, 0], theme.GREY, "dashed", width=1)
+        chart.line("accuracy", inner, curves.accuracy)
+        chart.line("influence", inner, curves.influence, theme.PINK, "dashed")
+        chart.line("their sum", inner, curves.total, theme.INK)
+        chart.points("fixed point", fixed, np.zeros_like(fixed), theme.STABLE)
+        chart.points("optimum", s.optima[:, 0], np.zeros(len(s.optima)), theme.OPTIMUM)
+        chart.move("your report", report, slope_terms(s.rule, s.f, report).total)
+
+    def tell(readout: Readout, s: Solution, report: float) -> None:
+        terms = slope_terms(s.rule, s.f, report)
+        accuracy, influence, both = denoised([terms.accuracy, terms.influence, terms.total], 1)
+        advice = f"It pays to {'raise' if both > 0 else 'lower'} the report."
+        readout.show(
+            {"Accuracy term": accuracy, "Influence term": influence, "Slope of the score": both},
+            sentence=advice if both else "The two cancel.",
+        )
+
+    return Lab(
+        {"report": slider, "slope": controls.slider("Slope of f", 0.3, 0, 0.9)},
+        lambda slope: solve(BRIER, affine(0.7, slope)),
+        [(chart, draw), (Readout(), tell)],
+        "Which term is left at the fixed point 0.7? At which report do the two cancel?",
+    )

@@ -1,0 +1,111 @@
+"""Scoring rules in a world that does not listen."""
+
+import numpy as np
+
+from ... import constructions
+from ...core.rounding import denoised, resolved
+from ...core.simplex import binary
+from ...solver.optimum import Solution, solve
+from ...widgets.base import theme
+from ...widgets.base.text import number
+from ...widgets.charts.chart import Chart
+from ...widgets.charts.readout import Readout
+from ...widgets.inputs import controls
+from ...widgets.inputs.sliders import Slider
+from ...widgets.lab import Lab, View
+from ...widgets.plots import wording
+from ..parts.charts import YOURS, X, follow_pointer, unit_chart
+from ..parts.inputs import picker
+from ..parts.worlds import BRIER, affine
+
+
+def try_to_lie(belief: float = 0.7) -> Lab[Solution]:
+    """Choose a report under the Brier rule, before seeing the curve of expected scores."""
+    slider = controls.slider("Your report", 0.5)
+    floor = min(-0.4, 2 * min(belief, 1 - belief) - 1)
+    top = max(0.7, float(BRIER.potential(binary(belief))))
+    chart = unit_chart("reported chance of rain", "expected score", y_range=(floor, top))
+    follow_pointer(chart, "your report", slider)
+
+    def draw(chart: Chart, s: Solution, report: float) -> None:
+        curve = BRIER.expected_score(binary(X), s.belief)
+        chart.line("every report", X, curve, theme.INK, answer=True)
+        chart.points("best report", s.report[0], s.score, theme.OPTIMUM, answer=True)
+        chart.move("your report", report, BRIER.expected_score(binary(report), s.belief))
+        chart.say("", f"The best report is {number(s.report[0])}, worth {number(s.score)}.")
+
+    def tell(readout: Readout, s: Solution, report: float) -> None:
+        wet, dry = BRIER.scores(binary(report))
+        mean = BRIER.expected_score(binary(report), s.belief)
+        rows = {"Score if it rains": wet, "Score if it stays dry": dry}
+        readout.show(
+            {**rows, "Expected score": denoised(mean, 1)},
+            {"Lost against the best report": denoised(s.score - mean, 1)},
+        )
+
+    return Lab(
+        {"report": slider},
+        lambda: solve(BRIER, affine(belief, 0)),
+        [(chart, draw), (Readout(), tell)],
+        f"You believe the chance of rain is {belief:g}. Which report has the best expected score?",
+        guess=True,
+    )
+
+
+def tangent(humped: bool = False) -> Lab[Solution]:
+    """Slide the tangent along G. If `humped`, G can be bent until it is no longer convex."""
+    return _humped_tangent() if humped else _proper_tangent()
+
+
+def _proper_tangent() -> Lab[Solution]:
+    slider = controls.slider("Report p₁", 0.4)
+    return Lab(
+        {"report": slider, "belief": controls.slider("Belief q₁", 0.7), "rule": picker()},
+        lambda rule, belief: solve(rule, affine(belief, 0)),
+        _tangent_views(slider, headroom=0),
+        "Can you make the tangent pass above G at the belief, under any rule?",
+    )
+
+
+def _humped_tangent() -> Lab[Solution]:
+    slider, hump = controls.slider("Report p₁", 0.55), controls.slider("Hump", 0.5, 0, 0.6)
+    return Lab(
+        {"report": slider, "belief": controls.slider("Belief q₁", 0.55), "hump": hump},
+        lambda hump, belief: solve(constructions.Humped(hump), affine(belief, 0)),
+        _tangent_views(slider, headroom=0.5),
+        "Find a report that beats honesty. How low must the hump be before none does, at any "
+        "belief?",
+    )
+
+
+def _tangent_views(slider: Slider, headroom: float) -> list[View[Solution]]:
+    """`headroom` is the space left above G for the tangent, as a share of G's range."""
+    chart = unit_chart("probability of the first outcome", "expected score")
+    follow_pointer(chart, "report", slider)
+
+    def draw(chart: Chart, s: Solution, report: float, belief: float) -> None:
+        G, p = s.rule.potential(binary(X)), binary(report)
+        low, high = float(G.min()), float(G.max())
+        chart.y.limits = floor, _ = low - 0.45 * (high - low), high + headroom * (high - low)
+        line = np.maximum(s.rule.expected_score(p, binary(X)), 9 * floor - 8 * high)
+        honest, paid = s.rule.potential(s.belief), s.rule.expected_score(p, s.belief)
+        chart.line("G: honest score", X, G, theme.INK)
+        chart.line("tangent: score of the report", X, line, theme.RED)
+        gap = [honest, np.maximum(paid, floor)]
+        chart.line("gap at the belief", [belief] * 2, gap, theme.BLUE, "dotted")
+        chart.points("belief", belief, honest, theme.BELIEF)
+        chart.move("report", report, s.rule.potential(p), YOURS)
+
+    def tell(readout: Readout, s: Solution, report: float) -> None:
+        honest, paid = s.rule.potential(s.belief), s.rule.expected_score(binary(report), s.belief)
+        best = " or ".join(number(x) for x in resolved(s.optima[:, 0]))
+        readout.show(
+            {
+                "Honest report: G(q)": honest,
+                "Your report: S(p, q)": wording.score(s.rule, binary(report), s.belief),
+                "Gain from lying": denoised(paid - honest, honest),
+                "Best report p₁": "a range of them" if s.flat else best,
+            }
+        )
+
+    return [(chart, draw), (Readout(), tell)]

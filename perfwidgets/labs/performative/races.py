@@ -1,0 +1,146 @@
+"""Four learners from one start."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import ipywidgets as w
+import numpy as np
+
+from ... import dynamics, maps
+from ...core.errors import InputError
+from ...core.progress import Progress
+from ...core.rounding import resolved
+from ...core.simplex import Array
+from ...maps import ResponseMap
+from ...rules import ScoringRule
+from ...solver.optimum import Solution, solve
+from ...widgets.base import theme
+from ...widgets.base.text import number, vector
+from ...widgets.charts.chart import Chart, broken
+from ...widgets.charts.readout import Readout
+from ...widgets.inputs import controls
+from ...widgets.inputs.map_editor import MapEditor
+from ...widgets.lab import Lab
+from ...widgets.plots.simplex_plot import SimplexPlot
+from ..parts.charts import YOURS
+from ..parts.inputs import picker, report_input
+from ..parts.worlds import BANK, BRIER
+
+_STEPS = 80
+_STYLES = {
+    "retraining": (theme.BLUE, "solid"),
+    "stop-gradient": (theme.GREEN, "dashed"),
+    "full gradient": (theme.RED, "solid"),
+    "sampled outcomes": (theme.PINK, "dotted"),
+}
+_QUESTION = "Which learners end on a fixed point? Does the full gradient always find the optimum?"
+
+
+class Race(NamedTuple):
+    """A world's solution, and each learner's path in it."""
+
+    solution: Solution
+    paths: Mapping[str, dynamics.Path]
+
+
+def race(
+    n: int = 2, guess: bool = False, f: ResponseMap | None = None, question: str = ""
+) -> Lab[Race]:
+    """Run four learners from one start. With `guess`, only retraining runs, in the bank run."""
+    if guess:
+        return _guess_the_end(f or BANK)
+    if n == 2:
+        return _race_on_a_line(f or BANK, question or _QUESTION)
+    return _race_in_the_triangle(f or maps.Bandwagon((0.3, 0, -0.2), 1.8), question or _QUESTION)
+
+
+def _run(
+    rule: ScoringRule,
+    f: ResponseMap,
+    report: tuple[float, ...],
+    rate: float,
+    batch: float,
+    progress: Progress,
+) -> Race:
+    if batch % 1:
+        raise InputError(f"Batch must be a whole number, not {batch:g}.")
+    paths = [
+        dynamics.repeated_risk_minimisation(rule, f, report, _STEPS, progress),
+        dynamics.gradient_ascent(rule, f, report, _STEPS, rate, stop_gradient=True),
+        dynamics.gradient_ascent(rule, f, report, _STEPS, rate, stop_gradient=False),
+        dynamics.online_learning(rule, f, report, _STEPS, rate, int(batch)),
+    ]
+    return Race(solve(rule, f), dict(zip(_STYLES, paths, strict=True)))
+
+
+def _guess_the_end(f: ResponseMap) -> Lab[Race]:
+    path = dynamics.repeated_risk_minimisation(BRIER, f, (0.55, 0.45), _STEPS)
+
+    def draw(chart: Chart, result: Race, guessed: float) -> None:
+        _draw_line(chart, result, _STEPS)
+        chart.points("your guess", _STEPS, guessed, YOURS)
+        chart.say("", f"Retraining ends at {number(path.last[0])}.")
+
+    return Lab(
+        {"guessed": controls.slider("Your guess", 0.5)},
+        lambda: Race(solve(BRIER, f), {"retraining": path}),
+        [(_line_chart(wide=True), draw)],
+        "The bank's model starts at 0.55 and is retrained every day. Where does it end up?",
+        guess=True,
+    )
+
+
+def _starting_at(start: tuple[float, ...]) -> dict[str, w.Widget]:
+    return {
+        "step": controls.Stepper("Step", _STEPS, _STEPS, 120),
+        "report": report_input(start, label="Start"),
+        "rate": controls.log_slider("Rate α", 0.2, 0.01, 2),
+    }
+
+
+def _race_on_a_line(f: ResponseMap, question: str) -> Lab[Race]:
+    return Lab(
+        _starting_at((0.55, 0.45)),
+        lambda report, rate, progress: _run(BRIER, f, report, rate, 20, progress),
+        [(_line_chart(wide=False), _draw_line), (Readout(), _tell)],
+        question,
+    )
+
+
+def _race_in_the_triangle(f: ResponseMap, question: str) -> Lab[Race]:
+    def draw(plot: SimplexPlot, result: Race, step: int) -> None:
+        plot.show(result.solution)
+        for name, path in result.paths.items():
+            color, style = _STYLES[name]
+            plot.path(name, path.reports[: step + 1], color, style=style, width=2.5)
+
+    start, batch = (0.2, 0.3, 0.5), controls.log_slider("Batch", 20, 10, 1000)
+    return Lab(
+        {**_starting_at(start), "f": MapEditor(f), "rule": picker(n=3), "batch": batch},
+        _run,
+        [(SimplexPlot(report=start, arrows=False), draw), (Readout(), _tell)],
+        question,
+    )
+
+
+def _line_chart(wide: bool) -> Chart:
+    return Chart("step", "report p₁", x_range=(0, _STEPS), y_range=(0, 1), wide=wide)
+
+
+def _draw_line(chart: Chart, result: Race, step: int) -> None:
+    s, paths = result
+    fixed = np.repeat(s.fixed_points.points[:, :1], 2, axis=1)
+    ends = broken(np.tile([0.0, _STEPS], (len(fixed), 1)))
+    chart.line("fixed points", ends, broken(fixed), theme.GREY, "dashed", width=1)
+    chart.points("optimum", [_STEPS] * len(s.optima), s.optima[:, 0], theme.OPTIMUM)
+    for name, path in paths.items():
+        chart.line(name, range(step + 1), path.reports[: step + 1, 0], *_STYLES[name], answer=True)
+    chart.points("start", 0, paths["retraining"].reports[0, 0], theme.DOT)
+
+
+def _tell(readout: Readout, result: Race, step: int) -> None:
+    def place(p: Array) -> str:
+        return number(resolved(p[0])) if len(p) == 2 else vector(p, 2)
+
+    rows = [(name, place(path.reports[step]), path.ending) for name, path in result.paths.items()]
+    readout.table(["Learner", f"Step {step}", f"By step {_STEPS}"], rows)

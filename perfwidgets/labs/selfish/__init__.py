@@ -1,0 +1,1 @@
+"""The panels on selfish experts, one module for each lesson's topic."""

@@ -1,0 +1,103 @@
+"""Playing the adversary, round by round."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import ipywidgets as w
+import numpy as np
+
+from ... import experts
+from ...core.errors import InputError
+from ...experts import Run
+from ...widgets.base import theme
+from ...widgets.base.component import box
+from ...widgets.base.input import Entry, Input
+from ...widgets.charts.chart import Chart
+from ...widgets.charts.readout import Readout
+from ...widgets.inputs import controls
+from ...widgets.lab import Lab
+from ..parts.charts import draw_weights, weights_chart
+from ..parts.worlds import BRIER
+
+_NAMES = ("A", "B", "C")
+_MOST_ROUNDS = 200
+
+
+@dataclass(frozen=True)
+class Moves:
+    """The rounds played, each being reports and an outcome, and the reports for the coming one."""
+
+    played: tuple[tuple[tuple[float, ...], int], ...] = ()
+    coming: tuple[float, ...] = (0.5, 0.0, 1.0)
+
+
+class MovesInput(Input[Moves]):
+    """A slider for each expert's report, and buttons that play a round or take one back."""
+
+    def __init__(self) -> None:
+        super().__init__("Moves")
+        self.sliders = [controls.slider(f"{name} reports", 0, step=0.05) for name in _NAMES]
+        self.buttons = [w.Button(description=words) for words in ("Outcome 0", "Outcome 1", "Undo")]
+        for slider in self.sliders:
+            self.watch(slider, self._aim)
+        for outcome in (0, 1):
+            self.buttons[outcome].on_click(partial(self._play, outcome))
+        self.buttons[2].on_click(self._undo)
+        self.arrange(*self.sliders, box(self.buttons, "buttons"), self.message)
+        self.start(Entry(Moves()))
+
+    def _aim(self, report: float) -> Moves:
+        return replace(self.value, coming=tuple(slider.value for slider in self.sliders))
+
+    def _play(self, outcome: int, button: w.Button) -> None:
+        now = self.value
+        self.propose(lambda: replace(now, played=(*now.played, (now.coming, outcome))))
+
+    def _undo(self, button: w.Button) -> None:
+        self.propose(lambda: replace(self.value, played=self.value.played[:-1]))
+
+    def check(self, value: Moves) -> Moves:
+        if len(value.played) > _MOST_ROUNDS:
+            raise InputError(f"That is {_MOST_ROUNDS} rounds. Undo or reset to go on.")
+        return value
+
+    def show(self) -> None:
+        for slider, report in zip(self.sliders, self.value.coming, strict=True):
+            slider.value = report
+
+
+def be_the_adversary() -> Lab[Run]:
+    """Choose the reports and the outcomes against the Brier vote.
+
+    The result's last round is the coming one, whose outcome is not chosen yet.
+    """
+
+    def compute(moves: Moves) -> Run:
+        reports, outcomes = zip(*moves.played, (moves.coming, 0), strict=True)
+        return experts.weighted_majority(reports, outcomes, BRIER, 0.3)
+
+    def draw(chart: Chart, run: Run, moves: Moves) -> None:
+        t = len(moves.played)
+        draw_weights(chart, run, _NAMES, t)
+        chart.x.limits, chart.y.limits = (0, max(t, 10)), (0, 1)
+        chart.points("now", [t] * 3, run.weights[t], theme.Look(theme.GREY, size=25))
+
+    def tell(readout: Readout, run: Run, moves: Moves) -> None:
+        t = len(moves.played)
+        losses = run.expert_losses[t - 1] if t else np.zeros(3)
+        readout.show(
+            {
+                "The next vote says": int(run.predictions[t]),
+                "Rounds played": t,
+                "Mistakes of the vote": run.losses[:t].sum(),
+                "Losses of A, B, C": losses,
+                "Mistakes ÷ best loss": run.running_ratio[t - 1] if losses.min() else None,
+            }
+        )
+
+    return Lab(
+        {"moves": MovesInput()},
+        compute,
+        [(weights_chart(), draw), (Readout(), tell)],
+        "Make the vote wrong ten times running, while some expert loses no more than 4.",
+    )

@@ -1,0 +1,146 @@
+"""Weighted majority, round by round and over many simulated runs."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from ... import experts, rules
+from ...core.progress import Progress
+from ...experts import Run, UpdateRule
+from ...forecasts import Forecasts
+from ...rules import ScoringRule
+from ...widgets.base import theme
+from ...widgets.base.text import number, sentences
+from ...widgets.charts.chart import Chart, broken
+from ...widgets.charts.readout import Readout
+from ...widgets.inputs import controls
+from ...widgets.lab import Lab
+from ..parts.charts import YOURS, draw_weights, weights_chart
+from ..parts.inputs import UpdatePicker
+
+
+def rounds(guess: bool = False) -> Lab[Run]:
+    """Step through 120 simulated days of rain forecasts, with Theorem 10's bound."""
+    data = experts.read_forecasts(experts.simulated_file())
+    return _guess_the_mistakes(data) if guess else _day_by_day(data)
+
+
+def _vote(data: Forecasts, update: ScoringRule | UpdateRule, eta: float) -> Run:
+    return experts.weighted_majority(data.reports, data.outcomes, update, eta, selfish=True)
+
+
+def _losses_chart(days: int) -> Chart:
+    return Chart("round", "total loss", "The losses", x_range=(0, days), y_range=(0, 70))
+
+
+def _draw_losses(chart: Chart, run: Run, step: int, bound: str = "") -> None:
+    t, best = np.arange(1, step + 1), run.expert_losses[:step].min(axis=1)
+    mistakes = np.cumsum(run.losses[:step])
+    chart.line("best expert so far", t, best, theme.GREEN)
+    chart.line("the vote", t, mistakes, theme.INK, answer=True)
+    chart.say(
+        f"The best expert has lost {number(best[-1], 2)}.",
+        sentences(f"The vote has made {mistakes[-1]:g} mistakes.", bound),
+    )
+
+
+def _guess_the_mistakes(data: Forecasts) -> Lab[Run]:
+    days = len(data.outcomes)
+
+    def draw_shares(chart: Chart, run: Run) -> None:
+        draw_weights(chart, run, data.forecasters)
+
+    def draw(chart: Chart, run: Run, guessed: int) -> None:
+        _draw_losses(chart, run, days)
+        chart.points("your guess", days, guessed, YOURS)
+
+    return Lab(
+        {"guessed": controls.count("Your guess", 50, 0, 70)},
+        lambda: _vote(data, rules.Spherical(), 0.1),
+        [(weights_chart(), draw_shares), (_losses_chart(days), draw)],
+        "How many of the 120 days does the weighted vote get wrong?",
+        guess=True,
+    )
+
+
+def _day_by_day(data: Forecasts) -> Lab[Run]:
+    days = len(data.outcomes)
+
+    def draw_shares(chart: Chart, run: Run, step: int) -> None:
+        draw_weights(chart, run, data.forecasters, step)
+
+    def draw(chart: Chart, run: Run, step: int) -> None:
+        proved = run.guarantee
+        bound = run.budget * (proved.value or np.nan)
+        chart.y.limits = (0, max(np.nan_to_num(bound[-1]), 1.1 * run.best_loss, run.mistakes))
+        chart.line("bound", np.arange(1, step + 1), bound[:step], theme.GREY, "dashed")
+        words = f"The bound is {number(bound[step - 1], 1)}."
+        _draw_losses(
+            chart, run, step, words if proved.value else f"No bound is drawn: {proved.reason}."
+        )
+
+    def tell(readout: Readout, run: Run, step: int) -> None:
+        t, words = step - 1, ("dry", "rain")
+        before, after = np.exp(run.log_weights[[t, step]])
+        rows = [*zip(data.forecasters, before, run.reports[t], after, strict=True)]
+        rows.append(("Total", before.sum(), "", after.sum()))
+        said, seen = words[int(run.predictions[t])], words[run.outcomes[t]]
+        story = (
+            f"The weighted mean is {number(run.aggregate[t], 3)}, so the vote says {said}. "
+            f"Outcome: {seen}."
+        )
+        header = [f"Day {step}", "Weight before", "Report", "Weight after"]
+        readout.table(header, rows, story, decimals=3)
+
+    return Lab(
+        {
+            "step": controls.Stepper("Day", days, 60, 200, first=1),
+            "eta": controls.slider("η", 0.1, 0.02, 0.9),
+            "update": UpdatePicker(rules.Spherical()),
+        },
+        partial(_vote, data),
+        [(weights_chart(), draw_shares), (_losses_chart(days), draw), (Readout(), tell)],
+        "Step to a day when the vote is wrong. Who loses weight? Which η gives the lowest bound "
+        "at day 120?",
+    )
+
+
+def hidden_markov() -> Lab[pd.DataFrame]:
+    """Rerun the poster's simulation of ten drifting experts."""
+    done: dict[tuple[float, int], pd.DataFrame] = {}
+
+    def compute(runs: int, bad_from: float, progress: Progress) -> pd.DataFrame:
+        for seed in range(runs):
+            progress(seed / runs)
+            if (bad_from, seed) not in done:
+                done[bad_from, seed] = experts.hidden_markov_experiment(1, seed, bad_from)
+        return pd.concat([done[bad_from, seed] for seed in range(runs)])
+
+    def draw(chart: Chart, table: pd.DataFrame) -> None:
+        y, mean, spread = -np.arange(table.shape[1], dtype=float), table.mean(), table.std()
+        names = ("honest", "selfish", "Brier", "spher.", "β 0.1", "β 0.5", "β 0.7", "β 0.9")
+        chart.y.names = dict(zip(y.tolist(), names, strict=True))
+        chart.line("as good as the best expert", [1, 1], y[[0, -1]], theme.GREY, "dashed")
+        bars = broken(np.column_stack([mean - spread, mean + spread]))
+        chart.line("± one standard deviation", bars, broken(np.column_stack([y, y])), theme.INK)
+        chart.points("mean", mean, y, theme.Look(size=36))
+        chart.say("The top two rows use the standard update; the rest use truthful ones.")
+
+    def tell(readout: Readout, table: pd.DataFrame) -> None:
+        readout.table(
+            ["Update", "Mean", "Spread"],
+            zip(table.columns, table.mean(), table.std(), strict=True),
+            decimals=3,
+        )
+
+    errors = {"from ½ to 1 (poster)": 0.5, "from 0 to 1": 0.0}
+    return Lab(
+        {
+            "bad_from": controls.choice("Errors when bad", errors),
+            "runs": controls.count("Runs", 3, 2, 30),
+        },
+        compute,
+        [(Chart("algorithm's loss ÷ best expert's", ""), draw), (Readout(), tell)],
+        "Do selfish experts under the standard update always make the algorithm worse?",
+    )

@@ -1,0 +1,151 @@
+"""The open problems: shares of weight, tighter guarantees, and more than two outcomes."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ... import experts, rules
+from ...core.rounding import denoised
+from ...core.simplex import Array
+from ...experts import Standing, UpdateRule
+from ...rules import ScoringRule
+from ...widgets.base import theme
+from ...widgets.base.text import number
+from ...widgets.charts.chart import Chart
+from ...widgets.charts.readout import Readout
+from ...widgets.inputs import controls
+from ...widgets.inputs.sliders import Slider
+from ...widgets.lab import Lab, View
+from ...widgets.plots.simplex_plot import SimplexPlot
+from ..parts.charts import X, follow_pointer
+from ..parts.inputs import picker, report_input
+from ..parts.worlds import BRIER
+
+_BELIEF, _ETA = 0.7, 0.5
+_REPORTS = 0.4 + 0.6 * X
+
+
+class Contest(NamedTuple):
+    """A rival's report and a learning rate, and the best report under each way of updating."""
+
+    rival: float
+    eta: float
+    best: Mapping[str, float]
+
+
+def shares(guess: bool = False) -> Lab[Contest]:
+    """Maximise a share of the weight, under two ways of updating shares."""
+    return _guess_the_share() if guess else _compare_updates()
+
+
+def _contest(rival: float, eta: float) -> Contest:
+    best = partial(experts.best_report_for_share, _BELIEF, rival, eta=eta)
+    return Contest(rival, eta, {update: best(update=update) for update in ("normalised", "wsu")})
+
+
+def _guess_the_share() -> Lab[Contest]:
+    slider = controls.slider("Your report", 0.85, 0.4, 1, 0.005)
+    return Lab(
+        {"report": slider},
+        lambda: _contest(1, _ETA),
+        [_share_view(slider, "normalised", "Multiply, then normalise")],
+        "You believe 0.7; your one rival says 1. Which report wins you the largest share?",
+        guess=True,
+    )
+
+
+def _compare_updates() -> Lab[Contest]:
+    slider = controls.slider("Your report", 0.85, 0.4, 1, 0.005)
+    return Lab(
+        {
+            "rival": controls.slider("Rival's report", 1),
+            "eta": controls.slider("η", _ETA, 0.05, 0.9, 0.05),
+            "report": slider,
+        },
+        _contest,
+        [
+            _share_view(slider, "normalised", "Multiply, then normalise"),
+            _share_view(slider, "wsu", "Weighted-score update"),
+        ],
+        "Can any rival move the best report on the right?",
+    )
+
+
+def _share_view(slider: Slider, update: str, title: str) -> View[Contest]:
+    chart = Chart("report p", "expected share", title, x_range=(0.4, 1))
+    follow_pointer(chart, "your report", slider)
+
+    def draw(chart: Chart, contest: Contest, report: float) -> None:
+        def share(reports: ArrayLike) -> Array:
+            return experts.expected_share(reports, _BELIEF, contest.rival, 0.5, contest.eta, update)
+
+        best = contest.best[update]
+        yours, honest, top = share([report, _BELIEF, best])
+        chart.y.limits = (None, None) if chart.revealed else (0.49, 0.53)
+        chart.line("every report", _REPORTS, share(_REPORTS), theme.INK, answer=True)
+        chart.points("best report", best, top, theme.OPTIMUM, answer=True)
+        chart.points("honest report", _BELIEF, honest, theme.BELIEF)
+        chart.move("your report", report, yours)
+        chart.say(f"Your share: {number(yours, 5)}.", f"The best report is {number(best, 3)}.")
+
+    return chart, draw
+
+
+def guarantees() -> Lab[list[Standing]]:
+    """Set what is proved for an algorithm beside what our attacks achieve against it."""
+    options = {"Spherical": rules.Spherical(), "Brier": BRIER, "Kinked": experts.Kinked()}
+
+    def draw(chart: Chart, standings: list[Standing]) -> None:
+        names, reached, proved = zip(*standings, strict=True)
+        x = np.arange(len(names))
+        chart.x.names = dict(enumerate(names))
+        chart.bars("our best attack", x - 0.19, reached, theme.RED, width=0.36)
+        chart.bars("proved limit", x + 0.19, np.array(proved, dtype=float), theme.GREY, width=0.36)
+
+    def tell(readout: Readout, standings: list[Standing], rule: ScoringRule | UpdateRule) -> None:
+        lowest = number(experts.lower_bound(rule))
+        note = f"Lemma 16's lower bound for the vote is {lowest}. A dash: nothing is proved."
+        readout.table(["Decision", "Attack", "Proved"], standings, note, decimals=3)
+
+    return Lab(
+        {"rule": controls.choice("Rule", options)},
+        experts.compare_decisions,
+        [(Chart("", "loss ÷ best expert's", y_range=(0, 4.1)), draw), (Readout(), tell)],
+        "Which rule and decision have the lowest proved limit without randomising?",
+    )
+
+
+def three_way_report() -> Lab[float]:
+    """Report on a match that can be won, drawn or lost. The result is honesty's next weight."""
+    names, belief, start = ("Win", "Draw", "Loss"), (0.5, 0.3, 0.2), (0.2, 0.3, 0.5)
+
+    def weight(rule: ScoringRule, reports: ArrayLike) -> Array:
+        return experts.expected_weight(rule, reports, belief, _ETA)
+
+    def draw(plot: SimplexPlot, honest: float, rule: ScoringRule) -> None:
+        plot.heatmap(partial(weight, rule), "expected next weight", vectorized=True)
+        plot.points("your belief", belief, theme.BELIEF)
+
+    def tell(readout: Readout, honest: float, rule: ScoringRule, report: Sequence[float]) -> None:
+        win, tie, defeat = losses = denoised(experts.outcome_losses(rule, report), 1)
+        readout.show(
+            {
+                "Loss if a win": win,
+                "Loss if a draw": tie,
+                "Loss if a defeat": defeat,
+                "Sum of the two smallest": np.sort(losses)[:2].sum(),
+                "Expected next weight": weight(rule, report),
+                "… if honest": honest,
+            }
+        )
+
+    return Lab(
+        {"report": report_input(start, names), "rule": picker(rules.Spherical(), 3)},
+        lambda rule: float(weight(rule, belief)),
+        [(SimplexPlot(report=start, outcomes=names), draw), (Readout(), tell)],
+        "Drag the report. Where is your weight safest? How small can the two smallest losses be "
+        "together?",
+    )

@@ -1,0 +1,161 @@
+"""What every response map can do, derived from f."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..core import differences
+from ..core.errors import InputError
+from ..core.inputs import as_distribution
+from ..core.simplex import Array, Mask, operator_norm, tangent_part
+from ..core.value import Value
+from .lipschitz import estimate_lipschitz
+
+
+class ResponseMap(Value, ABC):
+    """A map f from reports to beliefs. Its methods broadcast over leading axes.
+
+    A subclass is a frozen dataclass that gives `n` and `raw_belief`; it overrides the numerical
+    defaults where it knows better. The `raw_` methods take float arrays of valid distributions.
+    """
+
+    @property
+    @abstractmethod
+    def n(self) -> int:
+        """The number of outcomes."""
+
+    @property
+    def name(self) -> str:
+        """A short label in plain text."""
+        return type(self).__name__
+
+    @property
+    def latex(self) -> str:
+        """The defining formula; empty if there is none to show."""
+        return ""
+
+    @property
+    def lipschitz(self) -> float:
+        """L, the most that f stretches a distance; ∞ at a jump. See `lipschitz_exact`."""
+        return estimate_lipschitz(self.raw_belief, self.raw_jacobian, self.n, self.landmarks)
+
+    @property
+    def lipschitz_exact(self) -> bool:
+        """Whether `lipschitz` is known. If not it is sampled, and the truth may be larger."""
+        return False
+
+    @property
+    def vectorized(self) -> bool:
+        """Whether many reports cost little more than one; plots sample a slow map coarsely."""
+        return True
+
+    @property
+    def landmarks(self) -> Array:
+        """Reports, shaped (k, n), that every search must try: kinks and narrow features."""
+        return np.empty((0, self.n))
+
+    @staticmethod
+    def from_function(
+        fn: Callable[[Array], Any], n: int, vectorized: bool = False
+    ) -> "ResponseMap":
+        """Wrap a Python function from a report to a belief.
+
+        `fn` gets one distribution at a time or, with `vectorized=True`, an (m, n) array of them.
+        It is never called outside the simplex, and a value outside the simplex is refused.
+
+        >>> ResponseMap.from_function(lambda p: p[::-1], n=2)((0.7, 0.3))
+        array([0.3, 0.7])
+        """
+        from .function import FunctionMap
+
+        return FunctionMap(fn, n, vectorized)
+
+    @staticmethod
+    def from_binary(fn: Callable[[Any], Any], vectorized: bool = False) -> "ResponseMap":
+        """Wrap a Python function from p1 to q1, the first outcome's probabilities."""
+        from .function import BinaryFunctionMap
+
+        return BinaryFunctionMap(fn, 2, vectorized)
+
+    @staticmethod
+    def from_formula(
+        text: str, n: int, parameters: Mapping[str, float] | None = None
+    ) -> "ResponseMap":
+        """Read a typed map, such as "0.2 + 0.5p". The text is never executed."""
+        from .typed import FormulaMap
+
+        return FormulaMap.read(text, n, parameters)
+
+    @abstractmethod
+    def raw_belief(self, p: Array) -> Array:
+        """Return f(p), shaped (..., n)."""
+
+    def raw_jacobian(self, p: Array) -> Array:
+        """Return the Jacobian of any extension of f beyond the simplex, shaped (..., n, n)."""
+        return differences.jacobian(self.raw_belief, p)
+
+    def raw_differentiable(self, p: Array) -> Mask:
+        """Return whether f has a derivative at p."""
+        return differences.differentiable(self.raw_belief, p)
+
+    def __call__(self, report: ArrayLike) -> Array:
+        """Return the belief f(p)."""
+        return self.raw_belief(as_distribution(report, self.n))
+
+    def jacobian(self, report: ArrayLike) -> Array:
+        """Return Df(p) on the tangent space, as (..., n, n). See `differentiable` for kinks."""
+        return tangent_part(self.raw_jacobian(as_distribution(report, self.n)))
+
+    def differentiable(self, report: ArrayLike) -> Mask:
+        """Return whether f has a derivative at p: False at a kink or a jump."""
+        return self.raw_differentiable(as_distribution(report, self.n))
+
+
+class SmoothMap(ResponseMap):
+    """A map that has a derivative everywhere."""
+
+    def raw_differentiable(self, p: Array) -> Mask:
+        return np.ones(p.shape[:-1], dtype=bool)
+
+
+class MatrixMap(SmoothMap):
+    """A map f(p) = Ap. On the simplex, every affine map has this form."""
+
+    lipschitz_exact = True
+
+    @property
+    @abstractmethod
+    def array(self) -> Array:
+        """The matrix A. Column j is the belief after a report that is sure of outcome j."""
+
+    @property
+    def n(self) -> int:
+        return len(self.array)
+
+    @property
+    def lipschitz(self) -> float:
+        return round(float(operator_norm(self.array)), 14)
+
+    def raw_belief(self, p: Array) -> Array:
+        return p @ self.array.T
+
+    def raw_jacobian(self, p: Array) -> Array:
+        return np.broadcast_to(self.array, (*p.shape, self.n))
+
+
+def slope_jacobian(slope: Array) -> Array:
+    """Return the Jacobians of a two-outcome map, given dq1/dp1."""
+    return slope[..., None, None] * np.array([[0.5, -0.5], [-0.5, 0.5]])
+
+
+def as_map(f: Any) -> ResponseMap:
+    """Return `f` if it is a response map."""
+    if not isinstance(f, ResponseMap):
+        raise InputError(
+            f"Expected a map such as maps.BankRun(), not {f!r:.80}. Wrap your own with "
+            "ResponseMap.from_function, ResponseMap.from_binary or ResponseMap.from_formula."
+        )
+    return f

@@ -1,0 +1,185 @@
+"""Pure equilibria of a market, each verified by a global best response for every trader."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ..core.inputs import listed, show
+from ..core.progress import Progress, no_progress, stage
+from ..core.simplex import Array, distance, grid
+from ..maps import ResponseMap
+from ..maps.base import as_map
+from ..rules import ScoringRule
+from ..rules.base import as_rule
+from ..solver.bounds import Bound, pull_bound, worst_case_ratio
+from ..solver.fixed_points import fixed_points
+from ..solver.optimum import solve
+from .responses import as_weights, balance, reply
+
+TOLERANCE = 1e-9
+"""The most that any trader may gain by deviating, as a share of max(|score|, 1)."""
+_MAX_TAKING_TURNS = 8
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Equilibrium:
+    """The traders' `reports`, shaped (traders, n). None can gain more than `gain` by deviating."""
+
+    rule: ScoringRule
+    f: ResponseMap
+    weights: Array
+    reports: Array
+    gain: float
+
+    @property
+    def price(self) -> Array:
+        """The market's prediction: the weighted mean of the reports."""
+        return self.weights @ self.reports
+
+    @property
+    def belief(self) -> Array:
+        """f(price)."""
+        return self.f(self.price)
+
+    @property
+    def inaccuracies(self) -> Array:
+        """‖belief − report‖ for each trader."""
+        return distance(self.reports, self.belief)
+
+    @property
+    def market_inaccuracy(self) -> float:
+        """‖belief − price‖."""
+        return float(distance(self.price, self.belief))
+
+    @cached_property
+    def bounds(self) -> tuple[Bound, ...]:
+        """Theorem 11's bound on each trader's inaccuracy."""
+        reports, which = np.unique(self.reports, axis=0, return_inverse=True)
+        price = self.price
+        whole = [pull_bound(self.rule, self.f, report, price) for report in reports]
+        return tuple(
+            b if b.value is None else Bound(float(w) * b.value)
+            for w, b in zip(self.weights, (whole[k] for k in which.ravel()), strict=True)
+        )
+
+    def __repr__(self) -> str:
+        return f"<equilibrium at price {show(self.price)}, inaccuracy {self.market_inaccuracy:.4g}>"
+
+
+class Equilibria(tuple[Equilibrium, ...]):
+    """The equilibria found, in ascending order of the price's p1. There may be others."""
+
+    def __str__(self) -> str:
+        if not self:
+            return "None found. A pure equilibrium need not exist, and the search may miss one."
+        prices = listed([show(entry.price) for entry in self])
+        return f"{len(self)} found, at the {'price' if len(self) == 1 else 'prices'} {prices}."
+
+    __repr__ = __str__
+
+
+def _largest_gain(rule: ScoringRule, f: ResponseMap, w: Array, p: Array, tick: Progress) -> float:
+    """Try a global deviation for each distinct trader, heaviest first, until one pays."""
+    price, largest = w @ p, 0.0
+    traders = np.unique(np.column_stack([w, p]), axis=0)[::-1]
+    for k, trader in enumerate(traders):
+        tick(k / len(traders))
+        largest = max(largest, reply(rule, f, float(trader[0]), trader[1:], price)[1])
+        if largest > TOLERANCE:
+            break
+    return largest
+
+
+def _take_turns(rule: ScoringRule, f: ResponseMap, w: Array, p: Array, tick: Progress) -> Array:
+    """Let traders respond globally in turn: this finds kinks, and equal traders who disagree."""
+    p, seen = p.copy(), list[Array]()
+    for _ in range(25):
+        tick(0)
+        for k in np.argsort(-w, kind="stable"):
+            best, gain = reply(rule, f, float(w[k]), p[k], w @ p)
+            p[k] = best if gain > 1e-5 * TOLERANCE else p[k]
+        if any(np.abs(p - old).max() < 1e-7 for old in seen):
+            break
+        seen.append(p.copy())
+    return p
+
+
+def _candidates(rule: ScoringRule, f: ResponseMap, w: Array) -> tuple[int, Iterator[Array]]:
+    """Return how many sets of reports there are to try, and then each in turn."""
+    sizes, group, counts = np.unique(w, return_inverse=True, return_counts=True)
+    optima, spread = solve(rule, f).optima, grid(f.n, {2: 10, 3: 3}.get(f.n, 1))
+    starts = 0.999 * np.vstack([fixed_points(f).points[:16], optima, spread]) + 0.001 / f.n
+    step = max(200_000 // (len(sizes) * f.n**2), 1)  # bounds the memory
+    balanced = (
+        reports[group]
+        for first in range(0, len(starts), step)
+        for reports in balance(rule, f, sizes, sizes * counts, starts[first : first + step])
+    )
+    # At a kink or a jump no pulls balance, yet it can hold every trader in place.
+    rough = [p for p in (*optima, *f.landmarks[:16]) if not f.raw_differentiable(p)]
+    return len(starts) + len(rough), chain((np.tile(p, (len(w), 1)) for p in rough), balanced)
+
+
+def _signature(w: Array, p: Array) -> Array:
+    """Order the reports so that swapping equal traders changes nothing."""
+    return p[np.lexsort((*p.round(4).T, w))]
+
+
+def equilibria(
+    rule: ScoringRule, f: ResponseMap, weights: ArrayLike, progress: Progress = no_progress
+) -> Equilibria:
+    """Search for pure equilibria. `weights` are shares of capital, or a number of equal traders.
+
+    Candidates come from the first-order conditions, from many starts. With up to 8 traders, those
+    that fail are then improved by taking turns. Only verified candidates are returned.
+
+    >>> from perfwidgets import maps, rules
+    >>> equilibria(rules.Brier(), maps.Affine((0.6, 0.4), 0.5), (0.6, 0.3, 0.1))
+    1 found, at the price (0.6921, 0.3079).
+    """
+    as_rule(rule, as_map(f).n)
+    w = as_weights(weights)
+    tried: list[Array] = []
+    found: list[Equilibrium] = []
+
+    def is_new(p: Array, known: list[Array]) -> bool:
+        return all(np.abs(_signature(w, p) - _signature(w, old)).max() > 2e-4 for old in known)
+
+    count, candidates = _candidates(rule, f, w)
+    for index, p in enumerate(candidates):
+        tick = stage(progress, index, count)
+        tick(0)
+        if not is_new(p, tried):
+            continue
+        tried.append(p)
+        gain = _largest_gain(rule, f, w, p, tick)
+        if gain > TOLERANCE and len(w) <= _MAX_TAKING_TURNS:
+            p = _take_turns(rule, f, w, p, tick)
+            gain = _largest_gain(rule, f, w, p, tick)
+        if gain <= TOLERANCE and is_new(p, [old.reports for old in found]):
+            found.append(Equilibrium(rule, f, w, p, gain))
+    return Equilibria(sorted(found, key=lambda entry: tuple(entry.price)))
+
+
+def equal_traders(
+    rule: ScoringRule,
+    f: ResponseMap,
+    counts: Sequence[int] = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000),
+    progress: Progress = no_progress,
+) -> pd.DataFrame:
+    """Follow Corollary 2's limit: one row for each number of equal traders.
+
+    `inaccuracy` is the worst of any trader in any equilibrium found, or NaN if none was. `bound`
+    is L·C/traders, where C is the rule's worst ratio ‖g‖/γ.
+    """
+    reach, rows = f.lipschitz and f.lipschitz * worst_case_ratio(rule, f.n).value, []
+    for index, count in enumerate(counts):
+        found = equilibria(rule, f, count, stage(progress, index, len(counts)))
+        worst = max((float(entry.inaccuracies.max()) for entry in found), default=np.nan)
+        rows.append((count, len(found), worst, reach / count))
+    return pd.DataFrame(rows, columns=["traders", "equilibria", "inaccuracy", "bound"])

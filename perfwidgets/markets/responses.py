@@ -1,0 +1,111 @@
+"""How traders respond to each other: globally, and by their first-order conditions."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..core.errors import InputError
+from ..core.inputs import as_array, as_count, as_distribution
+from ..core.simplex import Array, on_tangent, project, tangent_basis, total
+from ..maps import ResponseMap
+from ..maps.base import as_map
+from ..rules import ScoringRule
+from ..rules.base import as_rule
+from ..solver.gradient import accuracy_term, influence_term
+from ..solver.search import maximise
+
+MAX_TRADERS = 10_000
+
+
+def as_weights(weights: Any) -> Array:
+    """Return shares of capital, given as such or as a number of equal traders."""
+    if np.ndim(weights) == 0:
+        return np.full(as_count(weights, "The number of traders", 1, MAX_TRADERS), 1 / weights)
+    w = as_array(weights, "weights")
+    as_count(w.size, "The number of traders", 1, MAX_TRADERS)
+    if w.ndim != 1 or not (w >= 0).all() or abs(w.sum() - 1) > 0.0101:
+        raise InputError(
+            f"The weights must be shares from 0 to 1 that sum to 1; these sum to {w.sum():.6g} "
+            f"and the least is {w.min():.6g}. Divide amounts of capital by their total."
+        )
+    return w / w.sum()
+
+
+def reply(
+    rule: ScoringRule, f: ResponseMap, weight: float, own: Array, price: Array
+) -> tuple[Array, float]:
+    """Return a trader's global best response, and its gain as a share of max(|score|, 1)."""
+    others = np.maximum(price - weight * own, 0)
+
+    def payoff(p: Array) -> Array:
+        return rule.raw_expected_score(p, f.raw_belief(others + weight * p))
+
+    kinks = (f.landmarks - others) / max(weight, 1e-12)  # reports that put the price on a landmark
+    kinks = kinks[(kinks.min(axis=1) >= 0) & (total(kinks) > 0.5)]
+    known = np.vstack([own, kinks / total(kinks)[:, None]])
+    best = maximise(payoff, f.n, known, noise=rule.noise, steep=not rule.bounded(f.n)).points[0]
+    top = float(payoff(best))
+    return best, max(top - float(payoff(own)), 0) / max(abs(top), 1)
+
+
+def best_response(
+    rule: ScoringRule, f: ResponseMap, weights: ArrayLike, reports: ArrayLike, trader: int
+) -> Array:
+    """Return the best report of one trader, counted from 0, while the others keep theirs."""
+    as_rule(rule, as_map(f).n)
+    w, p = as_weights(weights), as_distribution(reports, f.n)
+    if p.shape != (len(w), f.n):
+        raise InputError(f"Give one report for each of the {len(w)} traders, not shape {p.shape}.")
+    k = as_count(trader, "The trader", 0, len(w) - 1)
+    return reply(rule, f, float(w[k]), p[k], w @ p)[0]
+
+
+def _local_step(
+    rule: ScoringRule, f: ResponseMap, weights: Array, capital: Array, p: Array
+) -> Array:
+    """Move reports, shaped (starts, groups, n), to where accuracy and influence would balance."""
+    price, basis = (capital @ p)[:, None], tangent_basis(f.n)
+    influence = influence_term(rule, p, weights[:, None, None] * f.raw_jacobian(price))
+    gradient = np.nan_to_num(accuracy_term(rule, p, f.raw_belief(price)) + influence)
+    with np.errstate(all="ignore"):
+        hessian = np.nan_to_num(on_tangent(rule.raw_hessian(p)), nan=1e12, posinf=1e12, neginf=1e12)
+    size = np.trace(hessian, axis1=-2, axis2=-1)[..., None] + 1e-12
+    damped = hessian + 1e-12 * size[..., None] * np.eye(f.n - 1)
+    newton = p + np.linalg.solve(damped, (gradient @ basis)[..., None])[..., 0] @ basis.T
+    # On a face only a projected gradient step rests exactly where the trader would.
+    return np.where(newton.min(axis=-1, keepdims=True) >= 0, newton, project(p + gradient / size))
+
+
+def _mixed(targets: Array, gaps: Array) -> Array:
+    """Return the mixture of past targets whose gaps cancel best; both are (starts, size, past)."""
+    shares = np.linalg.pinv(np.diff(gaps), rcond=1e-10) @ gaps[..., -1:]
+    return targets[..., -1] - (np.diff(targets) @ shares)[..., 0]
+
+
+def balance(
+    rule: ScoringRule, f: ResponseMap, weights: Array, capital: Array, starts: Array
+) -> Array:
+    """Seek reports that meet every first-order condition, for groups of traders that act alike.
+
+    Returns (starts, groups, n). Anderson mixing of past steps reaches unstable solutions too, in
+    time linear in the groups.
+    """
+    reports = np.repeat(starts[:, None], len(weights), axis=1)
+    active, floor = np.arange(len(starts)), 0 if rule.bounded(f.n) else 0.1
+    past = np.empty((2, len(starts), reports[0].size, 0))
+    for step in range(80):
+        p = reports[active]
+        target = _local_step(rule, f, weights, capital, p)
+        latest = np.reshape([target, target - p], (2, len(p), -1, 1))
+        # Old steps mislead once a face has been met, so the memory is cleared now and then.
+        past = np.concatenate([past[..., -5:], latest], axis=-1) if step % 12 else latest
+        move = project(_mixed(*past).reshape(p.shape)) - p
+        longest = np.abs(move).max(axis=(1, 2), keepdims=True)
+        moved = np.maximum(p + move * 0.15 / np.maximum(longest, 0.15), floor * p.clip(1e-200))
+        going = np.abs(target - p).max(axis=(1, 2)) >= max(1e-13, 100 * rule.noise)
+        reports[active] = np.where(going[:, None, None], moved / total(moved)[..., None], target)
+        active, past = active[going], past[:, going]
+        if not len(active):
+            break
+    return reports

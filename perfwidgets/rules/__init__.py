@@ -1,0 +1,10 @@
+"""Proper scoring rules, each defined by its convex function G. Scores are rewards.
+
+The expected score of report p under belief q is S(p, q) = G(p) + g(p)·(q − p), where g is the
+gradient of G (Gneiting and Raftery; Theorem 1 in Oesterheld et al. 2023).
+"""
+
+from .base import ScoringRule
+from .builtin import Beta, Brier, Exponential, Log, Power, Spherical
+
+__all__ = ["Beta", "Brier", "Exponential", "Log", "Power", "ScoringRule", "Spherical"]

@@ -1,0 +1,187 @@
+"""The built-in rules."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from ..core.inputs import as_number
+from ..core.simplex import Array, dot, total
+from .base import ScoringRule
+
+
+def _diagonal(entries: Array) -> Array:
+    return np.where(np.eye(entries.shape[-1], dtype=bool), entries[..., None], 0)
+
+
+def _in_first_entry(second_derivative: Array) -> Array:
+    """Return the Hessian of a two-outcome G that is written in p1 alone."""
+    return _diagonal(np.stack([second_derivative, np.zeros_like(second_derivative)], axis=-1))
+
+
+@dataclass(frozen=True, repr=False)
+class Brier(ScoringRule, home="rules"):
+    """The quadratic score 2pᵢ − ‖p‖², with G = ‖p‖².
+
+    >>> round(float(Brier().score((0.7, 0.3), 0)), 6)
+    0.82
+    """
+
+    latex = r"S(p,i) = 2p_i - \|p\|^2,\quad G(p) = \|p\|^2"
+
+    def raw_potential(self, p: Array) -> Array:
+        return dot(p, p)
+
+    def raw_gradient(self, p: Array) -> Array:
+        return 2 * p
+
+    def raw_hessian(self, p: Array) -> Array:
+        return _diagonal(np.full_like(p, 2))
+
+    def raw_expected_score(self, p: Array, q: Array) -> Array:
+        return 2 * dot(p, q) - dot(p, p)
+
+
+@dataclass(frozen=True, repr=False)
+class Log(ScoringRule, home="rules"):
+    """The logarithmic score ln pᵢ, with G = Σ pᵢ ln pᵢ. An outcome given 0 scores −∞."""
+
+    latex = r"S(p,i) = \ln p_i,\quad G(p) = \textstyle\sum_i p_i \ln p_i"
+
+    def raw_potential(self, p: Array) -> Array:
+        return self.raw_expected_score(p, p)
+
+    def raw_gradient(self, p: Array) -> Array:
+        with np.errstate(divide="ignore"):
+            logs = np.log(p)
+        # An entry next to 1 has lost the digits that the other entries still hold.
+        certain = p > 1 - 1e-4
+        if certain.any():
+            rows = p[certain.any(axis=-1)]
+            logs[certain] = np.log1p(-total(np.where(rows > 0.5, 0, rows))) + 0.0
+        return logs
+
+    def raw_scores(self, p: Array) -> Array:
+        return self.raw_gradient(p)
+
+    def raw_hessian(self, p: Array) -> Array:
+        return _diagonal(1 / p)
+
+
+@dataclass(frozen=True, repr=False)
+class Spherical(ScoringRule, home="rules"):
+    """The spherical score pᵢ/‖p‖, with G = ‖p‖."""
+
+    latex = r"S(p,i) = p_i / \|p\|,\quad G(p) = \|p\|"
+
+    def raw_potential(self, p: Array) -> Array:
+        return np.sqrt(dot(p, p))
+
+    def raw_gradient(self, p: Array) -> Array:
+        return p / self.raw_potential(p)[..., None]
+
+    def raw_scores(self, p: Array) -> Array:
+        return self.raw_gradient(p)
+
+    def raw_hessian(self, p: Array) -> Array:
+        unit = self.raw_gradient(p)
+        across = np.eye(p.shape[-1]) - unit[..., :, None] * unit[..., None, :]
+        return across / self.raw_potential(p)[..., None, None]
+
+
+@dataclass(frozen=True, repr=False)
+class Power(ScoringRule, home="rules"):
+    """The power score, with G = Σ pᵢ^α for 1 < α ≤ 20. `Power(2)` scores like Brier."""
+
+    alpha: float
+    latex = r"G(p) = \textstyle\sum_i p_i^{\alpha}"
+
+    def __post_init__(self) -> None:
+        self._store(alpha=as_number(self.alpha, "alpha", 1, 20, strict=True))
+
+    @property
+    def name(self) -> str:
+        return f"Power (alpha = {self.alpha:.4g})"
+
+    def raw_potential(self, p: Array) -> Array:
+        return total(p**self.alpha)
+
+    def raw_gradient(self, p: Array) -> Array:
+        return self.alpha * p ** (self.alpha - 1)
+
+    def raw_hessian(self, p: Array) -> Array:
+        return _diagonal(self.alpha * (self.alpha - 1) * p ** (self.alpha - 2))
+
+
+MAX_K = 700
+"""e^K overflows a float near K = 710."""
+
+
+@dataclass(frozen=True, repr=False)
+class Exponential(ScoringRule, home="rules"):
+    """The two-outcome rule of Theorem 5, with G = (2/K)·e^(K·p1) for 0 < K ≤ 700."""
+
+    K: float
+    n = 2
+    latex = r"G(p) = \tfrac{2}{K}\, e^{K p_1}"
+
+    def __post_init__(self) -> None:
+        self._store(K=as_number(self.K, "K", 0, MAX_K, strict=True))
+
+    @property
+    def name(self) -> str:
+        return f"Exponential (K = {self.K:.4g})"
+
+    @property
+    def noise(self) -> float:
+        return 2e-16 * max(self.K, 1)
+
+    def raw_potential(self, p: Array) -> Array:
+        return 2 / self.K * np.exp(self.K * p[..., 0])
+
+    def raw_gradient(self, p: Array) -> Array:
+        return np.exp(self.K * p[..., :1]) * np.array([1.0, -1.0])
+
+    def raw_hessian(self, p: Array) -> Array:
+        return _in_first_entry(2 * self.K * np.exp(self.K * p[..., 0]))
+
+
+@dataclass(frozen=True, repr=False)
+class Beta(ScoringRule, home="rules"):
+    """The two-outcome beta score 1 − 2·I(1 − pᵢ; α + 1, α), for 0 < α ≤ 20.
+
+    I is the regularised incomplete beta function. `Beta(1)` scores like Brier; a smaller α puts
+    more of the curvature near 0 and 1.
+    """
+
+    alpha: float
+    n = 2
+    latex = r"S(p,i) = 1 - 2\,I_{1-p_i}(\alpha+1,\alpha)"
+
+    def __post_init__(self) -> None:
+        self._store(alpha=as_number(self.alpha, "alpha", 0, 20, strict=True))
+
+    @property
+    def name(self) -> str:
+        return f"Beta (alpha = {self.alpha:.4g})"
+
+    @property
+    def noise(self) -> float:
+        return 2e-15
+
+    def raw_potential(self, p: Array) -> Array:
+        return dot(p, self.raw_scores(p))
+
+    def raw_gradient(self, p: Array) -> Array:
+        # One symmetric integral, taken up to the smaller entry, gives both scores.
+        a, first, second = self.alpha, p[..., :1], p[..., 1:]
+        tail = special.betainc(a, a, np.minimum(first, second))
+        bonus = (first * second) ** a / (a * special.beta(a, a))
+        return 2 * bonus + np.sign(p - p[..., ::-1]) * (1 - 2 * tail)
+
+    def raw_scores(self, p: Array) -> Array:
+        return self.raw_gradient(p)
+
+    def raw_hessian(self, p: Array) -> Array:
+        density = (p[..., 0] * p[..., 1]) ** (self.alpha - 1)
+        return _in_first_entry(2 * density / special.beta(self.alpha + 1, self.alpha))

@@ -1,0 +1,69 @@
+"""Lemma 1: the gradient of the expected score is accuracy plus influence."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..core.errors import InputError
+from ..core.inputs import as_distribution
+from ..core.simplex import Array, binary, to_tangent
+from ..maps import ResponseMap
+from ..maps.base import as_map
+from ..rules import ScoringRule
+from ..rules.base import as_rule
+
+
+@dataclass(frozen=True, eq=False)
+class GradientTerms:
+    """The gradient of S(p, f(p)) on the tangent space, as the sum of two pulls.
+
+    `accuracy` is Dg(p)ᵀ(f(p) − p), towards the belief; `influence` is Df(p)ᵀg(p), towards reports
+    that make a better-paid belief come true.
+    """
+
+    accuracy: Array
+    influence: Array
+
+    @property
+    def total(self) -> Array:
+        """The whole gradient."""
+        return self.accuracy + self.influence
+
+
+def _pull(matrix: Array, vector: Array) -> Array:
+    return np.einsum("...ij,...i->...j", matrix, vector)
+
+
+def accuracy_term(rule: ScoringRule, p: Array, belief: Array) -> Array:
+    """Return Dg(p)ᵀ(belief − p) on the tangent space; NaN where Dg is infinite."""
+    with np.errstate(all="ignore"):
+        return _finite_tangent(_pull(rule.raw_hessian(p), belief - p))
+
+
+def influence_term(rule: ScoringRule, p: Array, jacobian: Array) -> Array:
+    """Return Dfᵀg(p) on the tangent space; NaN where g is infinite."""
+    with np.errstate(all="ignore"):
+        return _finite_tangent(_pull(jacobian, to_tangent(rule.raw_scores(p))))
+
+
+def _finite_tangent(vectors: Array) -> Array:
+    return to_tangent(np.where(np.isfinite(vectors), vectors, np.nan))
+
+
+def gradient_terms(rule: ScoringRule, f: ResponseMap, report: ArrayLike) -> GradientTerms:
+    """Return the two terms of Lemma 1 at each report; refused where G has no second derivative."""
+    as_rule(rule, as_map(f).n)
+    p = as_distribution(report, f.n)
+    terms = GradientTerms(
+        accuracy_term(rule, p, f.raw_belief(p)), influence_term(rule, p, f.raw_jacobian(p))
+    )
+    if np.isnan(terms.total).any():
+        raise InputError(f"{rule.name} has no second derivative on this face. Move the report in.")
+    return terms
+
+
+def slope_terms(rule: ScoringRule, f: ResponseMap, first: ArrayLike) -> GradientTerms:
+    """Return Lemma 1's terms for two outcomes as slopes in p1, at the reports with that p1."""
+    terms = gradient_terms(rule, f, binary(first))
+    return GradientTerms(terms.accuracy @ [1, -1], terms.influence @ [1, -1])

@@ -1,0 +1,133 @@
+"""What every component shares: the theme, the usual keywords of a widget, and closing."""
+
+from collections.abc import Mapping, Sequence
+from html import escape
+from pathlib import Path
+from typing import Any, TypedDict, Unpack
+
+import ipywidgets as w
+import traitlets
+
+from . import internals, text
+
+_CSS, _KEYS = (Path(__file__).with_name(n).read_text("utf-8") for n in ("style.css", "keys.js"))
+_STYLE = f'<style onload="{escape(_KEYS)}">{_CSS}</style>'
+
+
+class Options(TypedDict, total=False):
+    """The keywords that a component takes, as any ipywidget does."""
+
+    description: str
+    layout: w.Layout | Mapping[str, Any]
+    tabbable: bool | None
+    tooltip: str | None
+
+
+def box(children: Sequence[w.Widget], *classes: str) -> w.Box:
+    """Return a box laid out by classes of the theme."""
+    return w.Box(children, **internals.classes(*(f"pw-{name}" for name in classes)))
+
+
+def set_visible(widget: w.DOMWidget, visible: bool) -> None:
+    """Show or hide a widget, keeping it alive."""
+    widget.layout.display = None if visible else "none"
+
+
+def family(root: w.Widget | Sequence[w.Widget]) -> list[w.Widget]:
+    """Return a widget and every widget that it holds, each once."""
+    found: dict[int, w.Widget] = {}
+
+    def visit(item: Any) -> None:
+        if isinstance(item, dict):
+            visit(list(item.values()))
+        elif isinstance(item, list | tuple):
+            for member in item:
+                visit(member)
+        elif isinstance(item, w.Widget) and id(item) not in found:
+            found[id(item)] = item
+            visit(internals.synced_values(item))
+            visit(getattr(item, "spares", ()))
+
+    visit(root)
+    return list(found.values())
+
+
+class Component(w.VBox):
+    """A box with the theme that closes all that it holds. Its `description` is a heading."""
+
+    description = traitlets.Unicode()
+    spares: Sequence[w.Widget] = ()
+    """Widgets that belong to the component without being among its children."""
+
+    def __init__(self, *classes: str, **options: Unpack[Options]) -> None:
+        if unknown := options.keys() - Options.__optional_keys__:
+            raise TypeError(f"{type(self).__name__} takes no argument {min(unknown)!r}.")
+        super().__init__(**internals.classes("pw", *(f"pw-{x}" for x in classes)), **options)
+        self._lent_layout = options.get("layout")
+        self._heading = w.HTML(_STYLE, layout={"display": "none"})
+        self._styled = True
+        self.spares = [self._heading]
+        self.observe(lambda _: self.show_description(), "description")
+
+    def adopt(self, *widgets: w.Widget) -> None:
+        """Take widgets to close later. Only the outermost component keeps the style sheet."""
+        self.spares = [*self.spares, *widgets]
+        for member in family(widgets):
+            if isinstance(member, Component):
+                member._carry_style(False)
+
+    def arrange(self, *children: w.Widget) -> None:
+        """Set the children."""
+        self.adopt(*children)
+        self.children = [self._heading, *children]
+        self._write_heading()
+
+    def heading(self) -> str:
+        """Return the words above the component."""
+        return self.description
+
+    def show_description(self) -> None:
+        """Bring the screen into line with a new `description`."""
+        self._write_heading()
+
+    def _carry_style(self, styled: bool) -> None:
+        self._styled = styled
+        self._write_heading()
+
+    def _write_heading(self) -> None:
+        words = text.block("title", self.heading())
+        self._heading.value = words + _STYLE if self._styled else words
+        set_visible(self._heading, bool(words))
+
+    def describe(self) -> str:
+        """Return in words what is on screen, for a reader who cannot see it."""
+        return self.description
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        self._carry_style(True)  # a part of a panel may be shown without the panel
+        bundle = super()._repr_mimebundle_(**kwargs)
+        return bundle | {"text/plain": self.describe() or type(self).__name__}
+
+    def close(self) -> None:
+        """Close this component and every widget in it, and take it out of any box that holds it."""
+        if getattr(self, "comm", None) is None:
+            return
+        # A layout that was passed in may be serving other widgets too.
+        closing = {id(x): x for x in family(self)}
+        for member in list(closing.values()):
+            closing.pop(id(getattr(member, "_lent_layout", None)), None)
+        # One closed child in an open box keeps ipywidgets from restoring any widget after a reload.
+        for other in internals.open_widgets():
+            if isinstance(other, w.Box) and id(other) not in closing:
+                other.children = [child for child in other.children if id(child) not in closing]
+        for member in closing.values():
+            if isinstance(member, Component):
+                member.release()
+            member.unobserve_all()
+            w.Widget.close(member)
+
+    def release(self) -> None:
+        """Let go of anything but widgets, as the component closes."""
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"

@@ -1,0 +1,105 @@
+"""The base of every compound control."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Generic, TypeVar, Unpack
+
+import ipywidgets as w
+
+from ...core.errors import InputError
+from . import text
+from .component import Options, family
+from .state import Field, Stateful
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Entry(Generic[T]):
+    """An input's value, and the `problem` with what is on screen if that was refused."""
+
+    value: T
+    problem: str = ""
+
+
+class Input(Stateful[Entry[T]], w.ValueWidget):
+    """A compound control with one immutable `value`. A subclass gives `check` and `show`.
+
+    Its parts never observe each other: each proposes a new value, and `show` then moves them all.
+    Refused text, or a refused choice in a menu, stays on screen; `problem` says why until it goes.
+    """
+
+    value: Field[T] = Field()
+    problem: Field[str] = Field(read_only=True)
+
+    def __init__(self, label: str, *classes: str, **options: Unpack[Options]) -> None:
+        super().__init__(*classes, **options)
+        self._label = label
+
+    @property
+    def label(self) -> str:
+        """The words beside the control: its `description`, if it has one."""
+        return self.description or self._label
+
+    def heading(self) -> str:
+        return ""
+
+    def show_description(self) -> None:
+        self.redraw()
+
+    def check(self, value: Any) -> T:
+        """Return the value to store, or refuse it."""
+        return value
+
+    def show(self) -> None:
+        """Move the parts to match the value."""
+
+    def forget(self) -> None:
+        """Drop whatever the control remembers of earlier values."""
+
+    def restart(self, value: T) -> None:
+        """Become as a new control with this value would be."""
+        with self.quietly():
+            self.forget()
+        self.value = value
+
+    def derive(self, wanted: Entry[T]) -> Entry[T]:
+        return replace(wanted, value=self.check(wanted.value), problem="")
+
+    def draw(self, before: Entry[T] | None) -> None:
+        self.show()
+
+    def explain(self) -> None:
+        words = f"{self.problem} Still in use: {text.brief(self.value)}." if self.problem else ""
+        self.message.value = text.message("error", words)
+
+    def propose(self, read: Callable[[], Any]) -> None:
+        """Take the value that `read` gives. If it is refused, put the parts back and say why."""
+        with self.attempt():
+            self.value = read()
+
+    def watch(self, part: w.Widget, read: Callable[[Any], Any]) -> None:
+        """Propose `read(new value)` whenever the user changes a slider or the like."""
+        self.follow(part, lambda new: self.propose(lambda: read(new)))
+
+    def watch_entry(self, part: w.Text | w.Dropdown, read: Callable[[Any], Any]) -> None:
+        """Like `watch`, but a refused entry stays, to be corrected or stepped past."""
+
+        def entered(new: Any) -> None:
+            with self.attempt(), part.hold_sync():
+                try:
+                    self.value = read(new)
+                except InputError as error:
+                    self.commit(replace(self.state, problem=error.advice))
+                    with self.quietly():
+                        part.value = new
+
+        self.follow(part, entered)
+
+    def describe(self) -> str:
+        return f"A control set to {text.brief(self.value)}."
+
+
+def inputs_in(widgets: Sequence[w.Widget]) -> list[Input[Any]]:
+    """Return every input among the widgets or inside them."""
+    return [member for member in family(widgets) if isinstance(member, Input)]

@@ -1,0 +1,111 @@
+"""Numbers and users' words, written so that they read well and stay text."""
+
+import math
+from collections.abc import Sequence
+from decimal import Decimal
+from html import escape
+from numbers import Integral, Real
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...core.errors import InputError
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def subscript(index: int) -> str:
+    """Write 12 as ₁₂."""
+    return str(index).translate(_SUBSCRIPTS)
+
+
+def power_of_ten(exponent: int) -> str:
+    """Write 10ᵏ, in full when that is short."""
+    if abs(exponent) <= 3:
+        return f"{10.0**exponent:g}"
+    return "10" + str(exponent).translate(_SUPERSCRIPTS)
+
+
+def _scientific(x: float, digits: int) -> str:
+    mantissa, exponent = f"{x:.{digits - 1}e}".split("e")
+    return f"{float(mantissa):.{digits}g}×10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
+
+
+def tick(x: float) -> str:
+    """Write a round number with every digit that it has."""
+    if x and not 1e-5 <= abs(x) < 1e6:
+        return _scientific(x, 12).replace("-", "−")
+    return f"{Decimal(f'{x + 0.0:.12g}'):,f}".replace("-", "−")
+
+
+def number(value: object, decimals: int = 4) -> str:
+    """Write a number for a reader: no trailing zeros, a true minus sign, and never "nan".
+
+    However small it is, it keeps its first digits. Only the caller can know that it is a blurred 0.
+    """
+    if value is None or (isinstance(value, Real) and math.isnan(value)):
+        return "–"
+    if isinstance(value, np.ndarray | tuple):
+        return number(float(value), decimals) if np.ndim(value) == 0 else vector(value, decimals)  # type: ignore[arg-type]
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else "no"
+    if not isinstance(value, Real):
+        return str(value)
+    x = float(value)
+    if isinstance(value, Integral):
+        written = f"{int(value):,}"
+    elif math.isinf(x):
+        written = "∞" if x > 0 else "-∞"
+    elif x == 0:
+        written = "0"
+    elif abs(x) >= 1e6 or abs(x) < 10.0**-decimals:
+        written = _scientific(x, 3)
+    else:
+        places = max(decimals - max(int(math.log10(abs(x))) - 1, 0), 1)
+        written = f"{x:,.{places}f}".rstrip("0").rstrip(".")
+    return written.replace("-", "−")
+
+
+def vector(point: ArrayLike, decimals: int = 4) -> str:
+    """Write a distribution as (0.7, 0.3)."""
+    return "(" + ", ".join(number(x, decimals) for x in np.ravel(point).round(decimals)) + ")"
+
+
+def brief(value: object) -> str:
+    """Write a control's value: its name if it has one."""
+    return number(getattr(value, "name", value))
+
+
+def sentences(*parts: str) -> str:
+    """Join the sentences that are not empty."""
+    return " ".join(filter(None, parts))
+
+
+def failure(error: Exception) -> str:
+    """Say that an error is the code's fault, and not the reader's."""
+    return f"This panel failed, through no fault of yours: {error!r}."
+
+
+def outcome_names(outcomes: Sequence[str] | None, n: int) -> tuple[str, ...]:
+    """Return the given names, which must be n, or "Outcome 1" and so on."""
+    if outcomes is None:
+        return tuple(f"Outcome {i + 1}" for i in range(n))
+    if isinstance(outcomes, str) or len(outcomes) != n:
+        raise InputError(f"There are {n} outcomes, so give {n} names, not {outcomes!r}.")
+    return tuple(map(str, outcomes))
+
+
+def label_html(words: str) -> str:
+    """Escape a control's label, and split $ and \\ off so that MathJax leaves it alone."""
+    return escape(words).replace("$", "<span>&#36;</span>").replace("\\", "<span>&#92;</span>")
+
+
+def block(kind: str, words: str) -> str:
+    """Return escaped text in a block of one of the theme's classes; nothing for no text."""
+    return f'<div class="pw-{kind}">{escape(words)}</div>' if words else ""
+
+
+def message(kind: str, words: str) -> str:
+    """Return an "error", "failure", "hint" or "right" message that a screen reader announces."""
+    return f'<div class="pw-message pw-{kind}" role="alert">{escape(words)}</div>' if words else ""

@@ -1,0 +1,1 @@
+"""Charts and tables that know no rule or map, and their export."""

@@ -1,0 +1,126 @@
+"""A bqplot figure with its axes, named marks, legend, colour bar and sentence."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Self, Unpack
+
+import bqplot as bq
+import ipywidgets as w
+import numpy as np
+
+from ..base import internals, text, theme
+from ..base.component import Component, Options
+from .axis import Axis, Range
+from .heat import ColorBar
+from .legend import Key
+
+_TRIANGLE_ASPECT = 1.1
+CLICKS, _NOTICE = "_clicks", "_hidden"  # marks that are not data
+
+
+class Canvas(Component):
+    """What a `Chart` draws on, and what an export reads."""
+
+    def __init__(
+        self,
+        x_label: str = "",
+        y_label: str = "",
+        title: str = "",
+        *,
+        x_range: Range = (None, None),
+        y_range: Range = (None, None),
+        log_x: bool = False,
+        log_y: bool = False,
+        height: str = "normal",
+        wide: bool = False,
+        **options: Unpack[Options],
+    ) -> None:
+        super().__init__("chart", height, "wide" if wide else "column", **options)
+        self.title, self.sentence, self.revealed = title, "", True
+        self.x = Axis(x_label, x_range, log_x, "bottom", 6)
+        self.y = Axis(y_label, y_range, log_y, "left", 4 if height == "small" else 7)
+        self.marks: dict[str, Any] = {}
+        self.legend: dict[str, list[Key]] = {}
+        self.color_bar: ColorBar | None = None
+        self._scales = {"x": self.x.scale, "y": self.y.scale}
+        self._ranks: dict[str, int] = {}
+        self._depth = 0
+        margin = {"top": 6, "bottom": 42, "left": 65, "right": 12}
+        self.figure = bq.Figure(fig_margin=margin, padding_y=0, display_toolbar=False)
+        if height == "triangle":  # equal units on both axes, and no axes drawn
+            self.y.margin = self.x.margin
+            self.figure.fig_margin = dict.fromkeys(margin, 0)
+            self.figure.min_aspect_ratio = self.figure.max_aspect_ratio = _TRIANGLE_ASPECT
+        else:
+            self.figure.axes = [self.x.widget, self.y.widget]
+        self._above, self._below = w.HTML(), w.HTML()
+        self.adopt(self.x.widget, self.y.widget)
+        self.arrange(self._above, self.figure, self._below)
+        self._finish()
+
+    @contextmanager
+    def drawing(self) -> Iterator[None]:
+        """Group changes, so that the axes and the legend are set once at the end."""
+        self._depth += 1
+        try:
+            yield
+        finally:
+            self._depth -= 1
+            self._finish()
+
+    def _finish(self) -> None:
+        if self._depth:
+            return
+        data = [
+            mark
+            for name, mark in self.marks.items()
+            if mark.visible and name not in (CLICKS, _NOTICE)
+        ]
+        self.x.fit([np.asarray(mark.x, dtype=float) for mark in data])
+        self.y.fit([np.asarray(mark.y, dtype=float) for mark in data])
+        if (blank := not (data or self.revealed)) or _NOTICE in self.marks:
+            x, y = (np.array([(s.min + s.max) / 2]) for s in self._scales.values())
+            style = {"align": "middle", "colors": [theme.GREY], "default_size": 13.0}
+            notice = np.array(["Hidden until you lock in"])
+            internals.assign(
+                self._mark(_NOTICE, bq.Label, 3), x=x, y=y, text=notice, visible=blank, **style
+            )
+        if CLICKS in self.marks:
+            ends = {key: np.array([s.min, s.max]) for key, s in self._scales.items()}
+            internals.assign(self.marks[CLICKS], **ends)
+        if len(self.figure.marks) != len(self.marks):
+            self.figure.marks = [
+                self.marks[k] for k in sorted(self.marks, key=self._ranks.__getitem__)
+            ]
+        keys = "".join(entry.html() for entry in self.entries())
+        self._above.value = text.block("title", self.title)
+        self._below.value = (
+            (self.color_bar.html() if self.color_bar else "")
+            + f'<div class="pw-legend">{keys}</div>'
+            + text.block("note", self.sentence)
+        )
+
+    def _mark(self, name: str, kind: type, rank: int) -> Any:
+        if name not in self.marks:
+            self.marks[name], self._ranks[name] = kind(scales=self._scales), rank
+        if not isinstance(self.marks[name], kind):
+            raise ValueError(f"The layer {name!r} is of another kind. Choose another name.")
+        return self.marks[name]
+
+    def entries(self) -> list[Key]:
+        """Return the legend as it stands."""
+        return [entry for entries in self.legend.values() for entry in entries]
+
+    def say(self, sentence: str, answer: str = "") -> Self:
+        """Set the sentence below the plot; `answer` is added once revealed."""
+        self.sentence = f"{sentence} {answer}".strip() if self.revealed else sentence
+        self._finish()
+        return self
+
+    def describe(self) -> str:
+        axes = (
+            f"Plot of {self.y.label} against {self.x.label}." if self.figure.axes else "Triangle."
+        )
+        keys = "; ".join(entry.label for entry in self.entries())
+        shows = f"It shows: {keys}." if keys else ""
+        return text.sentences(self.description, self.title, axes, shows, self.sentence)

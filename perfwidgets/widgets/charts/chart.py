@@ -1,0 +1,230 @@
+"""The layers that can be drawn on a chart."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import bqplot as bq
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...core.simplex import Array, Mask
+from ..base import internals, theme
+from ..base.theme import Look
+from .canvas import Canvas
+from .heat import ColorBar, Heat
+from .legend import Key
+from .pictured import Pictured
+from .pointer import Pointable
+
+
+def broken(paths: Array) -> Array:
+    """Join paths shaped (k, m, ...) into one, with NaN between them to lift the pen."""
+    gaps = np.full((len(paths), 1, *paths.shape[2:]), np.nan)
+    return np.concatenate([paths, gaps], axis=1).reshape(-1, *paths.shape[2:])[:-1]
+
+
+class Chart(Pointable, Pictured):
+    """An x–y plot. Drawing a layer's name again gives the same mark new data.
+
+    A layer's name is its legend entry, unless it starts with "_" or a `label` is given. A layer
+    drawn with `answer=True` gets no data while `revealed` is false. `height` is "small", "medium"
+    or "normal"; a `wide` chart takes a whole row of its panel.
+
+    >>> chart = Chart("p₁", "score").line("Brier", [0, 0.5, 1], [-1, 0.5, 1])
+    >>> chart.marks["Brier"].y.tolist()
+    [-1.0, 0.5, 1.0]
+    """
+
+    def _place(self, x: ArrayLike, y: ArrayLike, answer: bool) -> tuple[Array, Array]:
+        xs, ys = self.x.place(x), self.y.place(y)
+        if xs.shape[-1] != ys.shape[-1]:
+            raise ValueError(f"There are {xs.shape[-1]} x values but {ys.shape[-1]} y values.")
+        hidden = (answer and not self.revealed) or not np.isfinite(xs + ys).any()
+        return (np.empty(0), np.empty(0)) if hidden else (xs, ys)
+
+    def _place_finite(self, x: ArrayLike, y: ArrayLike, answer: bool) -> tuple[Array, Array]:
+        xs, ys = self._place(x, y, answer)
+        kept = np.isfinite(xs + ys)
+        return xs[kept], ys[kept]
+
+    def _keys(self, name: str, label: str | None, shown: bool, kind: str, look: Look) -> "Chart":
+        words = label if label is not None else "" if name.startswith("_") else name
+        self.legend[name] = [Key(words, kind, look)] if shown and words else []
+        self._finish()
+        return self
+
+    def line(
+        self,
+        name: str,
+        x: ArrayLike,
+        y: ArrayLike,
+        color: str = theme.BLUE,
+        style: str = "solid",
+        *,
+        width: float = 2,
+        opacity: float = 1,
+        label: str | None = None,
+        answer: bool = False,
+        key: str | None = None,
+    ) -> "Chart":
+        """Draw a line, broken at NaN. `style` is "solid", "dashed" or "dotted"."""
+        xs, ys = self._place(x, y, answer)
+        drawn = np.flatnonzero(np.isfinite(xs + ys))
+        end = drawn[-1] + 1 if len(drawn) else 0  # bqplot fails on a trailing NaN
+        ys = np.where(np.isnan(xs), np.nan, ys)[:end]
+        internals.assign(
+            self._mark(name, bq.Lines, 2),
+            x=xs[:end],
+            y=ys,
+            visible=bool(end),
+            colors=[color],
+            line_style=style,
+            stroke_width=width,
+            opacities=[opacity],
+        )
+        ink = theme.INK if color == theme.DARK else color
+        return self._keys(name, label, bool(end), key or style, Look(ink))
+
+    def lines(
+        self,
+        name: str,
+        x: ArrayLike,
+        series: ArrayLike,
+        labels: Sequence[str],
+        *,
+        answer: bool = False,
+    ) -> "Chart":
+        """Draw each row of `series` in its own colour; rows past the labels are grey."""
+        xs, ys = self._place(x, np.atleast_2d(series), answer)
+        if len(xs) == 1:  # bqplot would squeeze k series of one point into one series of k
+            xs, ys = np.repeat(xs, 2), np.repeat(ys, 2, axis=1)
+        named = list(zip(labels, theme.SERIES, strict=False))[: len(ys)]
+        rest = len(ys) - len(named)
+        internals.assign(
+            self._mark(name, bq.Lines, 2),
+            x=xs,
+            y=ys,
+            visible=bool(len(xs)),
+            colors=[color for _, color in named] + [theme.GREY] * rest or [theme.GREY],
+            opacities=[1.0] * len(named) + [0.35] * rest,
+        )
+        if rest:
+            named.append(("others", theme.GREY))
+        self.legend[name] = [Key(label, "solid", Look(color)) for label, color in named]
+        self._finish()
+        return self
+
+    def points(
+        self,
+        name: str,
+        x: ArrayLike,
+        y: ArrayLike,
+        look: Look = theme.DOT,
+        *,
+        label: str | None = None,
+        answer: bool = False,
+    ) -> "Chart":
+        """Draw points."""
+        xs, ys = self._place_finite(x, y, answer)
+        internals.assign(
+            self._mark(name, bq.Scatter, 3),
+            x=xs,
+            y=ys,
+            visible=bool(len(xs)),
+            colors=[look.color],
+            marker=look.marker,
+            default_size=look.size,
+            stroke=look.stroke,
+            stroke_width=1.2,
+            opacities=np.array([look.opacity]),
+        )
+        return self._keys(name, label, bool(len(xs)), "point", look)
+
+    def area(
+        self,
+        name: str,
+        x: ArrayLike,
+        y: ArrayLike,
+        color: str = theme.BLUE,
+        *,
+        opacity: float = 0.25,
+        label: str | None = None,
+        answer: bool = False,
+    ) -> "Chart":
+        """Fill the polygon with corners (x, y)."""
+        xs, ys = self._place_finite(x, y, answer)
+        internals.assign(
+            self._mark(name, bq.Lines, 1),
+            x=xs,
+            y=ys,
+            visible=bool(len(xs)),
+            stroke_width=0.0,
+            fill="inside",
+            fill_colors=[color],
+            fill_opacities=[opacity],
+        )
+        return self._keys(name, label, bool(len(xs)), "area", Look(color, opacity=opacity))
+
+    def bars(
+        self,
+        name: str,
+        x: ArrayLike,
+        heights: ArrayLike,
+        color: str = theme.BLUE,
+        *,
+        width: float = 0.7,
+        label: str | None = None,
+        answer: bool = False,
+    ) -> "Chart":
+        """Draw bars from 0, centred on x."""
+        xs = np.add.outer(np.asarray(x, dtype=float), np.array([-0.5, -0.5, 0.5, 0.5]) * width)
+        tops = np.asarray(heights, dtype=float)[:, None]
+        ys = np.where([False, True, True, False], np.where(np.isfinite(tops), tops, 0), 0)
+        return self.area(
+            name, xs.ravel(), ys.ravel(), color, opacity=0.9, label=label, answer=answer
+        )
+
+    def words(
+        self, name: str, x: ArrayLike, y: ArrayLike, words: Sequence[str], **style: Any
+    ) -> "Chart":
+        """Write text at points. `style` takes the traits of `bqplot.Label`."""
+        defaults = {"colors": [theme.INK], "default_size": 12.0, "font_weight": "normal"}
+        internals.assign(
+            self._mark(name, bq.Label, 3),
+            x=self.x.place(x),
+            y=self.y.place(y),
+            text=np.array(words, dtype=str),
+            visible=bool(len(words)),
+            apply_clip=False,
+            **(defaults | style),
+        )
+        self._finish()
+        return self
+
+    def heat(
+        self,
+        values: Array | None,
+        bar: ColorBar | None,
+        x: tuple[float, float],
+        y: tuple[float, float],
+        inside: Mask | None = None,
+    ) -> "Chart":
+        """Fill a rectangle with `values[row, column]`, rows rising in y; None clears it."""
+        mark = self._mark("_heat", Heat, 0)
+        if values is None or bar is None:
+            image = mark.paint(np.full((1, 1), np.nan))
+        else:
+            image = mark.paint(bar.shades(values), inside)
+        xs, ys = np.array([x, y], dtype=float)
+        internals.assign(mark, x=xs, y=ys, image=image, visible=values is not None)
+        self.color_bar = bar if mark.visible else None
+        self._finish()
+        return self
+
+    def move(self, name: str, x: ArrayLike, y: ArrayLike, look: Look = theme.REPORT) -> None:
+        """Place draggable points without calling back."""
+        self._homes[name] = np.array(self._place_finite(x, y, answer=False), dtype=float)
+        self.points(name, x, y, look)
+
+    def charts(self) -> list[Canvas]:
+        return [self]

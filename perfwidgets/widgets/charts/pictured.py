@@ -1,0 +1,57 @@
+"""Components that save as a figure, and leave a picture for readers without a kernel."""
+
+from os import PathLike
+from typing import Any
+
+from ..base import text
+from ..base.component import Component
+from ..base.state import LOCK
+from .canvas import Canvas
+
+
+class Pictured(Component):
+    """A component made of charts and lines of text."""
+
+    def charts(self) -> list[Canvas]:
+        """Return the charts that a saved figure shows."""
+        return []
+
+    def notes(self) -> list[str]:
+        """Return the lines of text that a saved figure shows below its charts."""
+        return []
+
+    def settle(self) -> None:
+        """Finish any work that is about to change the picture."""
+
+    def describe(self) -> str:
+        charts = (chart.describe() for chart in self.charts())
+        return text.sentences(self.description, *charts, *self.notes())
+
+    def save(
+        self,
+        path: str | PathLike[str],
+        size: tuple[float, float] | str | None = None,
+        dpi: float = 200,
+        notes: bool = True,
+    ) -> None:
+        """Save what is on screen as .pdf, .svg or .png; no browser is needed.
+
+        `size` is (width, height) in inches, or a ratio such as "16:9". `notes=False` leaves out
+        the lines of text below the plots. An answer that is still hidden stays hidden.
+        """
+        from . import export  # matplotlib is slow to load
+
+        self.settle()
+        with LOCK:
+            export.save(self.charts(), self.notes() if notes else [], path, size, dpi)
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        from . import export
+
+        self.settle()
+        with LOCK:
+            bundle = super()._repr_mimebundle_(**kwargs)
+            if not self.charts():
+                return bundle
+            bundle["image/png"] = export.picture(self.charts(), self.notes())
+            return bundle, {"image/png": {"alt": bundle["text/plain"]}}

@@ -1,0 +1,75 @@
+"""A small table of results."""
+
+from base64 import b64encode
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
+from typing import Unpack
+
+import ipywidgets as w
+
+from ..base import text
+from ..base.component import Options
+from .pictured import Pictured
+
+
+def _link(name: str, csv: str) -> str:
+    data = b64encode(csv.encode("utf-8-sig")).decode()  # the mark tells Excel that it is UTF-8
+    return f'<a download="{escape(name)}" href="data:text/csv;base64,{data}">Save as CSV</a>'
+
+
+class Readout(Pictured):
+    """Named numbers or a table, and a sentence. Whatever is an `answer` waits for `revealed`."""
+
+    def __init__(self, title: str = "", *, wide: bool = False, **options: Unpack[Options]) -> None:
+        super().__init__("wide" if wide else "column", **options)
+        self.title, self.revealed = title, True
+        self.header: list[str] = []
+        self.rows: list[list[str]] = []
+        self.sentence = ""
+        self._html = w.HTML()
+        self.arrange(self._html)
+
+    def show(
+        self,
+        values: Mapping[str, object],
+        answer: Mapping[str, object] | None = None,
+        sentence: str = "",
+    ) -> None:
+        """Show one row for each name. The sentence counts as part of the answer if there is one."""
+        hidden = answer is not None and not self.revealed
+        rows = [*values.items(), *((k, "?" if hidden else v) for k, v in (answer or {}).items())]
+        self.table([], rows, "" if hidden else sentence)
+
+    def table(
+        self,
+        header: Sequence[str],
+        rows: Iterable[Sequence[object]],
+        sentence: str = "",
+        decimals: int = 4,
+        download: tuple[str, str] | None = None,
+    ) -> None:
+        """Show a table whose first column names the rows, and a link to a (file name, CSV text)."""
+        self.header, self.sentence = list(header), sentence
+        self.rows = [[text.number(cell, decimals) for cell in row] for row in rows]
+        lines = [("th", self.header), *(("td", row) for row in self.rows)]
+        body = "".join(
+            "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+            for tag, cells in lines
+        )
+        self._html.value = (
+            text.block("title", self.title)
+            + f'<div class="pw-scroll"><table class="pw-table">{body}</table></div>'
+            + text.block("note", sentence)
+            + (_link(*download) if download else "")
+        )
+
+    def notes(self) -> list[str]:
+        if self.header:
+            lines = [
+                f"{name}: "
+                + ", ".join(f"{h} {c}" for h, c in zip(self.header[1:], cells, strict=True))
+                for name, *cells in self.rows[:14]
+            ]
+        else:
+            lines = ["  ·  ".join(": ".join(row) for row in self.rows if row[-1] != "?")]
+        return [line for line in (*lines, self.sentence) if line]

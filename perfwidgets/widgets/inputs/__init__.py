@@ -1,0 +1,1 @@
+"""Controls with one value each."""

@@ -1,0 +1,162 @@
+"""The forms inside a `MapEditor`, one for each family of maps that has controls."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import ipywidgets as w
+import numpy as np
+
+from ... import maps
+from ...core.simplex import Array, with_entry
+from ...maps import ResponseMap
+from ..base import text, theme
+from ..base.component import box, set_visible
+from ..charts.chart import Chart
+from . import controls
+from .picker import Form, Picker
+from .sliders import SliderPool
+
+
+class AffineForm(Form[ResponseMap]):
+    """The fixed point and the slope, whose range stops where the map would leave the simplex."""
+
+    f: maps.Affine
+
+    def __init__(self, editor: Picker[ResponseMap]) -> None:
+        super().__init__(editor)
+        self.point = SliderPool(editor, self._move_point)
+        self.slope = controls.slider("slope", 0, -1, 1)
+        editor.watch(self.slope, lambda slope: self._affine(self.f.fixed_point, slope))
+        self.children = [self.slope, self.point]
+
+    @staticmethod
+    def _lowest(point: Sequence[float]) -> float:
+        return math.ceil(100 * maps.Affine.lowest_slope(point) - 1e-11) / 100
+
+    def _affine(self, point: Sequence[float], slope: float) -> maps.Affine:
+        return maps.Affine(point, max(slope, self._lowest(point)))
+
+    def _move_point(self, index: int, entry: float) -> maps.Affine:
+        point = with_entry(self.f.fixed_point, index, entry).round(15)
+        return self._affine(point.tolist(), self.f.slope)
+
+    def show(self, f: maps.Affine) -> None:
+        self.f = f
+        labels = [f"fixed p*{text.subscript(i + 1)}" for i in range(f.n)]
+        labels = ["fixed point"] if f.n == 2 else labels
+        for slider, entry in zip(self.point.use(labels), f.fixed_point, strict=False):
+            slider.value = entry
+        self.slope.fit(f.slope, self._lowest(f.fixed_point), 1)
+
+
+class BandwagonForm(Form[ResponseMap]):
+    """A strength, and a bias for each outcome. A range that a map has widened stays so."""
+
+    f: maps.Bandwagon
+
+    def __init__(self, editor: Picker[ResponseMap], names: Callable[[], Sequence[str]]) -> None:
+        super().__init__(editor)
+        self._names = names
+        self.strength = controls.slider("strength", 0, -8, 8, 0.1)
+        self.bias = SliderPool(editor, self._move_bias, step=0.05)
+        editor.watch(self.strength, lambda x: maps.Bandwagon(self.f.bias, x))
+        self.children = [self.strength, self.bias]
+
+    def _move_bias(self, index: int, entry: float) -> maps.Bandwagon:
+        bias = list(self.f.bias)
+        bias[index] = entry
+        return maps.Bandwagon(bias, self.f.strength)
+
+    def show(self, f: maps.Bandwagon) -> None:
+        self.f = f
+        self.strength.fit(f.strength)
+        sliders = self.bias.use([f"bias {name.removeprefix('Outcome ')}" for name in self._names()])
+        for slider, entry in zip(sliders, f.bias, strict=True):
+            slider.fit(entry, min(slider.min, -2), max(slider.max, 2))
+
+    def forget(self) -> None:
+        self.strength.fit(0, -8, 8)
+        for slider in self.bias.children:
+            slider.fit(0, -2, 2)
+
+
+class MatrixForm(Form[ResponseMap]):
+    """Three columns of sliders at a time; each column stays a distribution."""
+
+    f: maps.Linear
+
+    def __init__(self, editor: Picker[ResponseMap], names: Callable[[], Sequence[str]]) -> None:
+        super().__init__(editor)
+        self._names = names
+        self.start = controls.count("from column", 1, 1, 2)
+        editor.watch(self.start, lambda _: self.f)
+        self.columns = [SliderPool(editor, partial(self._move, k)) for k in range(3)]
+        self.heads = [w.HTML() for _ in self.columns]
+        layout = {"flex": "1 1 0", "min_width": "0"}
+        stacks = [
+            w.VBox(pair, layout=layout) for pair in zip(self.heads, self.columns, strict=True)
+        ]
+        note = w.HTML(text.block("note", "Each column: the belief after a report sure of…"))
+        self.children = [self.start, note, box(stacks, "matrix")]
+
+    def _move(self, offset: int, row: int, entry: float) -> maps.Linear:
+        matrix, column = self.f.array.copy(), self.start.value - 1 + offset
+        matrix[:, column] = with_entry(matrix[:, column], row, entry).round(15)
+        return maps.Linear(matrix)
+
+    def show(self, f: maps.Linear) -> None:
+        self.f, names = f, self._names()
+        self.start.max = max(f.n - 2, 1)
+        set_visible(self.start, f.n > 3)
+        for column, (head, pool) in enumerate(
+            zip(self.heads, self.columns, strict=True), start=self.start.value - 1
+        ):
+            used = column < f.n
+            head.value = text.block("note", names[column] if used else "")
+            for row, slider in enumerate(pool.use([""] * f.n if used else [])):
+                slider.value = f.array[row, column]
+                slider.tooltip = f"Chance of {names[row]}"
+
+    def forget(self) -> None:
+        self.start.value = 1
+
+
+class CurveForm(Form[ResponseMap]):
+    """Knots to drag up and down, and a menu and a slider that do the same by keyboard."""
+
+    f: maps.PiecewiseLinear
+
+    def __init__(self, editor: Picker[ResponseMap]) -> None:
+        super().__init__(editor)
+        self.chart = Chart("report p₁", "f₁(p)", x_range=(0, 1), y_range=(0, 1), height="medium")
+        self.chart.line("_diagonal", [0, 1], [0, 1], theme.GREY, "dashed", width=1.2)
+        self.chart.line("_curve", [], [])
+        self.chart.on_drag("_knots", self._drag, restrict_y=True)
+        self.knot = controls.choice("knot at p₁ =", [0])
+        self.height = controls.slider("its belief", 0)
+        editor.watch(self.knot, lambda _: self.f)
+        editor.watch(self.height, self._slide)
+        self.children = [self.chart, self.knot, self.height]
+
+    def _drag(self, x: Array, y: Array) -> None:
+        beliefs = np.where(np.isclose(y, self.f.beliefs), self.f.beliefs, y.clip(0, 1).round(3))
+        self.picker.propose(lambda: maps.PiecewiseLinear(self.f.reports, beliefs.tolist()))
+
+    def _slide(self, height: float) -> ResponseMap:
+        beliefs = list(self.f.beliefs)
+        beliefs[self.knot.value] = height
+        return maps.PiecewiseLinear(self.f.reports, beliefs)
+
+    def show(self, f: maps.PiecewiseLinear) -> None:
+        self.f = f
+        options = tuple((f"{x:.4g}", i) for i, x in enumerate(f.reports))
+        if options != self.knot.options:
+            self.knot.options, self.knot.index = options, 0
+        self.height.value = f.beliefs[self.knot.value]
+        with self.chart.drawing():
+            self.chart.line("_curve", f.reports, f.beliefs)
+            self.chart.move("_knots", f.reports, f.beliefs, theme.Look(size=110, stroke="#ffffff"))
+
+    def forget(self) -> None:
+        self.knot.index = 0

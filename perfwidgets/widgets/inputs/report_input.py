@@ -1,0 +1,77 @@
+"""Linked sliders and a text box for one distribution."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, Unpack
+
+from ...core.errors import InputError
+from ...core.inputs import as_point
+from ...core.simplex import with_entry
+from ...core.typed_numbers import read_numbers
+from ..base import text
+from ..base.component import Options, set_visible
+from ..base.input import Entry, Input
+from . import controls
+from .sliders import SliderPool
+
+
+class ReportInput(Input[tuple[float, ...]]):
+    """A distribution, as a tuple: moving one slider rescales the others, so the sum stays 1.
+
+    The box reads "0.5, 0.3, 0.2", "50%, 30%, 20%" or fractions; with two outcomes, p1 alone will
+    do. `typed=False` hides the box, and `single=True` shows one slider for two outcomes.
+    """
+
+    def __init__(
+        self,
+        value: Sequence[float] = (0.5, 0.3, 0.2),
+        outcomes: Sequence[str] | None = None,
+        *,
+        label: str = "Report",
+        typed: bool = True,
+        single: bool = False,
+        **options: Unpack[Options],
+    ) -> None:
+        point = as_point(value)
+        names = text.outcome_names(outcomes, len(point))
+        super().__init__(label, **options)
+        self.outcomes, self._single, self._typed = names, single, typed
+        self.sliders = SliderPool(self, lambda i, x: with_entry(self.value, i, x).round(15))
+        self.box = controls.text_box(label)
+        self._sum = 1.0
+        self.watch_entry(self.box, self._read)
+        set_visible(self.box, typed)
+        self.arrange(self.box, self.sliders, self.message)
+        self.start(Entry(point))
+
+    def check(self, value: Any) -> tuple[float, ...]:
+        return as_point(value)
+
+    def show(self) -> None:
+        n = len(self.value)
+        labels = self.outcomes if len(self.outcomes) == n else text.outcome_names(None, n)
+        if self._single and n == 2:
+            labels = labels[:1] if self._typed else (self.label,)
+        for slider, entry in zip(self.sliders.use(labels), self.value, strict=False):
+            slider.value = entry
+        self.box.description = text.label_html(self.label)
+        self.box.value = ", ".join(f"{entry:.4g}" for entry in self.value)
+
+    def explain(self) -> None:
+        super().explain()
+        total, self._sum = self._sum, 1.0
+        if abs(total - 1) > 1e-9 and not self.problem:
+            note = f"These sum to {total:.4g}: read as a rounded {text.vector(self.value)}."
+            self.message.value = text.message("hint", note)
+
+    def _read(self, typed: str) -> tuple[float, ...]:
+        n = len(self.value)
+        # With two outcomes, "0,7" is one number with a decimal comma.
+        lone = n == 2 and re.fullmatch(r"\s*\d+,\d+\s*%?\s*", typed)
+        numbers = read_numbers(f"{typed};" if lone else typed)
+        if n == 2 and len(numbers) == 1:
+            if not 0 <= numbers[0] <= 1:
+                raise InputError(f"{numbers[0]:g} is not a probability. Write 70% or 0.7.")
+            numbers.append(round(1 - numbers[0], 15))
+        self._sum = sum(numbers)  # for the note that follows, if they had to be rescaled
+        return as_point(numbers, n)

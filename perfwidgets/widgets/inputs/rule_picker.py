@@ -1,0 +1,131 @@
+"""A control for choosing a scoring rule."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ... import rules
+from ...core.inputs import as_outcome_count
+from ...rules import ScoringRule
+from ...rules.base import as_rule
+from ...rules.typed import FormulaRule
+from ..base import text, theme
+from ..base.component import Options
+from ..base.input import Entry
+from ..base.state import Field
+from ..charts.chart import Chart
+from .formula_form import FormulaForm
+from .picker import Family, Form, Picker, chosen_families, first_member
+from .stepped import SteppedSlider, log_steps
+
+
+class _SliderForm(Form[ScoringRule]):
+    """The form of a family with one parameter."""
+
+    def __init__(
+        self,
+        picker: Picker[ScoringRule],
+        make: Callable[[float], ScoringRule],
+        name: str,
+        label: str,
+        steps: Sequence[float],
+    ) -> None:
+        super().__init__(picker)
+        self._name, self.slider = name, SteppedSlider(label, steps[0], steps)
+        picker.follow(self.slider, lambda x: picker.change(value=make(x)))
+        self.children = [self.slider]
+
+    def show(self, rule: ScoringRule) -> None:
+        self.slider.value = getattr(rule, self._name)
+
+
+def _with_slider(
+    kind: Any, name: str, label: str, first: float, steps: ArrayLike
+) -> Family[ScoringRule]:
+    """Declare the family `kind(x)`, whose field `name` has a slider."""
+    rounded = np.round(np.asarray(steps, dtype=float), 12).tolist()
+    return Family(
+        kind.__name__,
+        kind,
+        lambda n, _: kind(first),
+        lambda picker: _SliderForm(picker, kind, name, label, rounded),
+        lambda n: kind(first).n in (None, n),
+    )
+
+
+RULE_FAMILIES: tuple[Family[ScoringRule], ...] = (
+    Family("Brier", rules.Brier, lambda n, _: rules.Brier()),
+    Family("Log", rules.Log, lambda n, _: rules.Log()),
+    Family("Spherical", rules.Spherical, lambda n, _: rules.Spherical()),
+    _with_slider(rules.Power, "alpha", "α", 3, np.linspace(1.1, 8, 70)),
+    _with_slider(rules.Exponential, "K", "K", 5, log_steps(0.1, 100)),
+    _with_slider(rules.Beta, "alpha", "α", 0.5, np.linspace(0.1, 4, 79)),
+    Family(
+        "Formula",
+        FormulaRule,
+        lambda n, _: ScoringRule.from_formula("sum(p_i^2 + p_i^4)", n),
+        lambda picker: FormulaForm(picker, "G(p) =", ScoringRule.from_formula),
+    ),
+)
+
+
+@dataclass(frozen=True)
+class _Choice(Entry[ScoringRule]):
+    n: int = 2
+
+
+class RulePicker(Picker[ScoringRule]):
+    """A menu of the rules that fit `n` outcomes, with their parameters, formula and a plot of G.
+
+    `families` limits the menu to some of `RULE_FAMILIES`, by name; `preview=False` leaves out the
+    plot. With no value, or if `n` changes to a number that the rule does not fit, the value is the
+    first rule of the menu.
+    """
+
+    n: Field[int] = Field()
+
+    def __init__(
+        self,
+        value: ScoringRule | None = None,
+        n: int | None = None,
+        *,
+        families: Sequence[str] | None = None,
+        preview: bool = True,
+        **options: Unpack[Options],
+    ) -> None:
+        offered = chosen_families(RULE_FAMILIES, families)
+        if n is None:
+            n = 2 if value is None else as_rule(value).n or 2
+        rule = first_member(offered, as_outcome_count(n), rules.Brier()) if value is None else value
+        super().__init__("Rule", RULE_FAMILIES, offered, **options)
+        self.chart = Chart("p₁", "G", x_range=(0, 1), height="small") if preview else None
+        self.arrange(*filter(None, [self.chart]))
+        self.start(_Choice(rule, n=n))
+
+    @property
+    def count(self) -> int:
+        return self.n
+
+    def derive(self, wanted: Any) -> Entry[ScoringRule]:
+        n, rule = as_outcome_count(wanted.n), as_rule(wanted.value)
+        if n != self.n and rule is self.value and rule.n not in (None, n):
+            rule = first_member(self._offered, n, rule)
+        return _Choice(as_rule(rule, n), n=n)
+
+    def show(self) -> None:
+        super().show()
+        rule = self.value
+        parts = rule.latex.split(r",\quad ") if rule.latex else []
+        notes = [] if rule.strict else ["Proper, but not strictly."]
+        if rule.estimated:
+            notes.append("Convexity was checked by sampling.")
+        formulas = " &emsp;".join(rf"\({part}\)" for part in parts)
+        self.typeset.value = formulas + "".join(text.block("note", note) for note in notes)
+        if self.chart:
+            x = np.linspace(0, 1, 61)
+            line = np.column_stack([x, *[(1 - x) / (self.n - 1)] * (self.n - 1)])
+            self.chart.x.label = "p₁" if self.n == 2 else "p₁, with the others equal"
+            self.chart.line("_G", x, rule.potential(line), theme.INK)

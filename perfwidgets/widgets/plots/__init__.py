@@ -1,0 +1,1 @@
+"""Plots of a rule and a map."""

@@ -1,0 +1,234 @@
+"""Three outcomes: a ternary plot of a world, or of your own points, paths and functions."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, Unpack, cast
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...core import simplex
+from ...core.callables import call
+from ...core.errors import InputError
+from ...core.inputs import as_distribution
+from ...core.rounding import resolved
+from ...core.simplex import Array
+from ...maps import ResponseMap
+from ...rules import ScoringRule
+from ..base import text, theme
+from ..base.component import Options
+from ..charts.canvas import Canvas
+from ..charts.chart import Chart, broken
+from ..charts.heat import ColorBar
+from . import ternary, wording
+from .ternary_frame import Window, draw_frame
+from .world_plot import World, WorldPlot, split_by_stability
+
+HEATS = {"score": "expected score S(p, f(p))", "inaccuracy": "inaccuracy ‖p − f(p)‖"}
+_NOWHERE = np.empty((0, 3))
+
+
+@dataclass(frozen=True, eq=False)
+class Shading:
+    """What colours the triangle: one of `HEATS`, a function with its label, or None.
+
+    No two are equal, since a function may read a variable that has changed.
+    """
+
+    heat: str | Callable[[Array], Any] | None = "score"
+    label: str = ""
+    vectorized: bool = False
+
+    def __post_init__(self) -> None:
+        if not (self.heat is None or callable(self.heat) or self.heat in list(HEATS)):
+            raise InputError(
+                f"heat is 'score', 'inaccuracy', a function or None, not {self.heat!r}."
+            )
+
+
+@dataclass(frozen=True, eq=False)
+class Scene(World):
+    """The state of a `SimplexPlot`."""
+
+    shading: Shading = field(default_factory=Shading)
+    window: Window = field(default_factory=Window)
+
+
+class SimplexPlot(WorldPlot[Scene]):
+    """A triangle in which each corner is certainty about one outcome.
+
+    With a rule and a map it shows the expected score, arrows from p towards f(p), the optima and
+    the fixed points. A `report` can be dragged or clicked into place; pass None for no report.
+    With neither it is a plain ternary plot: see `heatmap`, `points` and `path`.
+
+    `heat` is "score", "inaccuracy", a function of one distribution, or None.
+    """
+
+    def __init__(
+        self,
+        rule: ScoringRule | None = None,
+        f: ResponseMap | None = None,
+        report: Sequence[float] | str | None = "auto",
+        outcomes: Sequence[str] | None = None,
+        *,
+        heat: str | Callable[[Array], Any] | None = "score",
+        arrows: bool = True,
+        title: str = "",
+        **options: Unpack[Options],
+    ) -> None:
+        shading = Shading(heat)
+        super().__init__(3, outcomes, "ternary", **options)
+        limits: dict[str, Any] = {"x_range": (-0.09, 1.09), "y_range": (-0.135, 1.18 / 1.1 - 0.135)}
+        self.chart = Chart(title=title, height="triangle", **limits)
+        self._arrows, self._captioned = arrows, False
+        self._framed: object = None
+        self._overlays: dict[str, Callable[[], Any]] = {}
+        self.chart.on_click(self._point_at)
+        self.chart.on_drag("report", lambda x, y: self._point_at(x[0], y[0]))
+        self.arrange(self.chart, self.message)
+        if isinstance(report, str) and report == "auto":
+            report = None if f is None else (0.5, 0.3, 0.2)
+        self.start(Scene(rule, f, cast(Any, report), shading=shading))
+
+    def charts(self) -> list[Canvas]:
+        return [self.chart]
+
+    def heatmap(
+        self, heat: str | Callable[[Array], Any] | None, label: str = "", vectorized: bool = False
+    ) -> "SimplexPlot":
+        """Colour the triangle by "score", "inaccuracy" or a function; None leaves it blank."""
+        self.change(shading=Shading(heat, label, vectorized))
+        return self
+
+    def points(
+        self, name: str, points: ArrayLike, look: theme.Look = theme.DOT, **options: Any
+    ) -> "SimplexPlot":
+        """Draw distributions as points. Drawing a name again replaces them; see `Chart.points`."""
+        return self._overlay(name, partial(self._points, name, _given(points), look, **options))
+
+    def path(
+        self, name: str, points: ArrayLike, color: str = theme.RED, **options: Any
+    ) -> "SimplexPlot":
+        """Join distributions, shaped (m, 3), by a line; (k, m, 3) draws k lines."""
+        path = _given(points)
+        path = broken(path.reshape(np.shape(points))) if np.ndim(points) == 3 else path
+        return self._overlay(name, partial(self._path, name, path, color, **options))
+
+    def zoom(self, centre: Sequence[float] | None = None, size: float = 0.2) -> "SimplexPlot":
+        """Show a smaller triangle around `centre`, its side a share `size` of the whole.
+
+        With no centre, show the whole triangle again.
+        """
+        self.change(window=Window.around(centre, size))
+        return self
+
+    def to_plane(self, points: ArrayLike) -> Array:
+        """Return where distributions lie in the x and y of `chart`."""
+        return ternary.to_plane(self.state.window.local(np.asarray(points, dtype=float)))
+
+    def _point_at(self, x: float, y: float) -> None:
+        if self.report is not None:
+            window, local = self.state.window, simplex.project(ternary.from_plane(x, y))
+            self.place_report(window.whole(local), 3 - int(np.log10(window.size) - 0.5))
+
+    def _overlay(self, name: str, draw: Callable[[], Any]) -> "SimplexPlot":
+        self._overlays[name] = draw
+        draw()
+        return self
+
+    def _inside(self, points: Array) -> Array:
+        """Return x and y, as two rows, of the points that are in view."""
+        return self.to_plane(points[self.state.window.local(points).min(axis=1) >= -1e-9]).T
+
+    def _points(self, name: str, points: Array, look: theme.Look, **options: Any) -> None:
+        x, y = self._inside(points)
+        self.chart.points(name, x, y, look, **options)
+
+    def _path(self, name: str, path: Array, color: str, **options: Any) -> None:
+        x, y = ternary.to_plane(ternary.clip(self.state.window.local(path))).T
+        self.chart.line(name, x, y, color, **options)
+
+    def draw_world(self) -> None:
+        window = self.state.window
+        ink = theme.DARK if self._draw_heat() else theme.GREY
+        if self._framed != (ink, window):
+            self._framed = ink, window
+            draw_frame(self.chart, window, self.outcomes, ink)
+        local = simplex.grid(3, 12) * 0.9 + 0.1 / 3
+        moves = np.zeros_like(local)
+        if self.f is not None and self._arrows:
+            moves = window.local(self.f.raw_belief(window.whole(local))) - local
+        shrink = min(
+            1, 0.07 / max(float(np.linalg.norm(ternary.to_plane(moves), axis=1).max()), 1e-9)
+        )
+        tails, tips = ternary.to_plane(np.stack([local, local + shrink * moves]))
+        x, y = ternary.arrows(tails, tips).astype(np.float32).T
+        label = "from p towards f(p) (shortened)" if shrink < 1 else "from p towards f(p)"
+        self.chart.line("_arrows", x, y, ink, width=1, opacity=0.7, label=label, key="arrow")
+        found = self.fixed_points
+        hulls = [entry.corners for entry in found or () if len(entry.corners) > 1]
+        hull = np.vstack([hulls[0], hulls[0][:1]]) if hulls else _NOWHERE
+        self._path("fixed points", hull, theme.GREEN, width=5)
+        optima = self.solution.optima if self.solution else _NOWHERE
+        self._points("optimum", optima, theme.OPTIMUM, answer=True)
+        groups = split_by_stability(found) if found is not None else [("", _NOWHERE)] * 2
+        for (label, points), look in zip(groups, (theme.STABLE, theme.UNSTABLE), strict=True):
+            self._points(look.marker, points, look, label=label)
+        for draw in self._overlays.values():
+            draw()
+
+    def _heat_function(self) -> tuple[Callable[[Array], Array], str, bool] | None:
+        """Return what colours the triangle, its label, and whether it is cheap to evaluate."""
+        rule, f, shading = self.rule, self.f, self.state.shading
+        if callable(heat := shading.heat):
+            fast = shading.vectorized
+            return partial(call, heat, shape=(), vectorized=fast), shading.label, fast
+        if heat == "inaccuracy" and f:
+            return (
+                lambda p: resolved(simplex.distance(p, f.raw_belief(p))),
+                HEATS[heat],
+                f.vectorized,
+            )
+        if heat == "score" and f and rule and self.revealed:
+            fast = f.vectorized and rule.vectorized
+            return lambda p: rule.raw_expected_score(p, f.raw_belief(p)), HEATS[heat], fast
+        return None
+
+    def _draw_heat(self) -> bool:
+        chosen, extent = self._heat_function(), ((0.0, 1.0), (0.0, ternary.HEIGHT))
+        path = np.empty((0, 2))
+        if chosen is None:
+            self.chart.heat(None, None, *extent)
+        else:
+            function, label, fast = chosen
+            local, inside = ternary.lattice(96 if fast else 40)
+            values = function(self.state.window.whole(local[inside]))
+            bar = ColorBar.fitted(label, values, core=local[inside].min(axis=1) > 0.04)
+            field = np.full(inside.shape, np.nan)
+            field[inside] = values.clip(2 * bar.low - bar.high, 2 * bar.high - bar.low)
+            pixels, visible = ternary.to_pixels(field)
+            self.chart.heat(pixels, bar, *extent, inside=visible)
+            self.chart.marks["_heat"].outline = ternary.CORNERS
+            field[inside] = np.where(np.isinf(values), np.nan, field[inside])  # no rim of contours
+            coarse = field[::2, ::2] if fast else field
+            path = ternary.contours(coarse, np.linspace(bar.low, bar.high, 9)[1:-1])
+        x, y = path.astype(np.float32).T
+        self.chart.line("_contours", x, y, "#ffffff", width=0.9, opacity=0.75)
+        return chosen is not None
+
+    def draw_report(self) -> None:
+        p = np.reshape(self.report or (), (-1, 3))
+        q = self.f(p) if self.f else _NOWHERE
+        self._path("_gap", np.vstack([p, q]) if len(q) else _NOWHERE, theme.RED, style="dotted")
+        self._points("belief", q, theme.BELIEF)
+        x, y = self._inside(p)
+        self.chart.move("report", x, y)
+        words = text.sentences(self.report_in_words(), wording.honest(self.fixed_points))
+        if words or self._captioned:  # a plain ternary plot keeps the caption that it was given
+            self.chart.say(words, wording.best(self.solution))
+        self._captioned = bool(words)
+
+
+def _given(points: ArrayLike) -> Array:
+    return as_distribution(points, 3, "point").reshape(-1, 3) if np.size(points) else _NOWHERE

@@ -1,0 +1,204 @@
+"""What each panel on selfish experts draws and says, against a calculation by hand."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+from perfwidgets import experts, labs, rules
+from tests import fiddling
+from tests.fiddling import FILES, choose, enter, words
+from tests.labs.by_hand import GRID, ROOT_TWO, drawn, near, table
+
+
+def spherical(p, r):
+    return 1 - np.where(r, p, 1 - p) / np.hypot(p, 1 - p)
+
+
+def vote(reports, outcomes, loss, eta):
+    """Return the weights before each round and at the end, and each round's weighted mean."""
+    weights = [np.ones(reports.shape[1])]
+    for p, r in zip(reports, outcomes, strict=True):
+        weights.append(weights[-1] * (1 - eta * loss(p, r)))
+    weights = np.array(weights)
+    return weights, (weights[:-1] * reports).sum(axis=1) / weights[:-1].sum(axis=1)
+
+
+def rain():
+    frame = pd.read_csv(experts.simulated_file())
+    return frame.iloc[:, 1:-1].to_numpy(float), frame["outcome"].to_numpy()
+
+
+def test_the_pollster_rounds_under_the_standard_update():
+    lab = labs.pollster(guess=True)
+    lab.set(report=0.8)
+    lab.reveal()
+    x, y = drawn(lab, "every report")
+    assert_allclose(y, 1 - 0.5 * (0.6 * (1 - x) + 0.4 * x))
+    assert list(table(lab).values()) == near([0.9, 0.6])
+    assert "Yours keeps 0.78. Reporting 1 keeps 0.8." in words(lab)
+
+
+@pytest.mark.parametrize(
+    ("kind", "best", "verdict"),
+    [
+        ("standard: error", 1, "not truthful; gap 0."),
+        ("error cubed", 2 / 3, "not truthful; gap 0.375."),
+        ("a scoring rule", 0.8, "Brier: strictly truthful; gap 0.25."),
+    ],
+)
+def test_which_updates_are_truthful(kind, best, verdict):
+    lab = labs.pollster()
+    enter(lab, "Belief", 0.8)
+    choose(lab, "Loss from", kind)
+    assert drawn(lab, "best report", 1) == (near([0.8]), near([best]))
+    assert verdict in words(lab)
+
+
+@pytest.mark.parametrize("make", [labs.pollster, labs.rounds, labs.attacks])
+def test_a_refused_rule_does_not_outlive_a_reset(make):
+    lab = make()
+    choose(lab, "Loss from", "a scoring rule")
+    used = lab.inputs["update"].name
+    choose(lab, "Rule", "Log")
+    assert lab.stale
+    assert f"earlier settings (Rule: {used})" in words(lab)
+    enter(lab, "Reset")
+    choose(lab, "Loss from", "a scoring rule")
+    assert fiddling.find(lab, "Rule").value == used
+    assert not lab.stale
+
+
+def test_the_vote_over_120_days():
+    reports, outcomes = rain()
+    weights, means = vote(reports, outcomes, spherical, 0.1)
+    mistakes = np.cumsum((means >= 0.5) != outcomes)
+    best = np.abs(reports - outcomes[:, None]).cumsum(axis=0).min(axis=1)
+    guess, lab = labs.rounds(guess=True), labs.rounds()
+    guess.reveal()
+    assert_allclose(drawn(guess, "the vote", 1)[1], mistakes)
+    assert_allclose(drawn(guess, "weights")[1].T, weights / weights.sum(axis=1, keepdims=True))
+    assert_allclose(drawn(lab, "bound", 1)[1], (2 + ROOT_TWO) * (1.1 * best[:60] + 10 * np.log(5)))
+    assert f"The vote has made {mistakes[59]} mistakes." in words(lab)
+    assert f"the vote says {'rain' if means[59] >= 0.5 else 'dry'}." in words(lab)
+    assert f"Outcome: {'rain' if outcomes[59] else 'dry'}." in words(lab)
+    lab.set(update=rules.Brier())
+    assert_allclose(drawn(lab, "bound", 1)[1], 4 * (1.1 * best[:60] + 10 * np.log(5)))
+
+
+def test_tiny_weights_keep_their_digits():
+    lab = labs.rounds()
+    lab.set(eta=0.9, step=120)
+    after = [row[2] for row in table(lab).values()][:5]
+    assert_allclose(after, vote(*rain(), spherical, 0.9)[0][-1], rtol=0.005)
+    assert "No bound is drawn" in words(lab)
+
+
+def test_hidden_markov():
+    lab, ratios = labs.hidden_markov(), []
+    for seed in range(3):
+        beliefs, outcomes = experts.hidden_markov(seed=seed)
+        means = vote(beliefs.round(), outcomes, lambda p, r: np.abs(p - r), 0.01)[1]
+        best = np.abs(beliefs - outcomes[:, None]).sum(axis=0).min()
+        ratios.append(np.abs(means - outcomes).sum() / best)
+    assert drawn(lab, "mean")[0][1] == near(np.mean(ratios))
+    assert table(lab)["Standard, selfish"] == near([np.mean(ratios), np.std(ratios, ddof=1)], 6e-4)
+    assert lab.views[0].y.ticks[-1] == "selfish"
+
+
+def test_being_the_adversary():
+    lab = labs.be_the_adversary()
+    for outcome in (0, 1, 1):
+        enter(lab, f"Outcome {outcome}")
+    enter(lab, "Undo")
+    weights = np.array([0.925**2, 0.7, 0.7])
+    assert drawn(lab, "now")[1] == near(weights / weights.sum())
+    assert list(table(lab).values()) == [1, 2, 2, "(1, 1, 1)", 2]
+
+
+def test_after_a_reset_the_announced_vote_is_the_one_that_is_played():
+    lab = labs.be_the_adversary()
+    for name, report in zip("ABC", (0, 0.5, 0.5), strict=True):
+        enter(lab, f"{name} reports", report)
+    assert table(lab)["The next vote says"] == 0
+    enter(lab, "Outcome 1")
+    enter(lab, "Reset")
+    assert [fiddling.find(lab, f"{name} reports").value for name in "ABC"] == [0.5, 0, 1]
+    assert table(lab)["The next vote says"] == 1
+    enter(lab, "Outcome 1")
+    assert table(lab)["Mistakes of the vote"] == 0
+
+
+def test_attacks():
+    guess, lab = labs.attacks(guess=True), labs.attacks()
+    guess.reveal()
+    # The vote is always wrong, and the best expert errs in 4,444 rounds.
+    assert drawn(guess, "this attack")[1][-1] == near(10_000 / 4444)
+    assert "Loss 10,000 against 4,444: a ratio of 2.2502." in words(guess)
+    assert drawn(lab, "classical limit")[1] == near([2, 2])
+    choose(lab, "Decision", "randomised")
+    run = lab.result
+    means = vote(run.reports, run.outcomes, lambda p, r: (p - r) ** 2, 0.01)[1]
+    assert drawn(lab, "this attack")[1][-1] == near(np.abs(means - run.outcomes).sum() / 4444)
+    assert drawn(lab, "classical limit")[1] == near([1, 1])
+
+
+@pytest.mark.parametrize("guess", [True, False])
+def test_shares(guess):
+    def share(p):
+        yes, no = 1 - 0.5 * (1 - p) ** 2, 1 - 0.5 * p**2
+        return 0.7 * yes / (yes + 1) + 0.3 * no / (no + 0.5)
+
+    lab = labs.shares(guess)
+    lab.reveal()
+    x, y = drawn(lab, "every report")
+    assert_allclose(y, share(x))
+    assert f"The best report is {GRID[share(GRID).argmax()]:.3f}." in words(lab)
+    assert guess or drawn(lab, "best report", 1)[0] == near([0.7])
+
+
+@pytest.mark.parametrize(
+    ("rule", "half", "vote_limit", "lowest"),
+    [("Spherical", 1 - 1 / ROOT_TWO, 2 + ROOT_TWO, "2.2."), ("Brier", 0.25, 4, "2.25.")],
+)
+def test_guarantees(rule, half, vote_limit, lowest):
+    lab = labs.guarantees()
+    choose(lab, "Rule", rule)
+    attack, proved = zip(*table(lab).values(), strict=True)
+    assert proved == near((vote_limit, 1 / half, 0.5 / half), 6e-4)
+    assert 2 + 2 * (0.5 - half) < attack[0] < vote_limit  # the near tie beats Lemma 16's instance
+    assert drawn(lab, "our best attack")[1][1::4] == near(attack, 6e-4)
+    assert f"lower bound for the vote is {lowest}" in words(lab)
+
+
+def test_three_way_report():
+    lab, p, q = labs.three_way_report(), np.array([0.2, 0.3, 0.5]), np.array([0.5, 0.3, 0.2])
+    losses, honest = 1 - p / np.linalg.norm(p), 0.5 + 0.5 * np.linalg.norm(q)
+    assert list(table(lab).values()) == near(
+        [*losses, losses[1:].sum(), 1 - losses @ q / 2, honest]
+    )
+    assert lab.charts()[0].color_bar.high == near(honest)
+
+
+def test_the_same_file_can_be_uploaded_again_after_a_reset():
+    lab = labs.your_forecasts()
+    for _ in range(2):
+        enter(lab, "Upload a CSV", FILES[0])
+        assert list(table(lab)) == ["Ann", "Bo"]
+        assert table(lab)["Ann"] == near(
+            [0.95, 0.3, 0.999 * 0.996 / (0.999 * 0.996 + 0.964 * 0.975)]
+        )
+        assert drawn(lab, "happened", 1) == (near([1]), near([0.65]))
+        assert "The vote is wrong on 0 of 2 events. The mean's absolute loss is 0.7." in words(lab)
+        enter(lab, "Reset")
+        assert "From simulated" in words(lab)
+
+
+def test_a_refused_file_names_the_control_that_cures_it():
+    lab = labs.your_forecasts()
+    enter(lab, "Upload a CSV", FILES[1])
+    assert 'choose "skip the event"' in words(lab)
+    assert "earlier settings (File: simulated rain forecasts)" in words(lab)
+    choose(lab, "If one is missing", "skip the event")
+    assert list(table(lab)) == ["Bo", "Ann"]
+    assert not lab.stale
