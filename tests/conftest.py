@@ -1,7 +1,7 @@
 import logging
 import os
 
-import comm
+import ipywidgets
 import pytest
 from hypothesis import settings
 
@@ -49,7 +49,7 @@ def swallowed():
 
 @pytest.fixture(autouse=True)
 def browser_stand_in(monkeypatch):
-    monkeypatch.setattr(comm, "create_comm", wire.Wire)
+    monkeypatch.setattr(ipywidgets.Widget, "open", wire.open_widget)
     wire.SENT.clear()
 
 

@@ -43,7 +43,8 @@ def imports(module):
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef) and node.name.startswith("from_"):
             node.body = []
-        elif isinstance(node, ast.Import):
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             source = resolve_name("." * node.level + (node.module or ""), package)

@@ -1,22 +1,41 @@
 """A stand-in for the browser: it knows only what the kernel has sent it."""
 
-import comm
+import uuid
+
 import numpy as np
-from ipywidgets.widgets.widget import _put_buffers
+from ipywidgets.widgets.widget import _put_buffers, _remove_buffers
 
 MODELS, SENT = {}, []
 # A limit on the number of ticks that is never reached, and the state of a file chooser.
 _UNSEEN = {"num_ticks", "error"}
 
 
-class Wire(comm.base_comm.BaseComm):
-    def publish_msg(self, msg_type, data=None, metadata=None, buffers=None, **keys):
-        if msg_type == "comm_close":
-            MODELS.pop(self.comm_id, None)
-        elif "state" in data:
+class Wire:
+    """A widget's channel to the browser."""
+
+    kernel = "present"
+
+    def __init__(self):
+        self.comm_id = uuid.uuid4().hex
+
+    def send(self, data, buffers=None):
+        if "state" in data:
             _put_buffers(data["state"], data["buffer_paths"], [bytes(b) for b in buffers or ()])
             MODELS.setdefault(self.comm_id, {}).update(data["state"])
             SENT.append(data["state"])
+
+    def on_msg(self, callback):
+        pass
+
+    def close(self):
+        MODELS.pop(self.comm_id, None)
+
+
+def open_widget(widget):
+    if widget.comm is None:
+        state, paths, buffers = _remove_buffers(widget.get_state())
+        widget.comm = Wire()
+        widget.comm.send({"state": state, "buffer_paths": paths}, buffers)
 
 
 def screen(widget, ignore=()):

@@ -2,6 +2,7 @@
 
 import os
 import re
+import subprocess
 from collections.abc import Callable
 from html import escape
 from pathlib import Path
@@ -9,8 +10,8 @@ from tempfile import TemporaryDirectory
 
 import nbformat
 from latex2mathml.converter import convert
+from nbclient import NotebookClient
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
-from nbconvert.preprocessors import ExecutePreprocessor
 from traitlets.config import Config
 
 from ..core.errors import InputError
@@ -70,8 +71,11 @@ def _body(path: Path) -> str:
         # Where there are local sockets, the kernel needs no open port.
         local = {"transport": "ipc", "ip": f"{folder}/kernel"} if os.name == "posix" else {}
         config = Config({"KernelManager": local})
-        runner = ExecutePreprocessor(timeout=600, store_widget_state=False, config=config)
-        runner.preprocess(notebook, {"metadata": {"path": folder}})
+        runner = NotebookClient(notebook, timeout=600, store_widget_state=False, config=config)
+        # A cell's error is raised here. The kernel's own log would only add a traceback to Ctrl-C.
+        with runner.setup_kernel(cwd=folder, stderr=subprocess.DEVNULL):
+            for index, cell in enumerate(notebook.cells):
+                runner.execute_cell(cell, index)
     page = "\n".join(map(_cell, notebook.cells[1:]))
     return page.replace(" Choose Run ▸ Run All Cells, then come back to the top.", "")
 

@@ -72,7 +72,7 @@ def _measure(rule: ScoringRule, matrices: Array, reports: Array, ratio: float) -
     n = matrices.shape[-1]
     beliefs = np.einsum("mij,mj->mi", matrices, reports)
     # Every entry is positive, so the fixed point is the one solution of (I − A + 11ᵀ)p = 1.
-    fixed = np.linalg.solve(np.eye(n) + 1 - matrices, np.ones((n, 1)))[..., 0]
+    fixed = np.linalg.solve(np.eye(n) + 1 - matrices, np.ones((1, n, 1)))[..., 0]
     slopes = on_tangent(matrices)
     norm = np.sqrt(np.linalg.eigvalsh(slopes.swapaxes(1, 2) @ slopes)[:, -1])
     gaps = (reports - beliefs, reports - fixed, fixed - 1 / n, reports - 1 / n)

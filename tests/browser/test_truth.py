@@ -100,10 +100,12 @@ def test_the_same_file_uploads_again_after_a_reset(page, show, tmp_path):
 
 def test_the_other_widgets_load_again_after_one_is_closed(page, show):
     show(
-        "import ipywidgets\neditor = pw.MapEditor()\n"
-        "display(ipywidgets.VBox([pw.RulePicker(), editor]))\neditor.close()"
+        "import ipywidgets as w\neditor, button = pw.MapEditor(), w.Button(description='Shut')\n"
+        "button.on_click(lambda _: editor.close())\nw.VBox([pw.RulePicker(), editor, button])"
     )
-    expect(page.get_by_label("Rule")).to_be_visible()
+    expect(page.get_by_label("Map f")).to_be_visible()
+    page.get_by_role("button", name="Shut", exact=True).click()
+    expect(page.get_by_label("Map f")).to_have_count(0)
     harness.command(page, "docmanager:save")
     page.reload()
     expect(page.get_by_label("Rule")).to_be_visible()

@@ -1,6 +1,6 @@
 // JupyterLab takes a focused menu's arrow keys to move between cells, and its letters to cut them.
 // An attribute on the focused element turns the shortcuts off, so it is set one key at a time.
-window.perfwidgetsKeys ??= !addEventListener("keydown", (event) => {
+window.perfwidgetsKeys ??= !window.addEventListener("keydown", (event) => {
   const { target, key } = event;
   if (!target.closest?.(".pw")) return;
   const chord = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
