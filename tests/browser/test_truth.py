@@ -27,7 +27,8 @@ def seed_that_puts_first(key):
 @pytest.mark.parametrize("first", ["tick_values", "tick_labels"])
 def test_every_tick_reads_as_its_value_under_either_hash_seed(page, tmp_path, first):
     tiny = """pw.Lab({"k": pw.controls.choice("Power", [0, -7, -12, 22, 3])}, lambda k: 10.0**k,
-        [(pw.Chart(), lambda chart, x: chart.line("a", [0, x], [-x, 3 * x]).say(f"x is {x:g}."))])"""
+        [(pw.Chart(), lambda chart, x: chart.line("a", [0, x], [-x, 3 * x]).say(f"x is {x:g}."))],
+    )"""
     cells = ["pw.labs.beat_the_fixed_point()", tiny]
     write_notebook(tmp_path / "a.ipynb", "import perfwidgets as pw", *cells)
     write_notebook(tmp_path / "b.ipynb", "import perfwidgets as pw", "pw.labs.many_traders()")

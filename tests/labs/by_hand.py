@@ -1,4 +1,4 @@
-"""Two-outcome scores and optima written out without the package, and readers of what a lab shows."""
+"""Two-outcome scores and optima found without the package, and readers of what a lab shows."""
 
 import numpy as np
 import pytest
