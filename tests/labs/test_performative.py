@@ -112,6 +112,7 @@ def test_random_worlds():
     every = drawn(lab, "150 worlds", 2)[1]
     assert every[16] == near(error)
     assert f"in world {every.argmin() + 1}." in words(lab)
+    assert float(words(lab).partition("Median: ")[2].partition(". ")[0]) == near(np.median(every))
 
 
 def test_the_hunt_for_the_least_accurate_optimum():

@@ -46,6 +46,12 @@ def test_sampled_outcomes_lead_to_the_fixed_point():
     assert_allclose(huge.reports, exact.reports, atol=1e-4)
 
 
+def test_decay_shrinks_the_steps_from_the_second_on():
+    sure = maps.Affine((1, 0), 0)
+    path = dynamics.online_learning(BRIER, sure, (0, 1), 3, rate=0.25, decay=1)
+    assert_allclose(1 - path.reports[1:, 0], np.cumprod([1 - 1 / 2, 1 - 1 / 4, 1 - 1 / 6]))
+
+
 @pytest.mark.parametrize("method", ["retraining", "stop-gradient"])
 def test_the_bank_runs_basins_meet_at_the_unstable_point(method):
     x = np.linspace(0.005, 0.995, 100)

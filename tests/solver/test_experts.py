@@ -102,6 +102,22 @@ def test_every_guarantee_holds_against_outcomes_chosen_to_hurt(seed, eta, settin
     assert (np.cumsum(run.losses) <= run.guarantee.value * run.budget).all()
 
 
+@pytest.mark.parametrize(("rule", "half"), [(BRIER, 0.25), (SPHERICAL, 1 - 0.5**0.5)])
+def test_the_votes_guarantee_is_the_ratio_that_a_near_tie_approaches(rule, half):
+    run = experts.near_tie(rule)
+    assert run.guarantee.value == pytest.approx(1 / half)
+    assert 0.95 * run.guarantee.value < run.ratio < run.guarantee.value
+
+
+def test_the_bounds_of_a_run_worked_by_hand():
+    reports, outcomes = [[0.9, 0.2], [0.8, 0.1]], [1, 0]
+    budget = 1.25 * np.array([0.1, 0.9]) + 4 * np.log(2)
+    run = experts.weighted_majority(reports, outcomes, eta=0.25)
+    assert_allclose([run.budget, run.bound], [budget, (2 + 2**0.5) * budget])
+    shares = experts.weighted_score_update(reports, outcomes, eta=0.25)
+    assert shares.bound == pytest.approx(0.65 + 0.25 * 2 + 4 * np.log(2))
+
+
 def test_the_posters_table():
     table = experts.poster_table().set_index(["row", "rule"])
     assert table[table.differs].ours.to_dict() == {
