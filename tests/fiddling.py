@@ -130,9 +130,10 @@ def assert_presentable(panel):
     assert not re.search(r"\bnan\b|\binf\b|Traceback|panel failed|function fails", shown, re.I), (
         shown
     )
-    assert not re.search(r"\w=[.'\s]|`|\w+_\w+\(|against_", re.sub(r"\\\(.*?\\\)", "", shown)), (
-        shown
-    )
+    prose = re.sub(r"\\\(.*?\\\)", "", shown).partition("import perfwidgets")[
+        0
+    ]  # Show code's lines
+    assert not re.search(r"\w=[.'\s]|`|\w+_\w+\(|against_", prose), shown
     for chart in panel.charts():
         for axis in (chart.x, chart.y):
             assert -np.inf < axis.scale.min < axis.scale.max < np.inf
