@@ -20,7 +20,7 @@ from ..solver.optimum import Solution, solve
 def rule_for_inaccuracy(lipschitz: float, epsilon: float) -> Exponential:
     """Return a rule whose optima have ‖p − f(p)‖ ≤ ε for every L-Lipschitz f (Theorem 5).
 
-    It is the exponential rule with K = √2·L/ε. The paper prints half of that, which allows 2ε.
+    It is the exponential rule with K = √2·L/ε.
 
     >>> rule_for_inaccuracy(0.5, 0.1).name
     'Exponential (K = 7.071)'
@@ -105,10 +105,7 @@ class Stakes:
 def stakes(
     rule: ScoringRule, lipschitz: float, epsilon: float, low: float = 0.25, high: float = 0.75
 ) -> Stakes:
-    """Return the costs S(p, p) − S(p + 4δ, p) with δ = ε/(L + 1), at 201 beliefs.
-
-    The paper prints the opposite sign, which turns the ratio upside down.
-    """
+    """Return the costs S(p, p) − S(p + 4δ, p) with δ = ε/(L + 1), at 201 beliefs."""
     as_rule(rule, 2)
     L = as_number(lipschitz, "lipschitz", 0, strict=True)
     epsilon = as_number(epsilon, "epsilon", 0, strict=True)

@@ -65,7 +65,7 @@ def ramp(rule: ScoringRule, zeta: float, epsilon: float) -> PiecewiseLinear:
     """Build Proposition 3's map: slope 1 − ε up to a fixed point ζ from one end, then flat.
 
     The ramp leads down to whichever end the rule pays more for. For small enough ε the optimum is
-    near that end. The paper starts the flat part at ζ, which would make the map jump.
+    near that end.
     """
     as_strict_rule(rule, 2)
     zeta = as_number(zeta, "zeta", 1e-9, 0.5)

@@ -23,8 +23,12 @@ class Humped(ScoringRule, home="pw.constructions"):
         self._store(height=as_number(self.height, "height", 0, 10))
 
     @property
-    def strict(self) -> bool:
+    def proper(self) -> bool:
         return self.height <= 0.25
+
+    @property
+    def strict(self) -> bool:
+        return self.proper
 
     def raw_potential(self, p: Array) -> Array:
         return dot(p, p) + 16 * self.height * p.prod(axis=-1) ** 2

@@ -1,4 +1,4 @@
-"""The oracle game (Definition 2): one player reports p, and another models the world with q."""
+"""The oracle game: one player reports p, and another models the world with q."""
 
 from dataclasses import dataclass
 

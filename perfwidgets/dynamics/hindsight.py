@@ -27,7 +27,7 @@ class Regret:
     """Averages over the first 1, 2, …, T rounds; multiply by the round number for totals.
 
     `average_regret` is what f(pₜ) would have scored on the real outcomes, less what pₜ did
-    (Definition 3, Proposition 10). `average_expected_regret` takes each round's expectation
+    (Proposition 10). `average_expected_regret` takes each round's expectation
     instead. `average_error` is of ‖f(pₜ) − pₜ‖, and `average_score` of S(pₜ, f(pₜ)).
     """
 

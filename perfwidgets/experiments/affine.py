@@ -1,4 +1,4 @@
-"""Two outcomes and an affine map, for every slope and fixed point (Figures 1, 2 and 6 to 9)."""
+"""Two outcomes and an affine map, for every slope and fixed point (Figures 1, 2, S3 to S6)."""
 
 from dataclasses import dataclass
 

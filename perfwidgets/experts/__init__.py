@@ -1,22 +1,13 @@
 """Online prediction with selfish experts (Roughgarden and Schrijvers, 2017).
 
 An event happens (r = 1) or not (r = 0), and a report is the probability that it happens. That is
-p1 of a two-outcome `ScoringRule`. `docs/experts.md` says which parts are on the authors' poster,
-which are reconstructed and which are ours.
+p1 of a two-outcome `ScoringRule`. `docs/experts.md` says which parts are the authors', and which
+are ours.
 """
 
 from ..forecasts import Forecasts, read_forecasts, simulated_file, to_csv
-from .adversaries import (
-    against,
-    against_truthful,
-    against_untruthful,
-    greedy,
-    lower_bound,
-    near_tie,
-    poster_table,
-    threshold_attack,
-    worst_case,
-)
+from .adversaries import greedy, lower_bound, near_tie, threshold_attack, worst_case
+from .impossibility import against, against_level, against_truthful, against_untruthful
 from .majority import Run, weighted_majority
 from .open_problems import (
     Standing,
@@ -28,6 +19,7 @@ from .open_problems import (
     score_vote,
     weighted_score_update,
 )
+from .poster import poster_table
 from .ranking import leaderboard
 from .simulation import hidden_markov, hidden_markov_experiment
 from .updates import Kinked, LossUpdate, PowerLoss, ScoreUpdate, Standard, UpdateRule, update_rule
@@ -43,6 +35,7 @@ __all__ = [
     "Standing",
     "UpdateRule",
     "against",
+    "against_level",
     "against_truthful",
     "against_untruthful",
     "best_report_for_share",

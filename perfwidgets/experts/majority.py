@@ -12,14 +12,17 @@ from scipy.special import softmax
 from ..core.errors import InputError
 from ..core.inputs import as_number, as_outcomes
 from ..core.progress import Progress, no_progress
-from ..core.simplex import Array, Indices
+from ..core.simplex import Array, Indices, frozen
 from ..rules import ScoringRule, Spherical
 from ..solver.bounds import Bound
 from .updates import UpdateRule, as_eta, as_probabilities, update_rule
+from .voting import NEAR_TIE, votes_one
 
 DECISIONS = ("vote", "randomised", "average", "score vote", "score draw")
 SPHERICAL_FACTOR = 2 + math.sqrt(2)
 _ERRORS = np.arange(257) / 256
+_SAME = 1e-14
+"""A weighted mean this close to a threshold is on it: rounding can move it as far."""
 
 
 @dataclass(frozen=True)
@@ -132,8 +135,14 @@ class Run:
 
     @property
     def bound(self) -> Array:
-        """Theorem 10's (2 + √2)·U after each round. It is proved for the spherical vote, η ≤ ½."""
-        return SPHERICAL_FACTOR * self.budget
+        """`guarantee` times U after each round; ∞ if there is none, for `guarantee.reason`.
+
+        The spherical vote has Theorem 10's line at any η, to show that the theorem needs its limit.
+        """
+        factor = self.guarantee.value
+        if replace(self.algorithm, eta=0.5).guarantee().value == SPHERICAL_FACTOR:
+            factor = SPHERICAL_FACTOR
+        return (factor or math.inf) * self.budget
 
     @property
     def guarantee(self) -> Bound:
@@ -155,39 +164,32 @@ class Run:
 
 
 def as_sequence(reports: ArrayLike, outcomes: ArrayLike) -> tuple[Array, Indices]:
-    """Return reports (T, n) and outcomes (T,)."""
+    """Return read-only copies of reports (T, n) and outcomes (T,)."""
     p, r = as_probabilities(reports, "reports"), as_outcomes(outcomes, 2)
     if p.ndim != 2 or r.shape != p.shape[:1] or not p.size:
         raise InputError(
             "The reports need one row per round and one column per expert, and the outcomes one "
             f"entry per round; their shapes are {p.shape} and {r.shape}."
         )
-    return p, r
+    r.flags.writeable = False
+    return frozen(p), r
 
 
-def _lean(log_weights: Array, weights: Array, p: Array) -> Array:
-    """Return a number with the sign of Σ wᵢ(pᵢ − ½), however unequal the weights are."""
-    tilt = p - 0.5
-    if not tilt.all():
-        # An expert who says ½ has no say, and must not round the others' weights down to 0.
-        heard = np.where(tilt == 0, -1e300, log_weights)
-        weights = np.exp(heard - heard.max(axis=0))
-    return np.einsum("it,it->t", weights, tilt)
-
-
-def _decide(algorithm: Algorithm, log_weights: Array, p: Array) -> tuple[Array, Array]:
-    """Return the aggregate and the prediction for arrays shaped (experts, rounds)."""
+def _decide(algorithm: Algorithm, log_weights: Array, p: Array, start: int) -> tuple[Array, Array]:
+    """Return the aggregate and the prediction for arrays (experts, rounds) from round `start`."""
     weights = log_weights - log_weights.max(axis=0)
     np.exp(weights, out=weights)
     mean = (np.einsum("it,it->t", weights, p) / weights.sum(axis=0)).clip(0, 1)
     if algorithm.decision == "vote":
-        return mean, (_lean(log_weights, weights, p) >= 0).astype(float)
+        ones, close = mean >= 0.5, np.flatnonzero(np.abs(mean - 0.5) < NEAR_TIE)
+        ones[close] = votes_one(log_weights[:, close], p[:, close], start + close)
+        return mean, ones.astype(float)
     if "score" in algorithm.decision:
         no, yes = (np.einsum("it,it->t", weights, algorithm.update.raw_loss(p, r)) for r in (0, 1))
         draw = np.divide(no, no + yes, out=np.full_like(no, 0.5), where=no + yes > 0)
-        return mean, draw if algorithm.decision == "score draw" else no >= yes
-    theta = algorithm.theta
-    return mean, np.where(mean <= theta, 0, np.where(mean > 1 - theta, 1, mean))
+        return mean, draw if algorithm.decision == "score draw" else draw >= 0.5 - _SAME
+    theta, top = algorithm.theta, 1 - algorithm.theta + _SAME
+    return mean, np.where(mean <= theta * (1 + _SAME), 0, np.where(mean > top, 1, mean))
 
 
 def weighted_majority(
@@ -239,6 +241,6 @@ def weighted_majority(
         p, block = np.ascontiguousarray(said[now].T), log_weights[:, start : stop + 1]
         np.log1p(-algorithm.eta * update.raw_loss(p, r[now]), out=block[:, 1:])
         np.cumsum(block, axis=1, out=block)
-        aggregate[now], predictions[now] = _decide(algorithm, block[:, :-1], p)
+        aggregate[now], predictions[now] = _decide(algorithm, block[:, :-1], p, start)
     losses = np.abs(predictions - r) ** (2 if (loss, decision) == ("quadratic", "average") else 1)
     return Run(algorithm, beliefs, said, r, log_weights.T, aggregate, predictions, losses)

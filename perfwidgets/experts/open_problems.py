@@ -1,4 +1,4 @@
-"""Tools for the poster's open problems: relative weights, and more than two outcomes."""
+"""Tools for the authors' open problems: relative weights, and more than two outcomes."""
 
 import math
 from dataclasses import dataclass
@@ -14,9 +14,9 @@ from ..core.progress import Progress, no_progress, stage
 from ..core.simplex import Array, Indices
 from ..rules import ScoringRule, Spherical
 from ..solver.search import maximise
-from .adversaries import Rule, near_tie, worst_case
+from .adversaries import near_tie, worst_case
 from .majority import SPHERICAL_FACTOR, as_sequence
-from .updates import as_eta, as_probabilities, score_range
+from .updates import Rule, as_eta, as_probabilities, score_range
 
 
 def _next_shares(shares: Array, losses: Array, eta: float, update: str) -> Array:
@@ -132,7 +132,7 @@ def expected_weight(rule: ScoringRule, reports: ArrayLike, belief: ArrayLike, et
 
 
 class Standing(NamedTuple):
-    """For one way of deciding: the ratio that our attacks reach, and the factor proved, if any."""
+    """For one way of deciding: the M/U that our attacks reach, and its proved limit, if any."""
 
     decision: str
     attack: float
@@ -148,6 +148,6 @@ def compare_decisions(rule: Rule, progress: Progress = no_progress) -> list[Stan
     standings = []
     for decision in ("vote", "score vote", "score draw"):
         runs = [run.replay(decision) for run in attacks]
-        worst = max(run.ratio for run in runs)
+        worst = max(run.mistakes / float(run.budget[-1]) for run in runs)
         standings.append(Standing(decision, worst, runs[0].guarantee.value))
     return standings

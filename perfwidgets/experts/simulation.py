@@ -1,4 +1,4 @@
-"""The poster's simulated experts, who drift between a good state and a bad one."""
+"""The authors' simulated experts, who drift between a good state and a bad one."""
 
 from collections.abc import Mapping
 
@@ -21,8 +21,8 @@ def hidden_markov(
     """Simulate beliefs (rounds, experts) and outcomes (rounds,).
 
     Each expert switches state with probability 0.1 a round. The error |b − r| is min(Exp(1)/5, 1)
-    in the good state and uniform from `bad_from` to 1 in the bad one; the poster has ½. We assume
-    that outcomes and first states are fair coins.
+    in the good state and uniform from `bad_from` to 1 in the bad one; the authors have ½.
+    Outcomes are fair coins, as theirs are, and so are the first states.
     """
     shape = as_count(rounds, "rounds", 1, 10**7), as_count(experts, "experts", 1, 10**8 // rounds)
     rng = np.random.default_rng(seed)

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from ..core.errors import InputError
 from ..core.inputs import as_array, as_number, as_outcomes
+from ..core.sampling import sample
 from ..core.simplex import Array
 from ..rules import ScoringRule
 from ..rules.base import as_rule
@@ -38,7 +39,7 @@ def as_eta(eta: Any) -> float:
 
 def score_range(rule: ScoringRule, n: int) -> tuple[float, float]:
     """Return the lowest and highest score, which a proper rule gives to reports of certainty."""
-    scores = as_rule(rule, n).scores(np.eye(n))
+    scores = rule.scores(np.eye(n) if as_rule(rule, n).proper else sample(n).points)
     if not np.isfinite(scores).all():
         raise InputError(
             f"The rule {rule.name} is unbounded: a confident miss scores −∞, which no scaling "
@@ -130,7 +131,6 @@ class ScoreUpdate(UpdateRule):
     """The update of a bounded scoring rule: its best score has loss 0, and its worst loss 1."""
 
     rule: ScoringRule
-    truthful = True
 
     def __post_init__(self) -> None:
         _ = self._range
@@ -144,6 +144,10 @@ class ScoreUpdate(UpdateRule):
         return self.rule.name
 
     @property
+    def truthful(self) -> bool:
+        return self.rule.proper
+
+    @property
     def strictly_truthful(self) -> bool:
         return self.rule.strict
 
@@ -154,7 +158,7 @@ class ScoreUpdate(UpdateRule):
         return ((high - np.where(r, scores[..., 0], scores[..., 1])) / (high - low)).clip(0, 1)
 
     def _best_reports(self, b: Array) -> Array:
-        return b
+        return b if self.truthful else super()._best_reports(b)
 
 
 @dataclass(frozen=True)
@@ -193,7 +197,7 @@ class Standard(PowerLoss):
 class Kinked(UpdateRule):
     """A strictly proper loss that stays below the error s and has L(½) = (ln 2)/2.
 
-    It is −ln(1 − s) − s for s below ½, and s above. It is ours, not the poster's.
+    It is −ln(1 − s) − s for s below ½, and s above. It is our own example.
     """
 
     name = "Kinked"
@@ -222,7 +226,10 @@ class LossUpdate(UpdateRule):
         return as_probabilities(np.broadcast_to(losses.round(15), p.shape), "losses")
 
 
-def update_rule(rule: ScoringRule | UpdateRule) -> UpdateRule:
+Rule = ScoringRule | UpdateRule
+
+
+def update_rule(rule: Rule) -> UpdateRule:
     """Return the weight update of a bounded two-outcome rule; an update comes back as it is.
 
     >>> from perfwidgets import rules

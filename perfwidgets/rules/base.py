@@ -44,6 +44,11 @@ class ScoringRule(Value, ABC):
         return ""
 
     @property
+    def proper(self) -> bool:
+        """Whether honesty is best under a fixed belief: G is convex."""
+        return True
+
+    @property
     def strict(self) -> bool:
         """Whether the rule is strictly proper: G is strictly convex."""
         return True

@@ -18,8 +18,8 @@ from ..rules.base import as_rule
 class GradientTerms:
     """The gradient of S(p, f(p)) on the tangent space, as the sum of two pulls.
 
-    `accuracy` is Dg(p)ᵀ(f(p) − p), towards the belief; `influence` is Df(p)ᵀg(p), towards reports
-    that make a better-paid belief come true.
+    `accuracy` is Dg(p)ᵀ(f(p) − p), towards the belief; `influence` is Df(p)ᵀg(p), towards making
+    likelier the outcomes for which the report is paid more.
     """
 
     accuracy: Array

@@ -1,4 +1,4 @@
-"""One counterexample for each entry of docs/errata.md."""
+"""The figures in docs/errata.md: its corrections, and its remarks."""
 
 import numpy as np
 import pytest
@@ -11,7 +11,7 @@ BRIER, LOG, ROOT2 = rules.Brier(), rules.Log(), 2**0.5
 X = np.linspace(0, 1, 10_001)
 
 
-def test_theorem_5_needs_twice_the_printed_k():
+def test_the_proof_of_theorem_5_needs_twice_the_printed_k():
     f, K = maps.Affine((0.2, 0.8), 0.5), constructions.rule_for_inaccuracy(0.5, 0.1).K
     errors = [
         pw.solve(rules.Exponential(k), f).inaccuracy for k in (0.5 / (ROOT2 * 0.1), K, 0.99 * K)
@@ -19,7 +19,7 @@ def test_theorem_5_needs_twice_the_printed_k():
     assert_allclose(errors, [0.2, 0.1, 0.101], atol=2e-5)
 
 
-def test_theorem_5_misprints_the_k_for_distance():
+def test_the_proof_of_theorem_5_needs_another_k_for_distance():
     f, rule = maps.Affine((0.2, 0.8), 0.9), constructions.rule_for_distance(0.9, 0.05)
     printed = rules.Exponential(0.1 / (ROOT2 * 0.05 * 0.9))
     assert pw.solve(printed, f).distance_to_fixed_point == pytest.approx(1.131, abs=5e-4)
@@ -38,7 +38,8 @@ def test_example_4_drops_a_square():
     assert X[(2 * p @ [0.7, 0.3] - simplex.norm(p)).argmax()] == pytest.approx(0.843, abs=5e-4)
 
 
-def test_the_bank_run_is_not_monotonic():
+def test_the_bank_run_falls_only_below_0_008():
+    assert (maps.BankRun().jacobian(simplex.binary(X[X >= 0.008]))[:, 0, 0] > 0).all()
     assert 2 * maps.BankRun().jacobian((0, 1))[0, 0] == pytest.approx(-0.035)
 
 
@@ -50,13 +51,13 @@ def test_an_operator_norm_can_exceed_one():
     assert maps.Linear(np.eye(5)[:, [0, 0, 0, 1, 1]]).lipschitz == pytest.approx(1.549, abs=5e-4)
 
 
-def test_the_log_constant_is_rounded_the_wrong_way():
-    assert pw.solve(LOG, maps.Affine((0.6, 0.4), 0.5)).inaccuracy > 0.316 * 0.5
+def test_the_log_rules_constant():
+    assert round(constructions.worst_case_ratio(LOG, 2).value, 4) == 0.3166
     assert constructions.worst_case_ratio(LOG, 2).report[0] == pytest.approx(0.8239591158)
 
 
 @pytest.mark.parametrize(("point", "gap"), [(1e-3, 1.73), (1e-12, 2.81), (1e-100, 4.78)])
-def test_the_logit_inaccuracy_is_unbounded(point, gap):
+def test_the_logit_inaccuracy_grows_slowly(point, gap):
     s = pw.solve(LOG, maps.Affine((point, 1 - point), 0.5))
     assert np.log(s.belief / s.report) @ [1, -1] == pytest.approx(gap, abs=5e-3)
 
@@ -65,11 +66,6 @@ def test_the_printed_ramp_jumps():
     printed = pw.ResponseMap.from_binary(lambda p: 0.8 if p >= 0.2 else 0.8 - (0.8 - p) * 0.97)
     assert printed.lipschitz == np.inf
     assert constructions.ramp(BRIER, 0.2, 0.03).lipschitz == pytest.approx(0.97)
-
-
-def test_theorem_6_misprints_the_sign_of_the_cost():
-    stakes = constructions.stakes(constructions.rule_for_inaccuracy(1, 0.05), 1, 0.05)
-    assert (-stakes.costs).max() / (-stakes.costs).min() < stakes.bound < stakes.ratio
 
 
 def test_lemma_4_fails_at_the_left_endpoint():
@@ -82,7 +78,7 @@ def test_lemma_4_fails_at_the_left_endpoint():
     )
 
 
-def test_theorem_7_and_proposition_6_need_a_strict_rule():
+def test_under_a_rule_that_always_pays_0_every_report_is_optimal_and_stable():
     zero, f = pw.ScoringRule.from_formula("0", 3), maps.Affine((0.5, 0.3, 0.2), 0.3)
     assert pw.solve(zero, f).flat
     assert dynamics.oracle_game(zero, f, (1, 0, 0), f((1, 0, 0))).equilibrium
@@ -96,37 +92,30 @@ def test_proposition_11s_limit_need_not_exist():
     assert_allclose([average[2**13 :].min(), average[2**13 :].max()], [1 / 6, 1 / 3], atol=1e-4)
 
 
-def test_example_5_needs_a_nondegenerate_kernel():
+def test_a_degenerate_kernel_gives_an_honest_optimum():
     level = constructions.random_world(seed=0, length=1e6)
     assert pw.solve(BRIER, level).inaccuracy < 1e-6
 
 
-def test_lemma_1_needs_the_tangent_space():
-    f = maps.Linear([[0.5, 0.2, 0.3], [0.3, 0.5, 0.3], [0.2, 0.3, 0.4]])
-    p = pw.solve(BRIER, f).report
-    assert_allclose(2 * (f(p) - p) + f.array.T @ BRIER.gradient(p), 0.00641, atol=5e-6)
-    assert_allclose(pw.gradient_terms(BRIER, f, p).total, 0, atol=1e-12)
-
-
-def test_lemma_16_misprints_its_ratio():
-    printed = 2 + np.ceil(1 / experts.update_rule(rules.Spherical()).gap)
-    assert experts.lower_bound(rules.Spherical()) == 2.2 < 2 + ROOT2 < printed
-
-
-def test_the_posters_spherical_gap_and_greedy_entry():
+def test_the_greedy_spherical_entry():
     gap = experts.update_rule(rules.Spherical()).gap
     assert round(gap, 4) == 0.2071
     limit = (6 + 12 * gap) / (3 + 4 * gap)
     assert experts.greedy(rules.Spherical()).ratio == pytest.approx(limit, abs=1e-3)
 
 
-def test_theorem_10_needs_a_small_eta():
+def test_why_theorem_10_limits_eta():
     run = experts.near_tie(rules.Spherical(), 10_000, eta=0.85)
     assert run.mistakes / run.bound[-1] == pytest.approx(1.041, abs=5e-4)
     assert run.guarantee.value is None
 
 
-def test_theorem_14_needs_decisions_to_follow_the_published_weights():
+def test_why_decisions_must_follow_the_published_weights():
     run = experts.against_truthful(BRIER)
     private = experts.weighted_majority(run.reports, run.outcomes, experts.Standard(), 0.01)
     assert private.mistakes <= 2 * private.budget[-1] < run.mistakes
+
+
+def test_the_tables_eta():
+    assert round(experts.greedy(BRIER, eta=0.01).ratio, 4) == 2.2507
+    assert round(experts.greedy(BRIER, eta=1e-4).ratio, 4) == 2.25

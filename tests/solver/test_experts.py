@@ -188,3 +188,52 @@ def test_score_vote_with_three_outcomes():
     assert 0 < run.mistakes <= run.bound
     losses = experts.outcome_losses(SPHERICAL, pw.simplex.grid(3, 60))
     assert (losses[:, 0] + losses[:, 1]).min() == pytest.approx(2 - 2**0.5)
+
+
+@pytest.mark.parametrize("reports", [[0.3, 0.7], [0.1, 0.9], [0.2, 0.6, 0.7], [0.35, 0.5, 0.65]])
+def test_a_tie_votes_1_whatever_the_floats_say(reports):
+    assert experts.weighted_majority([reports], [1]).predictions.tolist() == [1]
+
+
+@pytest.mark.parametrize("decision", ["vote", "score vote"])
+def test_a_tie_that_returns_after_each_pair_of_rounds(decision):
+    run = experts.weighted_majority([[0.3, 0.7]] * 40, [0, 1] * 20, decision=decision)
+    assert run.predictions.tolist() == [1, 0] * 20
+
+
+def test_a_very_light_expert_breaks_a_tie():
+    run = experts.weighted_majority([[1, 1, 0]] * 100 + [[0.3, 0.7, 0]], [1] * 101, eta=0.5)
+    assert run.predictions[-1] == 0
+
+
+def test_a_mean_on_thetas_threshold_is_rounded():
+    run = experts.weighted_majority([[0.1, 0.2]], [1], decision="randomised", theta=0.15)
+    assert run.predictions.tolist() == [0]
+
+
+def test_the_bound_is_for_the_runs_own_settings():
+    run = experts.near_tie(BRIER, 20_000)
+    assert run.mistakes < run.bound[-1] == 4 * run.budget[-1]
+    assert run.replay("randomised").bound[-1] == np.inf
+
+
+def test_a_run_keeps_its_own_copy_of_the_reports():
+    reports, outcomes = np.array([[0.9, 0.2]]), np.array([1])
+    run = experts.weighted_majority(reports, outcomes)
+    reports[:], outcomes[:] = 0.5, 0
+    assert run.best_loss == pytest.approx(0.1)
+
+
+@pytest.mark.parametrize("rule", [BRIER, SPHERICAL, experts.Kinked()])
+def test_no_attack_is_shown_above_its_proved_limit(rule):
+    assert all(row.attack <= (row.proved or np.inf) for row in experts.compare_decisions(rule))
+
+
+def test_a_rule_that_is_not_proper_is_no_truthful_update():
+    update = experts.update_rule(pw.constructions.Humped(1))
+    assert not update.truthful
+    p = np.linspace(0, 1, 1001)
+    assert update.rationality(0.45) == pytest.approx(
+        p[update.expected_factor(p, 0.45, 0.5).argmax()], abs=1e-3
+    )
+    assert "Not proper" in pw.RulePicker(pw.constructions.Humped(1)).typeset.value

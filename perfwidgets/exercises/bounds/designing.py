@@ -15,7 +15,7 @@ def k_for_epsilon() -> Exercise:
         K,
         0.05,
         {
-            K / 2: "That is the paper's misprinted L/(√2·ε). It allows twice the error.",
+            K / 2: "That is L/(√2·ε), which allows twice the error. Multiply by √2 instead.",
             0.8 / 0.04: "That limits the gap in p₁. The inaccuracy is √2 times as large.",
             constructions.rule_for_distance(
                 0.8, 0.04

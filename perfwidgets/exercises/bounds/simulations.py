@@ -37,21 +37,20 @@ def stretch() -> Exercise:
             "Make every column certain of one outcome.",
             "Two columns alike, and the third different.",
         ],
-        "So a linear map can stretch a distance, though the paper says otherwise.",
+        "So a linear map can stretch a distance, though a random one rarely does.",
     )
 
 
 def why_we_differ() -> Exercise:
     return Exercise.choice(
-        "Our mean inaccuracy is 0.110 and the paper's is 0.100. What is the most defensible "
-        "explanation?",
+        "Our mean inaccuracy is 0.110 and the paper's is 0.100. What can we fairly conclude?",
         {
-            (
-                "The paper dropped the runs that timed out."
-            ): "Probably: we cannot see which runs were dropped."
+            "The samples differ by more than chance, for a reason that we cannot see.": (
+                "The paper's solver did not finish on some maps, but we cannot tell if it matters."
+            )
         },
         {
-            "Sampling noise alone.": (
+            "It is sampling noise alone.": (
                 "A sample of that size varies by about 0.003, so the gap is over three times the "
                 "noise."
             ),

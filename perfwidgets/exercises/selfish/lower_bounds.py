@@ -14,7 +14,7 @@ def lemma_by_hand() -> Exercise:
         "A symmetric strictly proper rule has gap 0.3. Which ratio does Lemma 16 give?",
         2 + 1 / math.ceil(1 / 0.3),
         mistakes={
-            6: "That is the poster's misprint, 2 + ⌈1/γ⌉.",
+            6: "That is 2 + ⌈1/γ⌉. The lemma adds 1 over that count.",
             2.3: "That is 2 + γ. The lemma rounds 1/γ up first.",
             2 + 1 / 3: "Round 1/γ up, not down.",
         },
@@ -24,6 +24,8 @@ def lemma_by_hand() -> Exercise:
 
 def small_price() -> Exercise:
     def judge(rule: ScoringRule) -> bool | str:
+        if not rule.strict:
+            return "Lemma 16 is about strictly proper rules, and this one is not."
         bound = experts.lower_bound(rule)
         return bound < 2.15 or f"Lemma 16 gives {number(bound)}. Shrink the gap."
 

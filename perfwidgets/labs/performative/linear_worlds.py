@@ -29,9 +29,9 @@ _AXES = {
 _FIGURES = {
     "inaccuracy on L (Fig. 3)": ("operator_norm", "inaccuracy", "inaccuracy_bound"),
     "distance on L (Fig. 3)": ("operator_norm", "distance_to_fixed_point", "distance_bound"),
-    "inaccuracy on distance (Fig. 10)": ("distance_to_fixed_point", "inaccuracy", None),
-    "distance on p* (Fig. 11)": ("fixed_point_to_uniform", "distance_to_fixed_point", None),
-    "inaccuracy on p* (Fig. 12)": ("fixed_point_to_uniform", "inaccuracy", None),
+    "inaccuracy on distance (Fig. S7)": ("distance_to_fixed_point", "inaccuracy", None),
+    "distance on p* (Fig. S8)": ("fixed_point_to_uniform", "distance_to_fixed_point", None),
+    "inaccuracy on p* (Fig. S9)": ("fixed_point_to_uniform", "inaccuracy", None),
 }
 _DRAWS = 1000
 

@@ -107,7 +107,7 @@ def _day_by_day(data: Forecasts) -> Lab[Run]:
 
 
 def hidden_markov() -> Lab[pd.DataFrame]:
-    """Rerun the poster's simulation of ten drifting experts."""
+    """Rerun the authors' simulation of ten drifting experts."""
     done: dict[tuple[float, int], pd.DataFrame] = {}
 
     def compute(runs: int, bad_from: float, progress: Progress) -> pd.DataFrame:
@@ -134,7 +134,7 @@ def hidden_markov() -> Lab[pd.DataFrame]:
             decimals=3,
         )
 
-    errors = {"from ½ to 1 (poster)": 0.5, "from 0 to 1": 0.0}
+    errors = {"from ½ to 1 (theirs)": 0.5, "from 0 to 1": 0.0}
     return Lab(
         {
             "bad_from": controls.choice("Errors when bad", errors),

@@ -107,13 +107,16 @@ def guarantees() -> Lab[list[Standing]]:
 
     def tell(readout: Readout, standings: list[Standing], rule: ScoringRule | UpdateRule) -> None:
         lowest = number(experts.lower_bound(rule))
-        note = f"Lemma 16's lower bound for the vote is {lowest}. A dash: nothing is proved."
+        note = (
+            "Both columns are M ÷ U, where U is the best expert's loss plus a small allowance. "
+            f"Lemma 16's lower bound for the vote is {lowest}. A dash: nothing is proved."
+        )
         readout.table(["Decision", "Attack", "Proved"], standings, note, decimals=3)
 
     return Lab(
         {"rule": controls.choice("Rule", options)},
         experts.compare_decisions,
-        [(Chart("", "loss ÷ best expert's", y_range=(0, 4.1)), draw), (Readout(), tell)],
+        [(Chart("", "loss M ÷ U", y_range=(0, 4.1)), draw), (Readout(), tell)],
         "Which rule and decision have the lowest proved limit without randomising?",
     )
 

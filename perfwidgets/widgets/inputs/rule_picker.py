@@ -119,7 +119,9 @@ class RulePicker(Picker[ScoringRule]):
         super().show()
         rule = self.value
         parts = rule.latex.split(r",\quad ") if rule.latex else []
-        notes = [] if rule.strict else ["Proper, but not strictly."]
+        notes = (
+            [] if rule.strict else ["Proper, but not strictly." if rule.proper else "Not proper."]
+        )
         if rule.estimated:
             notes.append("Convexity was checked by sampling.")
         formulas = " &emsp;".join(rf"\({part}\)" for part in parts)
