@@ -59,6 +59,14 @@ def test_an_unclear_line_is_refused_before_anything_is_written(
     assert not list(tmp_path.iterdir())
 
 
+@pytest.fixture(autouse=True)
+def ctrl_c_is_heard():
+    """A run that a shell put in the background ignores Ctrl-C, and its children would too."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 def fetch(address, data=None):
     return build_opener(ProxyHandler({})).open(Request(address, data), timeout=60)
 
