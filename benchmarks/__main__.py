@@ -7,10 +7,11 @@ import platform
 # One thread, so that CPU time compares like with like. This must come before NumPy loads.
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
 
-from . import browser, growth, solver
+from . import browser, growth, proofs, solver
 
 BENCHMARKS = {
     "rugged": solver.rugged,
+    "proofs": proofs.proofs,
     "linear": solver.linear,
     "heat": solver.heat_map,
     "majority": solver.majority,

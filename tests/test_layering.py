@@ -17,6 +17,7 @@ PACKAGE = Path(pw.__file__).parent
 # Each may import from the lines above its own, and from itself.
 LAYERS = [
     "core",
+    "intervals",
     "formula simplex forecasts",
     "rules maps",
     "solver",

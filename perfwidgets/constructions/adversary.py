@@ -1,12 +1,15 @@
 """The three-outcome map that defeats any strictly proper rule: Lemma 10 and Theorem 7."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..core.inputs import as_number
 from ..core.simplex import Array, Mask, distance
+from ..intervals.algebra import Expr, weighted
+from ..intervals.functions import absolute, maximum
 from ..maps import ResponseMap
 from ..rules import ScoringRule
 from ..rules.base import as_strict_rule
@@ -44,6 +47,11 @@ class Fold(ResponseMap, home="pw.constructions"):
 
     def _sideways(self, p: Array) -> Array:
         return (p - self.base) @ np.array(self.tangent)
+
+    def expressions(self, p: Sequence[Expr]) -> list[Expr]:
+        side = weighted((t, x - b) for t, x, b in zip(self.tangent, p, self.base, strict=True))
+        lift = -self.slope * maximum(-absolute(side), -2 * self.epsilon)
+        return [b + lift * k for b, k in zip(self.base, self.normal, strict=True)]
 
     def raw_belief(self, p: Array) -> Array:
         lift = self.slope * np.minimum(np.abs(self._sideways(p)), 2 * self.epsilon)
@@ -118,17 +126,17 @@ def three_outcome_adversary(rule: ScoringRule, lipschitz: float) -> Adversary:
     >>> round(three_outcome_adversary(rules.Brier(), 1).epsilon, 7)
     0.0124703
     """
-    as_strict_rule(rule, 3)
+    centred = as_strict_rule(rule, 3).centred
     slope = min(as_number(lipschitz, "lipschitz", 0.01), 2)
     length = math.atan(slope / 4) * RADIUS / 2
-    angle = _highest_angle(rule)
+    angle = _highest_angle(centred)
     anchor, ahead = _on_circle(np.array([angle, angle + np.pi / 2]))
     normal, tangent = (anchor - 1 / 3) / RADIUS, (ahead - 1 / 3) / RADIUS
     side = np.linspace(0, length, 201)
-    line = _isoline(rule, anchor, tangent, normal, side)
+    line = _isoline(centred, anchor, tangent, normal, side)
     travelled = np.append(0, np.cumsum(distance(line[1:], line[:-1])))
     reach = float(np.interp(length, travelled, side))
-    arc = _isoline(rule, anchor, tangent, normal, np.linspace(0, reach, 21))
+    arc = _isoline(centred, anchor, tangent, normal, np.linspace(0, reach, 21))
     base = anchor - reach / 2 * slope * normal
     f = Fold(
         tuple(base.tolist()), tuple(tangent.tolist()), tuple(normal.tolist()), slope, reach / 2

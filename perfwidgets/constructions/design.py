@@ -106,7 +106,7 @@ def stakes(
     rule: ScoringRule, lipschitz: float, epsilon: float, low: float = 0.25, high: float = 0.75
 ) -> Stakes:
     """Return the costs S(p, p) − S(p + 4δ, p) with δ = ε/(L + 1), at 201 beliefs."""
-    as_rule(rule, 2)
+    rule = as_rule(rule, 2).centred
     L = as_number(lipschitz, "lipschitz", 0, strict=True)
     epsilon = as_number(epsilon, "epsilon", 0, strict=True)
     if not 3 * epsilon - 1e-12 <= low <= high <= 1 - 4 * epsilon + 1e-12:

@@ -46,19 +46,19 @@ def beat_fixed_point(rule: ScoringRule, fixed_point: Sequence[float]) -> Beaten:
     threshold to 1; the paper's α is 1 − slope.
     """
     point = np.array(as_point(fixed_point, name="fixed point"))
-    as_strict_rule(rule, len(point))
+    centred = as_strict_rule(rule, len(point)).centred
     if point.min() <= 0:
         raise InputError(
             f"The fixed point {show(point)} is on a face; every entry must be above 0."
         )
     options = towards_corners(point, 0.5)
-    report = options[rule.potential(options).argmax()]
-    honest, bold, missed = rule.expected_score([point, report, report], [point, report, point])
+    report = options[centred.potential(options).argmax()]
+    honest, bold, missed = centred.expected_score([point, report, report], [point, report, point])
     # The report's score is linear in the slope: `missed` at slope 0 and `bold` at slope 1.
     threshold = float((honest - missed) / (bold - missed))
     f = Affine(point.tolist(), (1 + threshold) / 2)
-    gain = float(rule.expected_score(report, f(report)) - honest)
-    return Beaten(rule, f, report, gain, threshold, float(honest))
+    gain = float(centred.expected_score(report, f(report)) - honest)
+    return Beaten(rule, f, report, gain, threshold, float(honest) + rule.offset)
 
 
 def ramp(rule: ScoringRule, zeta: float, epsilon: float) -> PiecewiseLinear:
@@ -70,7 +70,7 @@ def ramp(rule: ScoringRule, zeta: float, epsilon: float) -> PiecewiseLinear:
     as_strict_rule(rule, 2)
     zeta = as_number(zeta, "zeta", 1e-9, 0.5)
     lift = as_number(epsilon, "epsilon", 1e-12, 1) * (1 - zeta)
-    low, high = rule.potential(binary([zeta / 4, 1 - zeta / 4]))
+    low, high = rule.centred.potential(binary([zeta / 4, 1 - zeta / 4]))
     if low >= high - 1e-12 * abs(high):
         return PiecewiseLinear((0, 1 - zeta, 1), (lift, 1 - zeta, 1 - zeta))
     return PiecewiseLinear((0, zeta, 1), (zeta, zeta, 1 - lift))
@@ -94,15 +94,16 @@ def rank_fixed_points(rule: ScoringRule, f: ResponseMap) -> Ranking:
 
     By Proposition 4, under a strictly proper rule the first is extreme.
     """
-    as_rule(rule, as_map(f).n)
+    centred = as_rule(rule, as_map(f).n).centred
     points = np.vstack([np.empty((0, f.n)), *(entry.corners for entry in fixed_points(f))])
-    scores = rule.potential(points)
+    scores = centred.potential(points)
     order = np.argsort(-scores, kind="stable")
     points, scores = points[order], scores[order]
-    blur = np.abs(rule.potential(towards_corners(points[:1], _BLUR)) - scores[:1]).max(initial=0)
+    blur = np.abs(centred.potential(towards_corners(points[:1], _BLUR)) - scores[:1]).max(initial=0)
     tie = blur + 8 * rule.noise * np.abs(scores[:1])
     extreme = [
         len(points) == 1 or distance(nearest_mixture(np.delete(points, i, axis=0), p), p) > 1e-7
         for i, p in enumerate(points)
     ]
-    return Ranking(points, scores, np.array(extreme, dtype=bool), scores >= scores[:1] - tie)
+    best = scores >= scores[:1] - tie
+    return Ranking(points, scores + rule.offset, np.array(extreme, dtype=bool), best)

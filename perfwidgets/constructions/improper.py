@@ -1,11 +1,13 @@
 """What becomes of Theorem 1 when G is not convex."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..core.inputs import as_number
 from ..core.simplex import Array, dot
+from ..intervals.algebra import Expr
 from ..rules import ScoringRule
 
 
@@ -29,6 +31,9 @@ class Humped(ScoringRule, home="pw.constructions"):
     @property
     def strict(self) -> bool:
         return self.proper
+
+    def expression(self, p: Sequence[Expr]) -> Expr:
+        return p[0] ** 2 + p[1] ** 2 + 16 * self.height * (p[0] * p[1]) ** 2
 
     def raw_potential(self, p: Array) -> Array:
         return dot(p, p) + 16 * self.height * p.prod(axis=-1) ** 2

@@ -12,6 +12,8 @@ from ..core.errors import InputError
 from ..core.inputs import as_array, as_count, as_number
 from ..core.progress import Progress, no_progress
 from ..core.simplex import Array, Seed, binary
+from ..intervals.algebra import Expr, weighted
+from ..intervals.functions import piecewise
 from ..maps.base import SmoothMap, slope_jacobian
 from ..rules import ScoringRule
 from ..solver.optimum import solve
@@ -53,6 +55,13 @@ class SmoothCurve(SmoothMap, home="pw.constructions"):
     @property
     def lipschitz(self) -> float:
         return float(np.abs(_extremes(self._curve.derivative())).max())
+
+    def expressions(self, p: Sequence[Expr]) -> list[Expr]:
+        knots, pieces = self._curve.x.tolist(), []
+        for x, coefficients in zip(knots, self._curve.c.T.tolist(), strict=False):
+            pieces.append(weighted((c, (p[0] - x) ** (3 - k)) for k, c in enumerate(coefficients)))
+        q = piecewise(p[0], knots[1:-1], pieces)
+        return [q, 1 - q]
 
     def raw_belief(self, p: Array) -> Array:
         return binary(self._curve(p[..., 0]).clip(0, 1))

@@ -62,3 +62,15 @@ def _call_once(fn: Callable[[Any], Any], arguments: Array, shape: tuple[int, ...
             f"function gives shape {values.shape}, not {(len(arguments), *shape)}. {advice}"
         )
     return values
+
+
+def require_repeatable(evaluate: Callable[[Array], Array], points: Array, name: str) -> None:
+    """Refuse a function that gives other values when it is asked again."""
+    first, second = evaluate(points), evaluate(points)
+    same = np.isclose(first, second, rtol=1e-12, atol=0, equal_nan=True).reshape(len(points), -1)
+    if not same.all():
+        k = same.all(axis=1).argmin()
+        raise InputError(
+            f"{name} is noisy: at {show(points[k])} it gave {show(first[k], 8)} and then "
+            f"{show(second[k], 8)}. Give it a fixed seed on every call, or use its mean."
+        )

@@ -1,6 +1,7 @@
 """What rules and maps share: they are frozen dataclasses that print as the code that makes them."""
 
-from typing import Any, ClassVar
+from copy import copy
+from typing import Any, ClassVar, Self
 
 from .errors import InputError
 
@@ -30,6 +31,16 @@ class Value:
                 f"{type(self).__name__} is a Python class, which cannot be written out."
             )
         return repr(self)
+
+    def snapshot(self) -> Self:
+        """Return an equal object that will not change when a variable that its code reads does."""
+        return self
+
+    def _twin(self, **hidden: Any) -> Self:
+        """Return an equal object that differs in what is no field."""
+        twin = copy(self)
+        twin._store(**hidden)
+        return twin
 
     def _store(self, **fields: Any) -> None:
         """Replace fields by their checked forms, from `__post_init__`."""

@@ -14,6 +14,7 @@ from ..rules import ScoringRule
 from ..rules.base import as_rule, as_strict_rule
 from ..solver.optimum import Solution
 from .path import MAX_STEPS, Path
+from .rest import short_of_fixed_point
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,16 +37,19 @@ def oracle_game(rule: ScoringRule, f: ResponseMap, report: ArrayLike, model: Arr
     moves = np.array([as_point(report, f.n), as_point(model, f.n, "model")])
     responses = np.array([moves[1], f(moves[0])])
     payoffs = rule.expected_score(moves, responses)
-    honest = rule.potential(responses)
-    gains = np.maximum(denoised(honest - payoffs, honest), 0)
-    settled = distance(moves, responses) < 1e-8 if rule.strict else gains < 1e-9
+    honest = rule.centred.potential(responses)
+    gains = np.maximum(denoised(honest - rule.centred.expected_score(moves, responses), honest), 0)
+    settled = distance(moves, responses) < 1e-8 if rule.strict else gains <= 1e-9 * rule.span(f.n)
     return Position(moves, payoffs, responses, gains, bool(settled.all()))
 
 
 def leader_game(solution: Solution, report: ArrayLike) -> Position:
     """Judge a report made first. The modeller answers f(p), so the best move is the optimum."""
     after = oracle_game(solution.rule, solution.f, report, solution.f(report))
-    gain = max(float(denoised(solution.score - after.payoffs[0], solution.score)), 0)
+    best, own = solution.rule.centred.expected_score(
+        [solution.report, after.moves[0]], [solution.belief, after.moves[1]]
+    )
+    gain = max(float(denoised(best - own, best)), 0)
     responses = np.array([solution.report, after.moves[1]])
     return Position(after.moves, after.payoffs, responses, np.array([gain, 0]), gain == 0)
 
@@ -64,4 +68,5 @@ def best_response_play(
     for _ in range(as_count(steps, "steps", 1, MAX_STEPS)):
         q.append(f.raw_belief(p[-1]))
         p.append(q[-2] if simultaneous else q[-1])
-    return Path(np.array(p)), Path(np.array(q))
+    pulled = short_of_fixed_point(f, np.array([p[-1], q[-1]])).tolist()
+    return Path(np.array(p), pulled=pulled[0]), Path(np.array(q), pulled=pulled[1])

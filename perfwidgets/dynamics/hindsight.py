@@ -49,8 +49,9 @@ class Steady(NamedTuple):
 def steady_regret(rule: ScoringRule, f: ResponseMap, reports: ArrayLike) -> Steady:
     """Return S(p, f(p)), and how much more the report f(p) would earn on the same outcomes."""
     beliefs = as_map(f)(reports)
-    score, rival = as_rule(rule).expected_score(reports, beliefs), rule.potential(beliefs)
-    return Steady(score, np.maximum(denoised(rival - score, rival), 0))
+    centred = as_rule(rule).centred
+    score, rival = centred.expected_score(reports, beliefs), centred.potential(beliefs)
+    return Steady(score + rule.offset, np.maximum(denoised(rival - score, rival), 0))
 
 
 def _draw(beliefs: Array, rng: np.random.Generator) -> Indices:
@@ -75,8 +76,8 @@ def regret(
     if (impossible := q[rounds, seen] == 0).any():
         raise InputError(f"The outcome of round {impossible.argmax()} has probability 0 under f.")
     score, expected = steady_regret(rule, f, p)
-    rival = rule.raw_scores(q)[rounds, seen]
-    realised = denoised(rival - rule.raw_scores(p)[rounds, seen], rival)
+    rival = rule.centred.raw_scores(q)[rounds, seen]
+    realised = denoised(rival - rule.centred.raw_scores(p)[rounds, seen], rival)
     series = (realised, expected, distance(p, q), score)
     return Regret(p, seen, *(np.cumsum(x / len(p)) * (len(p) / (rounds + 1)) for x in series))
 

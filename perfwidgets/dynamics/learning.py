@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +13,7 @@ from ..core.progress import Progress, no_progress
 from ..core.simplex import (
     Array,
     Indices,
+    Mask,
     Seed,
     distance,
     merge_near,
@@ -26,6 +28,7 @@ from ..rules import ScoringRule
 from ..rules.base import as_rule, as_strict_rule
 from ..solver.gradient import accuracy_term, influence_term
 from .path import MAX_STEPS, Path, Update, follow
+from .rest import short_of_fixed_point, short_of_peak
 
 Rate = float | Callable[[int], float]
 METHODS = ("retraining", "stop-gradient", "full gradient")
@@ -53,6 +56,14 @@ def _update(rule: ScoringRule, f: ResponseMap, method: str, rate: Rate) -> Updat
     return ascend
 
 
+def _pulled(rule: ScoringRule, f: ResponseMap, method: str) -> Callable[[Array], Mask]:
+    return (
+        partial(short_of_peak, rule, f)
+        if method == METHODS[2]
+        else partial(short_of_fixed_point, f)
+    )
+
+
 def repeated_risk_minimisation(
     rule: ScoringRule,
     f: ResponseMap,
@@ -61,9 +72,8 @@ def repeated_risk_minimisation(
     progress: Progress = no_progress,
 ) -> Path:
     """Report what would have scored best last time. For a strictly proper rule, p ← f(p)."""
-    return follow(
-        _update(rule, f, "retraining", 1), np.array(as_point(start, f.n)), steps, progress
-    )
+    update, pulled = _update(rule, f, METHODS[0], 1), _pulled(rule, f, METHODS[0])
+    return follow(update, pulled, np.array(as_point(start, f.n)), steps, progress)
 
 
 def gradient_ascent(
@@ -80,8 +90,9 @@ def gradient_ascent(
     With the stop-gradient the belief is held still while differentiating, which leads to fixed
     points. Without it the learner climbs S(p, f(p)), to a local optimum.
     """
-    update = _update(rule, f, METHODS[1 if stop_gradient else 2], rate)
-    return follow(update, np.array(as_point(start, f.n)), steps, progress)
+    method = METHODS[1 if stop_gradient else 2]
+    update, pulled = _update(rule, f, method, rate), _pulled(rule, f, method)
+    return follow(update, pulled, np.array(as_point(start, f.n)), steps, progress)
 
 
 def online_learning(
@@ -105,7 +116,8 @@ def online_learning(
         seen = rng.multinomial(batch, belief / belief.sum()) / batch
         return project(p + size(t) / (1 + t) ** decay * accuracy_term(rule, p, seen))
 
-    return follow(update, np.array(as_point(start, f.n)), steps, progress)
+    pulled = _pulled(rule, f, METHODS[1])
+    return follow(update, pulled, np.array(as_point(start, f.n)), steps, progress, random=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,6 +150,7 @@ def basins(
         active = active[stride >= 1e-9]
         if not len(active):
             break
+    resting[resting] = ~_pulled(rule, f, method)(ends[resting])
     labels, rested = np.full(len(first), -1), np.flatnonzero(resting)
     rested = rested[np.lexsort(-ends[rested].round(3).T[::-1])]
     attractors, labels[rested] = merge_near(ends[rested], 2e-3)

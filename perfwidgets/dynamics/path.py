@@ -7,7 +7,7 @@ import numpy as np
 
 from ..core.inputs import as_count, show
 from ..core.progress import Progress
-from ..core.simplex import Array, distance
+from ..core.simplex import Array, Mask, distance
 
 MAX_STEPS = 1_000_000
 Update = Callable[[int, Array], Array]
@@ -19,11 +19,14 @@ class Path:
     """The `reports`, shaped (steps + 1, n) and starting with the first.
 
     `diverged` is true if an update was undefined, as when a step lands on a face where the
-    gradient is infinite. The path then stays where it was.
+    gradient is infinite. The path then stays where it was. If it is `pulled`, the learner is not
+    where it would rest, however small its steps are. A `random` path repeats now and then by luck.
     """
 
     reports: Array
     diverged: bool = False
+    pulled: bool = False
+    random: bool = False
 
     @property
     def last(self) -> Array:
@@ -33,10 +36,19 @@ class Path:
     @property
     def period(self) -> int | None:
         """After how many steps the end repeats to within 1e-6: 1 at rest, None if it does not."""
-        gaps = distance(self.reports[-2:-66:-1], self.last)
-        # A slowly dying oscillation also repeats after two steps, but is no cycle.
-        repeats = np.flatnonzero((gaps < 1e-6) & ((gaps <= 1e-3 * gaps[:1]) | (gaps[:1] < 1e-6)))
-        return int(repeats[0]) + 1 if len(repeats) and not self.diverged else None
+        end, checked = self.reports[:-130:-1], 32 if self.random else 1
+        lags = np.arange(1, min(len(end) - checked, 64) + 1)
+        if self.diverged or not len(lags):
+            return None
+        gaps = distance(end[lags[:, None] + np.arange(checked)], end[:checked]).max(axis=1)
+        if gaps[0] < 1e-6:
+            return None if self.pulled else 1
+        # A dying oscillation also nearly repeats, but over the last quarter it has shrunk.
+        for lag in lags[gaps < 1e-6 * np.minimum(1e3 * gaps[0], 1)]:
+            earlier = len(self.reports) - 1 - max(len(self.reports) // (4 * lag), 1) * lag
+            if distance(self.reports[earlier], self.last) < 1e-3 * gaps[0]:
+                return int(lag)
+        return None
 
     @property
     def ending(self) -> str:
@@ -49,7 +61,14 @@ class Path:
         return f"<{len(self.reports) - 1} steps, {self.ending}, ending at {show(self.last)}>"
 
 
-def follow(update: Update, start: Array, steps: int, progress: Progress) -> Path:
+def follow(
+    update: Update,
+    pulled: Callable[[Array], Mask],
+    start: Array,
+    steps: int,
+    progress: Progress,
+    random: bool = False,
+) -> Path:
     """Apply an update again and again."""
     reports = np.tile(start, (as_count(steps, "steps", 1, MAX_STEPS) + 1, 1))
     for t in range(steps):
@@ -59,4 +78,4 @@ def follow(update: Update, start: Array, steps: int, progress: Progress) -> Path
         if np.isnan(reports[t + 1, 0]):
             reports[t + 1 :] = reports[t]
             return Path(reports, diverged=True)
-    return Path(reports)
+    return Path(reports, pulled=bool(pulled(reports[-1:])[0]), random=random)

@@ -1,21 +1,21 @@
 """A question that checks its answer, in a widget or through `check`."""
 
-import math
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from html import escape
 from typing import Any, Unpack
 
 import ipywidgets as w
 
 from ..core.errors import InputError
-from ..core.inputs import as_number, printable
-from ..core.typed_numbers import read_number
+from ..core.inputs import printable
 from ..widgets.base import text
 from ..widgets.base.component import Component, Options, box, set_visible
 from ..widgets.base.input import inputs_in
 from ..widgets.inputs import controls
+from .numbers import judge_number
 
 Judge = Callable[[Any], Any]
 
@@ -90,23 +90,13 @@ class Exercise(Component):
     ) -> "Exercise":
         """Ask for a number within `tolerance` of the answer, or of any of several.
 
-        `mistakes` gives a sentence for each likely wrong number. 0.25, 25% and 1/4 all read alike.
+        `mistakes` gives a sentence for each likely wrong number. 0.25, 25% and 0.5^2 read alike.
         """
         answers = [float(x) for x in (answer if isinstance(answer, Iterable) else [answer])]
-
-        def judge(value: Any) -> bool | str:
-            x = read_number(value) if isinstance(value, str) else as_number(value, "The answer")
-            miss = min(abs(x - right) for right in answers)
-            if miss <= tolerance * (1 + 1e-9):
-                return True
-            near = [m for m in mistakes or {} if math.isclose(x, m, abs_tol=tolerance * 1.001)]
-            if near and mistakes:
-                return mistakes[min(near, key=lambda mistake: abs(mistake - x))]
-            return miss <= 6 * tolerance and f"Close: it must be within {tolerance:g}."
-
-        return cls(
-            question, controls.text_box("Your answer", "a number"), judge, hints, praise, **options
-        )
+        judge = partial(judge_number, answers, tolerance, mistakes or {})
+        asked = f"{question} Answer to within {tolerance:g}." if tolerance else question
+        entry = controls.text_box("Your answer", "a number, such as 0.42 or 0.3*sqrt(2)")
+        return cls(asked, entry, judge, hints, praise, **options)
 
     @classmethod
     def choice(

@@ -35,7 +35,7 @@ def affine_optima(
     Of tied optima it returns the one with the largest p1. All the problems share one table of
     scores, which makes this hundreds of times faster than solving them one by one.
     """
-    as_rule(rule, 2)
+    rule = as_rule(rule, 2).centred
     a, s = np.broadcast_arrays(_shares(slopes, "slopes"), _shares(fixed_points, "fixed points"))
     t, points = line_grid(not rule.bounded(2))
     kept = (np.abs(t) > 6) | ((points[:, 0] * 512) % 1 == 0)

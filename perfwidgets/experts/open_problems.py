@@ -13,6 +13,7 @@ from ..core.inputs import as_distribution, as_number, as_outcomes
 from ..core.progress import Progress, no_progress, stage
 from ..core.simplex import Array, Indices
 from ..rules import ScoringRule, Spherical
+from ..rules.base import as_rule
 from ..solver.search import maximise
 from .adversaries import near_tie, worst_case
 from .majority import SPHERICAL_FACTOR, as_sequence
@@ -99,6 +100,7 @@ def weighted_score_update(
 def outcome_losses(rule: ScoringRule, reports: ArrayLike) -> Array:
     """Return the loss from 0 to 1 that each report would bring under each of its outcomes."""
     p = as_distribution(reports)
+    rule = as_rule(rule).centred
     low, high = score_range(rule, p.shape[-1])
     return ((high - rule.raw_scores(p)) / (high - low)).clip(0, 1)
 

@@ -137,7 +137,7 @@ class ScoreUpdate(UpdateRule):
 
     @cached_property
     def _range(self) -> tuple[float, float]:
-        return score_range(self.rule, 2)
+        return score_range(self.rule.centred, 2)
 
     @property
     def name(self) -> str:
@@ -153,7 +153,7 @@ class ScoreUpdate(UpdateRule):
 
     def raw_loss(self, p: Array, r: Any) -> Array:
         # With the outcome as the slowest axis in memory, each step runs over long rows.
-        scores = self.rule.raw_scores(np.moveaxis(np.array([p, 1 - p]), 0, -1))
+        scores = self.rule.centred.raw_scores(np.moveaxis(np.array([p, 1 - p]), 0, -1))
         low, high = self._range
         return ((high - np.where(r, scores[..., 0], scores[..., 1])) / (high - low)).clip(0, 1)
 

@@ -141,15 +141,15 @@ def _logarithmic(node: Node) -> bool:
 
 def _product(node: Node, factors: list[Jet]) -> Jet:
     product = reduce(Jet.__mul__, factors)
-    if np.isnan(product.value).any():
+    if not np.isfinite(product.value).all():
         value = reduce(
             np.multiply,
             (
-                factor.value.clip(-1e3, 1e3) if _logarithmic(part) else factor.value
+                factor.value.clip(-1e3, 1e3) if _logarithmic(part) else _in_domain(factor.value)
                 for part, factor in zip(node.parts, factors, strict=True)
             ),
         )
-        value = np.where(np.isnan(product.value) & (value == 0), 0, product.value)
+        value = np.where(~np.isfinite(product.value) & (value == 0), 0, product.value)
         return Jet((value, *product.terms[1:]))
     return product
 
@@ -164,6 +164,10 @@ def _apply(node: Node, parts: list[Jet]) -> Jet:
         options = parts if len(parts) > 1 else first.entries()
         return reduce(_larger, options) if op == "max" else -reduce(_larger, [-x for x in options])
     match op:
+        case "between":
+            x, y, z = (part.value for part in parts)
+            one, other = (_TESTS[sign] for sign in node.shown.split())
+            return first.constant(one(x, y) & other(y, z))
         case "+":
             return reduce(Jet.__add__, parts)
         case "*":

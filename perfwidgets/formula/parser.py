@@ -8,15 +8,21 @@ from dataclasses import replace
 import numpy as np
 
 from ..core.errors import InputError
+from ..core.inputs import as_number
+from ..core.sampling import probe
+from ..core.simplex import Array
 from .jets import CURVES, evaluate
 from .tokens import MAX_LENGTH, Token, tokenize
-from .tree import COMPARISONS, Node, name_in_latex
+from .tree import COMPARISONS, TESTS, Node
+from .typesetting import name_in_latex, number_in_latex
 
 MAX_DEPTH = 50
 _REDUCERS = ("sum", "norm", "softmax")
-FUNCTIONS = (*CURVES, *_REDUCERS, "min", "max", "clip", "where", "pow", "frac")
+_INVERSES = {"tan": "arctan", "exp": "ln", "ln": "exp", "logit": "sigmoid", "sigmoid": "logit"}
+FUNCTIONS = (*CURVES, *_REDUCERS, "Σ", "min", "max", "clip", "where", "pow", "frac")
+_ONE = Node("number", value=1, shown="1")
 _KEYWORDS = ("if", "else", "and", "or")
-RESERVED = (*FUNCTIONS, *_KEYWORDS, "e", "pi", "log")
+RESERVED = (*FUNCTIONS, *_KEYWORDS, "e", "pi", "π", "log")
 _CLOSERS = {"(": ")", "{": "}", "[": "]"}
 _HEAD = re.compile(r"[\s$]*(?:[fGqy](?:_?1|₁)?)\s*(?:\(\s*([^()=]*?)\s*\))?\s*=(?!=)")
 _DECIMAL_COMMA = re.compile(r"(?<![\w.^])\d+,\d+(?![\d.])")
@@ -29,7 +35,7 @@ def parse(text: str, n: int, parameters: Mapping[str, float]) -> Node:
         raise InputError(f"The formula has {len(text):,} characters; the limit is {MAX_LENGTH:,}.")
     leaves = {
         "e": Node("number", value=math.e, shown="e"),
-        "pi": Node("number", value=math.pi, shown=r"\pi "),
+        **dict.fromkeys(("pi", "π"), Node("number", value=math.pi, shown=r"\pi")),
         "p_i": Node("reports", shown="p_i", size=n, varies=True),
     }
     for i in range(n):
@@ -44,6 +50,23 @@ def parse(text: str, n: int, parameters: Mapping[str, float]) -> Node:
     tokens = tokenize(text, {*leaves, *FUNCTIONS, *_KEYWORDS}, head.end() if head else 0)
     parser = _Parser(tokens, leaves, n, bool(_DECIMAL_COMMA.search(text)))
     return parser.joined(parser.items("end"))
+
+
+def read_constant(text: str) -> float:
+    """Return the value of a formula in which the report does not occur, such as 0.105*sqrt(2)."""
+    tree = parse(text, 2, {})
+    if tree.varies or tree.size > 1 or tree.op in TESTS:
+        raise InputError(f"{text.strip()[:40]!r} is not a number.")
+    return as_number(float(_values(tree, 2)[0, 0]), "The number")
+
+
+def _values(node: Node, n: int) -> Array:
+    return evaluate(node, 0.9 * probe(n)[-8:] + 0.1 / n).value
+
+
+def _changes(node: Node, n: int) -> bool:
+    values = _values(node, n)
+    return not np.allclose(values, values[:, :1], rtol=1e-12, atol=1e-14)
 
 
 class _Parser:
@@ -84,9 +107,8 @@ class _Parser:
         return node
 
     def build(self, op: str, *parts: Node, size: int | None = None) -> Node:
-        tests = (*COMPARISONS, "and", "or")
         conditions = len(parts) if op in ("and", "or") else int(op == "if")
-        if any((part.op in tests) != (i < conditions) for i, part in enumerate(parts)) and (
+        if any((part.op in TESTS) != (i < conditions) for i, part in enumerate(parts)) and (
             conditions or op not in ("*", "+")
         ):
             raise InputError("Write a condition like this: 0.9 if p > 0.4 else 0.1.")
@@ -127,7 +149,7 @@ class _Parser:
         node = self.condition()
         if not self.take("if"):
             return node
-        test = self.condition()
+        test = self.nested(self.condition)
         self.expect("else")
         return self.build("if", test, node, self.nested(self.choice))
 
@@ -139,13 +161,18 @@ class _Parser:
 
     def comparison(self) -> Node:
         left = self.sum()
-        if not (sign := self.take(*COMPARISONS)):
+        if not (sign := self.comparison_sign()):
             return left
         middle = self.sum()
-        node = self.build(sign, left, middle)
-        if sign := self.take(*COMPARISONS):
-            return self.build("and", node, self.build(sign, middle, self.sum()))
-        return node
+        if second := self.comparison_sign():
+            return replace(
+                self.build("between", left, middle, self.sum()), shown=f"{sign} {second}"
+            )
+        return self.build(sign, left, middle)
+
+    def comparison_sign(self) -> str:
+        # Outside all brackets and conditions, "p = …" is more likely meant as a definition.
+        return "==" if self.depth and self.take("=") else self.take(*COMPARISONS)
 
     def sum(self) -> Node:
         terms = [self.product()]
@@ -161,7 +188,7 @@ class _Parser:
         token = self.next
         if token.kind in ("|", "‖"):
             return token.kind != self.open_bar
-        return token.kind in ("number", *_CLOSERS) or (
+        return token.kind in ("number", "|(", "‖(", *_CLOSERS) or (
             token.kind == "name" and token.text not in _KEYWORDS
         )
 
@@ -171,8 +198,8 @@ class _Parser:
             f"Write it like {first} or like {second}."
         )
 
-    def product(self) -> Node:
-        factors = [self.signed()]
+    def product(self, first: Node | None = None) -> Node:
+        factors = [first or self.signed()]
         while (sign := self.take("*", "/")) or self.factor_follows():
             if not sign and factors[-1].op == "over":
                 raise self.two_readings("(1/2)p", "1/(2p)")
@@ -186,7 +213,9 @@ class _Parser:
         if sign := self.take("-", "+"):
             node = self.nested(self.signed)
             return self.build("neg", node) if sign == "-" else node
-        base = self.atom()
+        return self.raised(self.atom())
+
+    def raised(self, base: Node) -> Node:
         if not self.take("^"):
             return base
         exponent = self.nested(self.signed)
@@ -200,11 +229,10 @@ class _Parser:
         if self.take("number"):
             if math.isinf(token.value):
                 raise InputError(f"{token.text[:20]} is past the limit of about 10^308.")
-            shown = re.sub(r"e\+?(-?)0*(\d+)", r"{\\cdot}10^{\1\2}", f"{token.value:.12g}")
-            return Node("number", value=token.value, shown=shown)
+            return Node("number", value=token.value, shown=number_in_latex(token.value))
         if opener := self.take(*_CLOSERS):
             return self.nested(lambda: self.joined(self.items(_CLOSERS[opener])))
-        if bar := self.take("|", "‖"):
+        if bar := self.take("|", "‖", "|(", "‖("):
             return self.nested(lambda: self.between_bars(bar))
         if name := self.take(*FUNCTIONS):
             return self.nested(lambda: self.call(name))
@@ -223,28 +251,84 @@ class _Parser:
     def between_bars(self, bar: str) -> Node:
         outer, self.open_bar = self.open_bar, bar
         inner = self.sum()
-        self.expect(bar)
+        self.expect(bar.replace("(", ")"))
         self.open_bar = outer
-        if bar == "‖" or (inner.op == "abs" and inner.size > 1):  # ‖p‖ or ||p||
-            return self.function("norm", [inner if bar == "‖" else inner.parts[0]])
+        if "‖" in bar or (inner.op == "abs" and inner.size > 1):  # ‖p‖ or ||p||
+            return self.function("norm", [inner if "‖" in bar else inner.parts[0]])
         return self.build("abs", inner)
 
     def call(self, name: str) -> Node:
         if name == "frac":
-            return self.build("*", self.atom(), self.build("over", self.atom()))
-        power = self.atom() if self.take("^") else None  # sin²p
-        outer, self.in_sum = self.in_sum, self.in_sum or name == "sum"
+            return self.build("*", self.bracketed(), self.build("over", self.bracketed()))
+        if name in ("sum", "Σ"):
+            outer, self.in_sum = self.in_sum, True
+            node = self.summation(operator=name == "Σ")
+            self.in_sum = outer
+            return node
+        power = self.nested(self.exponent_of_name) if self.take("^") else None  # sin²p
+        if power and not power.varies and _values(power, self.n).max() == -1:
+            if name not in _INVERSES:
+                raise InputError(
+                    f"The inverse of {name} is not known. For 1 over it, write 1/{name}(p)."
+                )
+            name, power = _INVERSES[name], None
         if opener := self.take(*_CLOSERS):
             arguments = self.items(_CLOSERS[opener])
-        elif name == "sum":
-            arguments = [self.product()]
+            if (
+                (name, opener) == ("sqrt", "[")
+                and not arguments[0].varies
+                and self.factor_follows()
+            ):
+                return self.build(
+                    "^",
+                    self.atom(),
+                    self.build("*", _ONE, self.build("over", self.joined(arguments))),
+                )
         else:
             arguments = [self.signed()]
             if self.factor_follows() and self.next.text not in FUNCTIONS:
                 raise self.two_readings(f"{name}(2p)", f"{name}(2) * p")
-        self.in_sum = outer
         node = self.function(name, arguments)
         return self.build("^", node, power) if power else node
+
+    def bracketed(self) -> Node:
+        if self.next.kind not in _CLOSERS:
+            raise self.unexpected(r"a brace, as in \frac{1}{2},")
+        return self.atom()
+
+    def exponent_of_name(self) -> Node:
+        return self.build("neg", self.atom()) if self.take("-") else self.atom()
+
+    def summation(self, operator: bool) -> Node:
+        """Read what is summed. The word sum takes its brackets, and Σ the whole product."""
+        if self.next.kind not in _CLOSERS:
+            return self.function("sum", [self.product()])
+        spaced = self.next.place > self.tokens[self.at - 1].place + len("sum")
+        bracket = self.atom()
+        if self.next.kind == "^":
+            return self.power_of_bracket(bracket, operator, operator or spaced)
+        if not operator:
+            return self.function("sum", [bracket])
+        after = self.at
+        terms = self.product(bracket)
+        more = terms is not bracket and any(part.size > 1 for part in terms.parts[1:])
+        if more and not any(token.text == "p_i" for token in self.tokens[after : self.at]):
+            raise self.two_readings("sum(p_i^2) * p", "sum(p_i^2 * p_i)")
+        return self.function("sum", [terms])
+
+    def power_of_bracket(self, bracket: Node, operator: bool, loose: bool) -> Node:
+        """Read Σ(x)^2 in the one way that is not a constant, and sum(x)^2 as a power of the sum."""
+        place = self.at
+        raised = self.raised(bracket)
+        inside = self.function("sum", [raised])
+        outside = self.build("^", self.function("sum", [bracket]), raised.parts[1])
+        inside_varies, outside_varies = (_changes(x, self.n) for x in (inside, outside))
+        if operator and not outside_varies:
+            return self.function("sum", [self.product(raised)])
+        if not inside_varies or (outside_varies and not loose):
+            return outside
+        self.at = place
+        raise self.two_readings("sum((1 - p_i)^2)", "(sum(1 - p_i))^2")
 
     def function(self, name: str, arguments: list[Node]) -> Node:
         count = len(arguments)

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from ..core.errors import InputError
+from .typesetting import name_in_latex
 
 MAX_LENGTH = 2000
 _SIGNS = {
@@ -14,24 +15,29 @@ _SIGNS = {
     **dict.fromkeys(("≥", r"\ge", r"\geq"), ">="),
     **dict.fromkeys(("÷", "⁄"), "/"),
     **dict.fromkeys(("‖", r"\|"), "‖"),
-    "**": "^",
+    **{"**": "^", r"\lt": "<", r"\gt": ">", r"\begin{cases}": "(", r"\end{cases}": ")"},
+    **{r"\left|": "|(", r"\right|": "|)", r"\left\|": "‖(", r"\right\|": "‖)", "\\\\": "else"},
 }
 _SYNONYMS = {
     **{"log": "ln", "atan": "arctan", "expit": "sigmoid", "logistic": "sigmoid", "√": "sqrt"},
-    **{"minimum": "min", "maximum": "max", "Σ": "sum", "∑": "sum", "π": "pi", "P": "p"},
-    **{"dfrac": "frac", "tfrac": "frac", "sum_i": "sum"},
+    **{"minimum": "min", "maximum": "max", "P": "p"},
+    **{"dfrac": "frac", "tfrac": "frac"},
 }
 _FRACTIONS = {"½": 1 / 2, "⅓": 1 / 3, "⅔": 2 / 3, "¼": 1 / 4, "¾": 3 / 4}
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉ᵢ", "0123456789i")
 _TOKEN = re.compile(
     r"""
-    (?P<skip>[\s$\u200b\ufeff]+|\\(?:left|right)(?![a-z])|\\[,;!\ ]|(?:numpy|np|math)\.)
+    (?P<skip>[\s$\u200b\ufeff]+|\\(?:left|right)(?![a-z|]|\\\|)|\\[,;!\ ]|(?:numpy|np|math)\.
+        |\\(?:text|display)style|&\s*(?:\\text\{\s*otherwise\s*\}|(?=\\text\{\s*if)))
+    |(?P<dotted>(?<![\w.^·])[0-9]+[·∙⋅](?!10\s*(?:\^|\*\*|[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]))[0-9]+(?![0-9.]))
     |(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?:\s*\\?%)?|[½⅓⅔¼¾])
     |(?P<raised>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)
-    |(?P<sign>\*\*|[<>=]=|\\(?:cdot|times|leq?|geq?)(?![a-z])|\\\|
+    |(?P<sign>\*\*|[<>=]=|\\(?:cdot|times|leq?|geq?|lt|gt)(?![a-z])|\\\\
+        |\\(?:left|right)\\?\||\\\||\\(?:begin|end)\{cases\}
         |[-+*/^(){}\[\]|‖,;<>=−–—‐‑·×⋅∙∗÷⁄≤≥])
-    |(?P<name>[Σ∑](?:_i|ᵢ)?|√|\\?[A-Za-zα-ω_](?:_\{(?:[0-9]+|i)\}|[A-Za-zα-ω_0-9₀-₉ᵢ])*)
+    |(?P<name>(?:[Σ∑]|\\sum|sum(?=_))(?:_i|_\{i\}|ᵢ)?|√
+        |\\(?:operatorname|mathit|mathrm|text)\{\s*[\w\\]+\s*\}(?:_\{[0-9]+\})?|\\?[A-Za-zα-ω_](?:_\{(?:[0-9]+|i)\}|[A-Za-zα-ω_0-9₀-₉ᵢ])*)
     """,
     re.VERBOSE,
 )
@@ -70,8 +76,12 @@ def _number(text: str, place: int) -> Token:
 
 def _names(word: str, known: Collection[str], place: int) -> list[Token]:
     """Read a run of letters as one name or, as in "plnp", as the only names that spell it."""
-    plain = re.sub(r"[\\{}]", "", word.replace("ᵢ", "_i").translate(_LOWERED))
-    plain = "sum" if plain[0] in "Σ∑" else plain
+    if re.match(r"[Σ∑]|\\sum|sum_", word) or word == r"\pi":
+        return [Token("name", "π" if word == r"\pi" else "Σ", place)]
+    plain = word.replace("ᵢ", "_i").translate(_LOWERED)
+    plain = re.sub(r"\\(?:operatorname|mathit|mathrm|text)(?=\{)|[\\{}\s]", "", plain)
+    if plain not in known and (same := [x for x in known if name_in_latex(x) == word]):
+        return [Token("name", min(same), place)]
     for spelling in (plain, plain.lower() if len(plain) > 2 else plain):
         name = spelling if spelling in known else _SYNONYMS.get(spelling, spelling)
         if name in known:
@@ -99,7 +109,18 @@ def tokenize(text: str, known: Collection[str], start: int = 0) -> list[Token]:
         word, at = found[0], found.end()
         if found.lastgroup == "number":
             tokens.append(_number(word, place))
+        elif found.lastgroup == "dotted":
+            whole, rest = re.split("[·∙⋅]", word)
+            if whole != "0":
+                raise InputError(
+                    f"{word} has two readings. Write {whole}.{rest} or {whole}*{rest}."
+                )
+            tokens.append(_number(f"0.{rest}", place))
         elif found.lastgroup == "raised":
+            if text[at : at + 1] == "√":
+                raise InputError(
+                    f"{word}√ has two readings. Write it like p^(1/3) or like p^3 * √p."
+                )
             digits = word.translate(_RAISED)
             minus = [Token("-", "-", place)] if digits[0] == "-" else []
             tokens += [
@@ -110,7 +131,10 @@ def tokenize(text: str, known: Collection[str], start: int = 0) -> list[Token]:
                 Token("}", word, place),
             ]
         elif found.lastgroup == "sign":
-            tokens.append(Token(_SIGNS.get(word, word), word, place))
+            sign = _SIGNS.get(word, word)
+            tokens.append(
+                Token("name", sign, place) if sign == "else" else Token(sign, word, place)
+            )
         elif found.lastgroup == "name":
             tokens += _names(word, known, place)
     return [*tokens, Token("end", "", len(text) + 1)]

@@ -10,13 +10,17 @@ import numpy as np
 
 from ..core.errors import InputError
 from ..core.inputs import as_number, as_outcome_count, printable
+from ..core.sampling import probe, sample
 from ..core.simplex import Array
 from ..core.value import Value
+from ..intervals.algebra import reports
+from ..intervals.thresholds import critical_parts, thresholds
+from .expressions import expressions
 from .jets import evaluate
 from .parser import RESERVED, parse
-from .tree import Node
+from .tree import TESTS, Node
 
-_ROUGH = ("abs", "min", "max", "if", "floor", "<", ">", "<=", ">=", "==")
+_ROUGH = ("abs", "min", "max", "floor", *TESTS)
 
 
 @dataclass(frozen=True, repr=False)
@@ -61,13 +65,21 @@ class Formula(Value):
     def __repr__(self) -> str:
         return printable(self.to_code())
 
-    def terms(self, p: Array, order: int) -> list[Array]:
+    def thresholds(self, singular: bool = False, starts: Array | None = None) -> Array:
+        """Return reports where it changes case or, if `singular`, meets a root, pole or log."""
+        parts = critical_parts(expressions(self.tree, reports(self.n)), singular)
+        if not parts:
+            return np.empty((0, self.n))
+        usual = sample(2).points[::16] if self.n == 2 else probe(self.n)[self.n :][:24]
+        return thresholds(parts, usual if starts is None else starts)
+
+    def terms(self, p: Array, order: int, tree: Node | None = None) -> list[Array]:
         """Return the value and derivatives, each shaped (..., size) and then n per order."""
         rows, size = p.reshape(-1, self.n), self.tree.size
         terms = [np.empty((len(rows), size, *[self.n] * k)) for k in range(order + 1)]
         step = max(200_000 // self.n ** (order + 1), 1)  # bounds the memory of each node
         for start in range(0, len(rows), step):
-            jet = evaluate(self.tree, rows[start : start + step], order)
+            jet = evaluate(tree or self.tree, rows[start : start + step], order)
             for target, term in zip(terms, jet.terms, strict=True):
                 target[start : start + step] = term.T
         return [term.reshape(*p.shape[:-1], *term.shape[1:]) for term in terms]
@@ -82,6 +94,12 @@ def with_limits(function: Callable[[Array], Array], p: Array, diverge: bool) -> 
             inward = np.arange(1, p.shape[-1] + 1) ** 0.5
             steps = np.array([1e-7, 1e-10, 1e-13])[:, None, None]
             far, near, nearest = function((1 - steps) * p[bad] + steps * inward / inward.sum())
-            falling = diverge & (near - nearest > np.maximum(0.9 * (far - near), 1e-6))
-            values[bad] = np.where(falling, -np.inf, np.nan_to_num(nearest))
+            falling = diverge & (
+                near - nearest
+                > np.maximum(0.9 * (far - near), 1e-6 * np.abs(nearest).max(axis=-1, keepdims=True))
+            )
+            # A root settles slowly, but by the same share at each step.
+            share = np.nan_to_num((nearest - near) / (near - far))
+            left = np.where((share > 0) & (share < 0.9), (nearest - near) * share / (1 - share), 0)
+            values[bad] = np.where(falling, -np.inf, np.nan_to_num(nearest + left))
     return values

@@ -1,18 +1,46 @@
 """What every response map can do, derived from f."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core import differences
 from ..core.errors import InputError
-from ..core.inputs import as_distribution
-from ..core.simplex import Array, Mask, operator_norm, tangent_part
+from ..core.inputs import as_array, as_distribution, show
+from ..core.simplex import Array, Mask, operator_norm, tangent_part, total
 from ..core.value import Value
+from ..intervals.algebra import Expr, weighted
 from .lipschitz import estimate_lipschitz
+
+_TOLERANCE = 1e-6  # wide enough for a model that works in single precision
+
+
+def checked_beliefs(reports: Array, beliefs: Array) -> Array:
+    """Return the beliefs if all are distributions; otherwise name a report where one is not."""
+    if beliefs.shape != reports.shape:
+        raise InputError(
+            f"The map gives shape {beliefs.shape} for reports of shape {reports.shape}."
+        )
+    miss = np.abs(total(beliefs) - 1)
+    lowest = beliefs.min(initial=0)
+    if lowest >= -_TOLERANCE and miss.max(initial=0) <= _TOLERANCE:
+        return beliefs if lowest == 0 else beliefs.clip(0, 1)
+    fault = np.nan_to_num(np.maximum(miss, -beliefs.min(axis=-1)), nan=np.inf)
+    worst = np.unravel_index(fault.argmax(), fault.shape)
+    p, q = reports[worst], beliefs[worst]
+    if not np.isfinite(q).all():
+        problem = "which is not a finite number" if len(q) == 2 else "which is not all finite"
+    elif miss[worst] > _TOLERANCE:
+        problem = f"which sums to {q.sum():.7g}"
+    else:
+        problem = "which leaves the simplex"
+    raise InputError(
+        f"At the report {show(p)} the map gives {show(q, 7)}, {problem}. "
+        "It must give probabilities from 0 to 1 that sum to 1."
+    )
 
 
 class ResponseMap(Value, ABC):
@@ -21,6 +49,14 @@ class ResponseMap(Value, ABC):
     A subclass is a frozen dataclass that gives `n` and `raw_belief`; it overrides the numerical
     defaults where it knows better. The `raw_` methods take float arrays of valid distributions.
     """
+
+    def __init_subclass__(cls, home: str = "") -> None:
+        super().__init_subclass__(home)
+        own = vars(cls).get("raw_belief")
+        if own and "expressions" not in vars(cls):
+            cls.expressions = ResponseMap.expressions  # type: ignore[method-assign]
+        if own and not cls.__module__.startswith("perfwidgets."):
+            cls.raw_belief = lambda self, p: checked_beliefs(p, as_array(own(self, p), "beliefs"))  # type: ignore[method-assign]
 
     @property
     @abstractmethod
@@ -57,6 +93,15 @@ class ResponseMap(Value, ABC):
         """Reports, shaped (k, n), that every search must try: kinks and narrow features."""
         return np.empty((0, self.n))
 
+    @property
+    def steep_places(self) -> Array:
+        """Reports, shaped (k, n), where the map may be steeper than a sample would show."""
+        return np.empty((0, self.n))
+
+    def expressions(self, p: Sequence[Expr]) -> list[Expr] | None:
+        """Return f in a form that can be bounded over boxes, or None if it has none."""
+        return None
+
     @staticmethod
     def from_function(
         fn: Callable[[Array], Any], n: int, vectorized: bool = False
@@ -92,6 +137,10 @@ class ResponseMap(Value, ABC):
     @abstractmethod
     def raw_belief(self, p: Array) -> Array:
         """Return f(p), shaped (..., n)."""
+
+    def raw_drift(self, p: Array) -> Array | None:
+        """Return f(p) − p, if that can be had with more digits than by subtracting."""
+        return None
 
     def raw_jacobian(self, p: Array) -> Array:
         """Return the Jacobian of any extension of f beyond the simplex, shaped (..., n, n)."""
@@ -139,11 +188,20 @@ class MatrixMap(SmoothMap):
     def lipschitz(self) -> float:
         return round(float(operator_norm(self.array)), 14)
 
+    def expressions(self, p: Sequence[Expr]) -> list[Expr]:
+        return [weighted(zip(row, p, strict=True)) for row in self.array.tolist()]
+
     def raw_belief(self, p: Array) -> Array:
         return p @ self.array.T
 
     def raw_jacobian(self, p: Array) -> Array:
         return np.broadcast_to(self.array, (*p.shape, self.n))
+
+
+def matrix_of(f: ResponseMap) -> Array | None:
+    """Return A if f(p) is Ap."""
+    plain = isinstance(f, MatrixMap) and type(f).raw_belief is MatrixMap.raw_belief
+    return cast(MatrixMap, f).array if plain else None
 
 
 def slope_jacobian(slope: Array) -> Array:

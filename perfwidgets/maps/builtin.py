@@ -3,13 +3,17 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
 from ..core.errors import InputError
 from ..core.inputs import as_array, as_distribution, as_number, as_outcome_count, as_point, show
 from ..core.simplex import Array, Mask, binary, frozen, total
+from ..intervals.algebra import Expr
+from ..intervals.functions import piecewise, softmax
 from .base import MatrixMap, ResponseMap, SmoothMap, slope_jacobian
 
 
@@ -96,6 +100,10 @@ class BankRun(SmoothMap, home="maps"):
     def _slope(x: Array) -> Array:
         return 1 - 1.5 * (3 * x**2 - 3.2 * x + 0.69)
 
+    def expressions(self, p: Sequence[Expr]) -> list[Expr]:
+        q = p[0] - 1.5 * (p[0] - 0.1) * (p[0] - 0.6) * (p[0] - 0.9)
+        return [q, 1 - q]
+
     def raw_belief(self, p: Array) -> Array:
         x = p[..., 0]
         return binary(x - 1.5 * (x - 0.1) * (x - 0.6) * (x - 0.9))
@@ -143,6 +151,14 @@ class PiecewiseLinear(ResponseMap, home="maps"):
     def _slope(self, x: Array) -> Array:
         return self._slopes[np.searchsorted(self.reports[1:-1], x)]
 
+    def expressions(self, p: Sequence[Expr]) -> list[Expr]:
+        knots = [
+            (Fraction(x), Fraction(y)) for x, y in zip(self.reports, self.beliefs, strict=True)
+        ]
+        lines = [y + (up - y) / (on - x) * (p[0] - x) for (x, y), (on, up) in pairwise(knots)]
+        q = piecewise(p[0], self.reports[1:-1], lines)
+        return [q, 1 - q]
+
     def raw_belief(self, p: Array) -> Array:
         return binary(np.interp(p[..., 0], self.reports, self.beliefs).clip(0, 1))
 
@@ -189,6 +205,9 @@ class Bandwagon(SmoothMap, home="maps"):
         # The slope is 2·strength·q1·q2, largest where the log odds come nearest to 0.
         odds = math.exp(-max(abs(self.bias[0] - self.bias[1]) - abs(self.strength), 0))
         return 2 * abs(self.strength) * odds / (1 + odds) ** 2
+
+    def expressions(self, p: Sequence[Expr]) -> list[Expr]:
+        return softmax([b + self.strength * x for b, x in zip(self.bias, p, strict=True)])
 
     def raw_belief(self, p: Array) -> Array:
         weights = np.exp(np.subtract(self.bias, max(self.bias)) + self.strength * p)

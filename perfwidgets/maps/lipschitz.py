@@ -11,8 +11,12 @@ from ..core.simplex import Array, distance, operator_norm
 _CHORDS = 16
 
 
-def estimate_lipschitz(belief: Field, jacobian: Field, n: int, landmarks: Array) -> float:
+def estimate_lipschitz(
+    belief: Field, jacobian: Field, n: int, landmarks: Array, hints: Array | None = None
+) -> float:
     """Return the steepest slope found, or ∞ at a jump or a vertical slope.
+
+    `hints` are reports where an exact `jacobian` may be steeper than anywhere on the sample.
 
     Only slopes that f really has are counted, so the estimate errs on the low side.
     """
@@ -29,6 +33,8 @@ def estimate_lipschitz(belief: Field, jacobian: Field, n: int, landmarks: Array)
         return math.inf
     spread = points[:: max(len(points) // 200, 1)]
     steep = _climb_slope(jacobian, np.vstack([(a + b) / 2, spread]))
+    if hints is not None and len(hints):
+        steep = max(steep, _climb_from(jacobian, hints))
     near_landmarks = (1 - 1e-4) * landmarks[:, None] + 1e-4 * np.eye(n)
     chords = distance(belief(near_landmarks), belief(landmarks)[:, None])
     rises = chords / np.maximum(distance(near_landmarks, landmarks[:, None]), 1e-6)
@@ -59,4 +65,15 @@ def _climb_slope(jacobian: Field, points: Array) -> float:
         norms = operator_norm(both).min(axis=0)
         best, centre = max(best, float(norms.max())), points[norms.argmax()]
         points = np.vstack([centre, (1 - reach) * centre + reach * rng.dirichlet([0.3] * n, 12)])
+    return best
+
+
+def _climb_from(jacobian: Field, points: Array) -> float:
+    """Return the largest ‖Df‖ near the steepest of the points, looking at every scale in turn."""
+    n, best = points.shape[-1], 0.0
+    reaches = np.geomspace(1e-8, 0.1, 22)[:, None, None]
+    for _ in range(7):
+        norms = operator_norm(jacobian(points))
+        best, centre = max(best, float(norms.max())), points[norms.argmax()]
+        points = np.vstack([centre, *((1 - reaches) * centre + reaches * np.eye(n))])
     return best

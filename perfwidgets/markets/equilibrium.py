@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 import pandas as pd
@@ -18,11 +18,11 @@ from ..rules import ScoringRule
 from ..rules.base import as_rule
 from ..solver.bounds import Bound, pull_bound, worst_case_ratio
 from ..solver.fixed_points import fixed_points
-from ..solver.optimum import solve
-from .responses import as_weights, balance, reply
+from ..solver.optimum import Solution, solve
+from .responses import as_weights, balance, price_of, reply
 
 TOLERANCE = 1e-9
-"""The most that any trader may gain by deviating, as a share of max(|score|, 1)."""
+"""The most that any trader may gain by deviating, as a share of what is at stake."""
 _MAX_TAKING_TURNS = 8
 
 
@@ -36,10 +36,10 @@ class Equilibrium:
     reports: Array
     gain: float
 
-    @property
+    @cached_property
     def price(self) -> Array:
         """The market's prediction: the weighted mean of the reports."""
-        return self.weights @ self.reports
+        return price_of(self.f, self.weights, self.reports)
 
     @property
     def belief(self) -> Array:
@@ -72,12 +72,19 @@ class Equilibrium:
 
 
 class Equilibria(tuple[Equilibrium, ...]):
-    """The equilibria found, in ascending order of the price's p1. There may be others."""
+    """The equilibria found, in ascending order of the price's p1. There may be others.
+
+    If they form a `continuum`, these are a few of its members.
+    """
+
+    continuum: bool = False
 
     def __str__(self) -> str:
         if not self:
             return "None found. A pure equilibrium need not exist, and the search may miss one."
-        prices = listed([show(entry.price) for entry in self])
+        prices = listed(list(dict.fromkeys(show(entry.price) for entry in self)))
+        if self.continuum:
+            return f"A continuum, which includes the prices {prices}."
         return f"{len(self)} found, at the {'price' if len(self) == 1 else 'prices'} {prices}."
 
     __repr__ = __str__
@@ -85,11 +92,11 @@ class Equilibria(tuple[Equilibrium, ...]):
 
 def _largest_gain(rule: ScoringRule, f: ResponseMap, w: Array, p: Array, tick: Progress) -> float:
     """Try a global deviation for each distinct trader, heaviest first, until one pays."""
-    price, largest = w @ p, 0.0
+    price, largest = price_of(f, w, p), 0.0
     traders = np.unique(np.column_stack([w, p]), axis=0)[::-1]
     for k, trader in enumerate(traders):
         tick(k / len(traders))
-        largest = max(largest, reply(rule, f, float(trader[0]), trader[1:], price)[1])
+        largest = max(largest, reply(rule, f, float(trader[0]), trader[1:], price, k < 8)[1])
         if largest > TOLERANCE:
             break
     return largest
@@ -144,6 +151,8 @@ def equilibria(
     """
     as_rule(rule, as_map(f).n)
     w = as_weights(weights)
+    if len(w) == 1:
+        return _alone(solve(rule, f))
     tried: list[Array] = []
     found: list[Equilibrium] = []
 
@@ -162,8 +171,29 @@ def equilibria(
             p = _take_turns(rule, f, w, p, tick)
             gain = _largest_gain(rule, f, w, p, tick)
         if gain <= TOLERANCE and is_new(p, [old.reports for old in found]):
-            found.append(Equilibrium(rule, f, w, p, gain))
-    return Equilibria(sorted(found, key=lambda entry: tuple(entry.price)))
+            found.append(Equilibrium(rule.snapshot(), f.snapshot(), w, p, gain))
+    found.sort(key=lambda entry: tuple(entry.price))
+    # Between two isolated equilibria, an arbitrary mixture is none.
+    mixtures = (
+        0.382 * a.reports + 0.618 * b.reports
+        for a, b in pairwise(found)
+        if distance(a.reports, b.reports).max() > 0.01
+    )
+    return _listed(
+        found, any(_largest_gain(rule, f, w, p, no_progress) <= TOLERANCE for p in mixtures)
+    )
+
+
+def _alone(s: Solution) -> Equilibria:
+    """One trader's equilibria are the optima, but for one that is only approached at a jump."""
+    every = (Equilibrium(s.rule, s.f, np.ones(1), p[None], 0) for p in s.optima)
+    return _listed([e for e in every if distance(e.belief, s.f(e.reports[0])) < 1e-6], s.flat)
+
+
+def _listed(found: list[Equilibrium], continuum: bool) -> Equilibria:
+    result = Equilibria(sorted(found, key=lambda entry: tuple(entry.price)))
+    result.continuum = continuum
+    return result
 
 
 def equal_traders(

@@ -8,11 +8,16 @@ from numpy.typing import ArrayLike
 from ..core.errors import InputError
 from ..core.inputs import as_array, as_count, as_distribution
 from ..core.simplex import Array, on_tangent, project, tangent_basis, total
+from ..intervals import algebra
+from ..intervals.branching import GLANCE
 from ..maps import ResponseMap
 from ..maps.base import as_map
+from ..maps.singular import onto_jumps
 from ..rules import ScoringRule
 from ..rules.base import as_rule
 from ..solver.gradient import accuracy_term, influence_term
+from ..solver.optimum import may_hide_a_peak
+from ..solver.proof import bound_score
 from ..solver.search import maximise
 
 MAX_TRADERS = 10_000
@@ -32,21 +37,41 @@ def as_weights(weights: Any) -> Array:
     return w / w.sum()
 
 
+def price_of(f: ResponseMap, weights: Array, p: Array) -> Array:
+    """Return the weighted mean report. One that has come up against a jump of f is put on it."""
+    return onto_jumps(f.raw_belief, (weights @ p)[None], f.landmarks)[0][0]
+
+
 def reply(
-    rule: ScoringRule, f: ResponseMap, weight: float, own: Array, price: Array
+    rule: ScoringRule, f: ResponseMap, weight: float, own: Array, price: Array, sure: bool = False
 ) -> tuple[Array, float]:
-    """Return a trader's global best response, and its gain as a share of max(|score|, 1)."""
-    others = np.maximum(price - weight * own, 0)
+    """Return a trader's global best response, and its gain as a share of what is at stake.
+
+    If `sure`, a typed formula is also bounded, so that no narrow peak is missed.
+    """
+    rule, others = rule.centred, np.maximum(price - weight * own, 0)
 
     def payoff(p: Array) -> Array:
         return rule.raw_expected_score(p, f.raw_belief(others + weight * p))
 
+    def size(p: Array) -> float:
+        return rule.raw_size(p, f.raw_belief(others + weight * p))
+
     kinks = (f.landmarks - others) / max(weight, 1e-12)  # reports that put the price on a landmark
     kinks = kinks[(kinks.min(axis=1) >= 0) & (total(kinks) > 0.5)]
-    known = np.vstack([own, kinks / total(kinks)[:, None]])
-    best = maximise(payoff, f.n, known, noise=rule.noise, steep=not rule.bounded(f.n)).points[0]
-    top = float(payoff(best))
-    return best, max(top - float(payoff(own)), 0) / max(abs(top), 1)
+    known = np.vstack([own, kinks / total(kinks)[:, None], rule.landmarks(f.n)])
+    if sure and may_hide_a_peak(rule, f):
+        q = f.expressions(
+            [x + weight * p for x, p in zip(others.tolist(), algebra.reports(f.n), strict=True)]
+        )
+        known = np.vstack(
+            [known, bound_score(rule, q, payoff, own, f.raw_belief(price), GLANCE).leaders]
+        )
+    found = maximise(payoff, f.n, known, noise=rule.noise, steep=not rule.bounded(f.n), size=size)
+    best, held = found.points[0], rule.raw_expected_score(own, f.raw_belief(price))
+    # Where the rule hardly curves, a gain far below the scores' size still means another report.
+    stake = max(min(found.size, float(rule.raw_curvature(best))), 1e11 * rule.noise * found.size)
+    return best, max(float(payoff(best) - held), 0) / (stake or 1)
 
 
 def best_response(
@@ -58,7 +83,7 @@ def best_response(
     if p.shape != (len(w), f.n):
         raise InputError(f"Give one report for each of the {len(w)} traders, not shape {p.shape}.")
     k = as_count(trader, "The trader", 0, len(w) - 1)
-    return reply(rule, f, float(w[k]), p[k], w @ p)[0]
+    return reply(rule, f, float(w[k]), p[k], w @ p, sure=True)[0]
 
 
 def _local_step(
@@ -69,8 +94,11 @@ def _local_step(
     influence = influence_term(rule, p, weights[:, None, None] * f.raw_jacobian(price))
     gradient = np.nan_to_num(accuracy_term(rule, p, f.raw_belief(price)) + influence)
     with np.errstate(all="ignore"):
-        hessian = np.nan_to_num(on_tangent(rule.raw_hessian(p)), nan=1e12, posinf=1e12, neginf=1e12)
-    size = np.trace(hessian, axis1=-2, axis2=-1)[..., None] + 1e-12
+        hessian = on_tangent(rule.raw_hessian(p))
+    unit = rule.span(f.n) or 1
+    hessian = np.where(np.isfinite(hessian), hessian, 1e12 * unit)
+    size = np.trace(hessian, axis1=-2, axis2=-1)[..., None]
+    size = np.where(size > 1e-200 * unit, size, 1e-12 * unit)
     damped = hessian + 1e-12 * size[..., None] * np.eye(f.n - 1)
     newton = p + np.linalg.solve(damped, (gradient @ basis)[..., None])[..., 0] @ basis.T
     # On a face only a projected gradient step rests exactly where the trader would.

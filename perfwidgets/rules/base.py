@@ -1,16 +1,21 @@
 """What every scoring rule can do, derived from G and its derivatives."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..core.curvature import least_curvature, tangent_inverse
+from ..core.differences import towards_corners
 from ..core.errors import InputError
 from ..core.inputs import as_distribution, as_outcomes
-from ..core.simplex import Array, Mask, dot, on_tangent, tangent_part, to_tangent, total
+from ..core.sampling import probe
+from ..core.simplex import Array, Mask, dot, tangent_part, to_tangent, total
 from ..core.value import Value
+from ..intervals.algebra import Expr
+from .convexity import check_convex
 
 
 def expectation(scores: Array, belief: Array) -> Array:
@@ -27,6 +32,11 @@ class ScoringRule(Value, ABC):
     The `raw_` methods take float arrays of valid distributions and check nothing; their derivatives
     may belong to any extension of G beyond the simplex.
     """
+
+    def __init_subclass__(cls, home: str = "") -> None:
+        super().__init_subclass__(home)
+        if "expression" not in vars(cls) and any(name.startswith("raw_") for name in vars(cls)):
+            cls.expression = ScoringRule.expression  # type: ignore[method-assign]
 
     @property
     def n(self) -> int | None:
@@ -67,6 +77,24 @@ class ScoringRule(Value, ABC):
     def noise(self) -> float:
         """The relative error of a score."""
         return 2e-16
+
+    @property
+    def offset(self) -> float:
+        """A constant that G is known to contain, and that `centred` leaves out."""
+        return 0
+
+    @property
+    def centred(self) -> "ScoringRule":
+        """The same incentives without `offset`, which would only cost digits."""
+        return self
+
+    def expression(self, p: Sequence[Expr]) -> Expr | None:
+        """Return G in a form that can be bounded over boxes, or None if it has none."""
+        return None
+
+    def landmarks(self, n: int) -> Array:
+        """Return reports, shaped (k, n), that every search must try: those beside a kink of G."""
+        return np.empty((0, n))
 
     @staticmethod
     def from_potential(
@@ -125,6 +153,31 @@ class ScoringRule(Value, ABC):
         with np.errstate(all="ignore"):
             return np.asarray(np.isfinite(self.raw_hessian(p)).all(axis=(-1, -2)))
 
+    def raw_size(self, p: Array, q: Array) -> float:
+        """Return the size of the terms of S(p, q), which sets the size of its rounding error."""
+        nearby = towards_corners(0.999 * p + 0.001 / len(p), 1e-3)  # in case all scores are 0 at p
+        scores = np.abs(self.raw_scores(np.vstack([p, nearby])))
+        scores[scores == np.inf], weights = 0, np.maximum(p, q)
+        return float(max(scores[0] @ weights, (scores[1:] @ np.maximum(weights, 1e-3)).max()))
+
+    def raw_softness(self, p: Array) -> Array:
+        """Return the inverse of Dg(p) on the tangent space; not finite where G is straight."""
+        with np.errstate(all="ignore"):
+            return tangent_inverse(self.raw_hessian(p))
+
+    def raw_curvature(self, p: Array) -> Array:
+        """Return γ; ∞ where Dg does not exist."""
+        with np.errstate(all="ignore"):
+            hessian = self.raw_hessian(p)
+        finite = np.asarray(np.isfinite(hessian).all(axis=(-1, -2)))
+        return np.where(
+            finite, least_curvature(np.where(finite[..., None, None], hessian, 0)), np.inf
+        )
+
+    def span(self, n: int) -> float:
+        """Return about how far the highest value of G is above the lowest."""
+        return float(np.ptp(self.centred.raw_potential(probe(n))))
+
     def check_outcomes(self, n: int) -> None:
         """Refuse a number of outcomes that the rule is not for."""
         if self.n not in (None, n):
@@ -159,7 +212,7 @@ class ScoringRule(Value, ABC):
 
     def gradient(self, report: ArrayLike) -> Array:
         """Return g(p) on the tangent space; its entries are ±∞ where G is infinitely steep."""
-        scores = self.scores(report)
+        scores = self.centred.scores(report)
         steep = np.isinf(scores)
         g = to_tangent(np.where(steep, 0, scores))
         return np.where(steep.any(axis=-1, keepdims=True), np.where(steep, -np.inf, np.inf), g)
@@ -172,10 +225,7 @@ class ScoringRule(Value, ABC):
 
     def curvature(self, report: ArrayLike) -> Array:
         """Return γ, the smallest eigenvalue of Dg(p) on the tangent space; ∞ if Dg is."""
-        hessian = self.hessian(report)
-        finite = np.isfinite(hessian[..., :1, :1])
-        smallest = np.linalg.eigvalsh(on_tangent(np.where(finite, hessian, 0)))[..., 0]
-        return np.where(finite[..., 0, 0], np.maximum(smallest, 0), np.inf)[()]
+        return self.raw_curvature(self._report(report))[()]
 
     def bounded(self, n: int) -> bool:
         """Return whether every score with n outcomes is finite."""
@@ -191,6 +241,8 @@ def as_rule(rule: Any, n: int | None = None) -> ScoringRule:
         )
     if n is not None:
         rule.check_outcomes(n)
+        if not (rule._home or rule.estimated) and rule.proper:  # a user's own class
+            check_convex(rule.raw_potential, n)
     return rule
 
 

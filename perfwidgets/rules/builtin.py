@@ -1,12 +1,17 @@
 """The built-in rules."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 from scipy import special
 
 from ..core.inputs import as_number
 from ..core.simplex import Array, dot, total
+from ..intervals import algebra
+from ..intervals.algebra import Expr
+from ..intervals.functions import exp, incomplete_beta, ln
 from .base import ScoringRule
 
 
@@ -29,6 +34,9 @@ class Brier(ScoringRule, home="rules"):
 
     latex = r"S(p,i) = 2p_i - \|p\|^2,\quad G(p) = \|p\|^2"
 
+    def expression(self, p: Sequence[Expr]) -> Expr:
+        return algebra.total(x**2 for x in p)
+
     def raw_potential(self, p: Array) -> Array:
         return dot(p, p)
 
@@ -47,6 +55,9 @@ class Log(ScoringRule, home="rules"):
     """The logarithmic score ln pᵢ, with G = Σ pᵢ ln pᵢ. An outcome given 0 scores −∞."""
 
     latex = r"S(p,i) = \ln p_i,\quad G(p) = \textstyle\sum_i p_i \ln p_i"
+
+    def expression(self, p: Sequence[Expr]) -> Expr:
+        return algebra.total(x * ln(x) for x in p)
 
     def raw_potential(self, p: Array) -> Array:
         return self.raw_expected_score(p, p)
@@ -73,6 +84,9 @@ class Spherical(ScoringRule, home="rules"):
     """The spherical score pᵢ/‖p‖, with G = ‖p‖."""
 
     latex = r"S(p,i) = p_i / \|p\|,\quad G(p) = \|p\|"
+
+    def expression(self, p: Sequence[Expr]) -> Expr:
+        return algebra.total(x**2 for x in p) ** 0.5
 
     def raw_potential(self, p: Array) -> Array:
         return np.sqrt(dot(p, p))
@@ -103,6 +117,9 @@ class Power(ScoringRule, home="rules"):
     def name(self) -> str:
         return f"Power (alpha = {self.alpha:.4g})"
 
+    def expression(self, p: Sequence[Expr]) -> Expr:
+        return algebra.total(x**self.alpha for x in p)
+
     def raw_potential(self, p: Array) -> Array:
         return total(p**self.alpha)
 
@@ -124,6 +141,7 @@ class Exponential(ScoringRule, home="rules"):
     K: float
     n = 2
     latex = r"G(p) = \tfrac{2}{K}\, e^{K p_1}"
+    _lowered = False
 
     def __post_init__(self) -> None:
         self._store(K=as_number(self.K, "K", 0, MAX_K, strict=True))
@@ -136,8 +154,19 @@ class Exponential(ScoringRule, home="rules"):
     def noise(self) -> float:
         return 2e-16 * max(self.K, 1)
 
+    @property
+    def offset(self) -> float:
+        return 2 / self.K if self.K < 1 and not self._lowered else 0
+
+    @property
+    def centred(self) -> ScoringRule:
+        return self._twin(_lowered=True) if self.offset else self
+
+    def expression(self, p: Sequence[Expr]) -> Expr:
+        return 2 / Fraction(self.K) * (exp(self.K * p[0]) - self._lowered)
+
     def raw_potential(self, p: Array) -> Array:
-        return 2 / self.K * np.exp(self.K * p[..., 0])
+        return 2 / self.K * (np.expm1 if self._lowered else np.exp)(self.K * p[..., 0])
 
     def raw_gradient(self, p: Array) -> Array:
         return np.exp(self.K * p[..., :1]) * np.array([1.0, -1.0])
@@ -168,6 +197,10 @@ class Beta(ScoringRule, home="rules"):
     @property
     def noise(self) -> float:
         return 2e-15
+
+    def expression(self, p: Sequence[Expr]) -> Expr:
+        pairs = zip(p, reversed(p), strict=True)
+        return algebra.total(x - 2 * x * incomplete_beta(rest, self.alpha) for x, rest in pairs)
 
     def raw_potential(self, p: Array) -> Array:
         return dot(p, self.raw_scores(p))

@@ -1,5 +1,6 @@
 """The rule that a typed G defines."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,9 +12,13 @@ from ..core.errors import InputError
 from ..core.inputs import show
 from ..core.simplex import Array, Mask, dot
 from ..formula import Formula, with_limits
-from ..formula.tree import latex
+from ..formula.expressions import expressions
+from ..formula.rewriting import less_constant
+from ..formula.tree import Node
+from ..formula.typesetting import latex
+from ..intervals.algebra import Expr
 from .base import ScoringRule
-from .convexity import check_convex
+from .convexity import check_convex, chords_across, softest_chords
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,7 +35,39 @@ class FormulaRule(Formula, ScoringRule, home="pw.ScoringRule"):
 
     @cached_property
     def strict(self) -> bool:
-        return check_convex(self.raw_potential, self.n)
+        G, n = self.centred.raw_potential, self.n
+        suspects = (
+            softest_chords(self.raw_hessian, n, 400 if n < 10 else 40),
+            chords_across(self._kinks),
+        )
+        a, b = check_convex(G, n, *suspects)
+        # Where G is too flat for its values to tell, its exact second derivative still can.
+        with np.errstate(all="ignore"):
+            terms = self.raw_hessian((a + b) / 2) * (b - a)[:, None] * (b - a)[..., None]
+            return bool((terms.sum(axis=(1, 2)) > 1e-9 * np.abs(terms).sum(axis=(1, 2))).all())
+
+    @cached_property
+    def _split(self) -> tuple[Node, float]:
+        return less_constant(self.tree, self.n)
+
+    @property
+    def offset(self) -> float:
+        return self._split[1]
+
+    @cached_property
+    def centred(self) -> ScoringRule:
+        tree = self._split[0]
+        return self._twin(tree=tree, _split=(tree, 0)) if self.offset else self
+
+    def expression(self, p: Sequence[Expr]) -> Expr:
+        return expressions(self.tree, p)[0]
+
+    @cached_property
+    def _kinks(self) -> Array:
+        return self.thresholds()[:200]
+
+    def landmarks(self, n: int) -> Array:
+        return np.vstack([self._kinks, *differences.towards_corners(self._kinks, 1e-12)])
 
     @property
     def latex(self) -> str:
@@ -60,5 +97,7 @@ class FormulaRule(Formula, ScoringRule, home="pw.ScoringRule"):
         smooth = super().raw_differentiable(p)
         if self.rough:
             with np.errstate(all="ignore"):
-                return smooth & differences.differentiable(self.raw_scores, p)
+                return smooth & differences.differentiable(
+                    lambda x: self.centred.raw_scores(x) / (self.span(self.n) or 1), p
+                )
         return smooth

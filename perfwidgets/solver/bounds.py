@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..core.curvature import least_curvature
+from ..core.differences import towards_corners
 from ..core.inputs import as_outcome_count, as_point
 from ..core.simplex import Array, norm, operator_norm, uniform
 from ..maps import ResponseMap
@@ -96,12 +98,35 @@ def worst_case_ratio(rule: ScoringRule, n: int) -> WorstCase:
     as_rule(rule, as_outcome_count(n))
     if type(rule) is Brier:
         return WorstCase(math.sqrt((n - 1) / n), np.eye(n)[0])
-    margin = 1e-10 if rule.noise < 1e-12 else 1e-6  # numerical Hessians blur near a face
+    rough = rule.noise > 1e-12  # numerical Hessians blur near a face
+    margins = (1e-4, 1e-5, 1e-6) if rough else (1e-8, 1e-9, 1e-10)
+    on_faces = not rough and rule.bounded(n)  # the slope may near its limit there very slowly
 
-    def ratio(p: Array, margin: float = margin) -> Array:
-        return np.minimum(error_ratio(rule, (1 - margin) * p + margin * uniform(n)), 1e9)
+    def ratio(p: Array, margin: float = margins[-1]) -> Array:
+        if on_faces:
+            return _ratio_on_faces(rule, p, margin)
+        return error_ratio(rule, (1 - margin) * p + margin * uniform(n))
 
-    point = maximise(ratio, n, noise=1e-7 if rule.noise > 1e-12 else 1e-13).points[0]
-    near, nearer, nearest = (float(ratio(point, margin * k)) for k in (100, 10, 1))
+    point = maximise(
+        lambda p: np.log(ratio(p).clip(1e-300, 1e300)), n, noise=1e-7 if rough else 1e-13
+    ).points[0]
+    near, nearer, nearest = (float(ratio(point, margin)) for margin in margins)
     growing = nearest - nearer > max(0.8 * (nearer - near), 1e-3 * nearest)
-    return WorstCase(math.inf if growing or nearest > 1e4 or not rule.strict else nearest, point)
+    pole = nearest > 30 * ratio(towards_corners(point, 3e-3 if rough else 1e-4)).min()
+    return WorstCase(math.inf if growing or pole or not rule.strict else nearest, point)
+
+
+def _ratio_on_faces(rule: ScoringRule, p: Array, margin: float) -> Array:
+    """Return ‖g‖/γ, where an infinite curvature only rules out the moves that leave a face."""
+    with np.errstate(all="ignore"):
+        own = hessian = rule.raw_hessian(p)
+        for step in (margin**9, margin):  # as near as the formula has digits for
+            if not np.isfinite(hessian).all():
+                near = rule.raw_hessian((1 - step) * p + step / p.shape[-1])
+                hessian = np.where(np.isfinite(hessian), hessian, near)
+        walls = (own == np.inf) & np.eye(p.shape[-1], dtype=bool)
+        hessian = np.where(
+            walls, 1e100 * rule.span(p.shape[-1]), np.nan_to_num(hessian, posinf=0, neginf=0)
+        )
+        steepness = norm(rule.gradient(p))
+        return np.where(steepness == 0, 0, steepness / least_curvature(hessian))

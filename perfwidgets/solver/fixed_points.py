@@ -11,9 +11,10 @@ from ..core.inputs import as_distribution, show
 from ..core.sampling import probe
 from ..core.simplex import Array, distance, frozen, on_tangent, project, tangent_basis
 from ..maps import Affine, PiecewiseLinear, ResponseMap
-from ..maps.base import MatrixMap, as_map
-from .roots import RESIDUAL, line_roots, newton_roots, space_roots
+from ..maps.base import as_map, matrix_of
+from .line_roots import Root, line_roots
 from .search.problem import descending
+from .space_roots import RESIDUAL, roots_from, space_roots
 from .stability import Stability, stability
 
 
@@ -22,13 +23,15 @@ class FixedPoint:
     """A fixed point, or a continuum of them.
 
     For a continuum, `point` is one member. Every mixture of the rows of `corners` is fixed; a
-    curved continuum is listed as several entries of one corner each.
+    curved continuum is listed as several entries of one corner each. If `blurred`, f is within
+    rounding of the diagonal between the corners, and floating point cannot tell what is fixed.
     """
 
     point: Array
     stability: Stability
     continuum: bool
     corners: Array
+    blurred: bool = False
 
     @property
     def stable(self) -> bool:
@@ -37,7 +40,8 @@ class FixedPoint:
 
     def __repr__(self) -> str:
         if len(self.corners) > 1:
-            return f"<fixed points between {' and '.join(map(show, self.corners))}>"
+            doubt = "perhaps " if self.blurred else ""
+            return f"<{doubt}fixed points between {' and '.join(map(show, self.corners))}>"
         return f"<{self.stability} fixed point {show(self.point)}>"
 
 
@@ -81,7 +85,7 @@ class FixedPoints(Sequence[FixedPoint]):
         p = as_distribution(report, self.f.n)
         options = [nearest_mixture(entry.corners, p) for entry in self]
         if self.continuum and self.f.n > 2 and not self.exact:
-            options.extend(newton_roots(self.f.raw_belief, self.f.raw_jacobian, p[None]))
+            options.extend(roots_from(self.f, p[None]))
         return min(options, key=lambda point: float(distance(point, p)), default=None)
 
     def __str__(self) -> str:
@@ -89,6 +93,11 @@ class FixedPoints(Sequence[FixedPoint]):
             return "Every report is a fixed point."
         if not self.found:
             return "No fixed point was found."
+        if blurred := [entry.corners[:, 0] for entry in self if entry.blurred]:
+            return (
+                f"From p1 = {blurred[0][0]:.3g} to {blurred[0][1]:.3g}, f is so near the diagonal "
+                "that rounding hides which reports are fixed."
+            )
         if self.continuum:
             return "The fixed points form a continuum."
         if len(self) > 4:
@@ -111,35 +120,40 @@ def fixed_points(f: ResponseMap) -> FixedPoints:
     >>> print(fixed_points(maps.BankRun()))
     Fixed points: p1 = 0.1 stable; p1 = 0.6 unstable; p1 = 0.9 stable.
     """
-    f = as_map(f)
-    if isinstance(f, Affine) and f.slope < 1:
-        groups = [np.array([f.fixed_point])]
-    elif isinstance(f, MatrixMap):
-        groups = [_stationary_distributions(f.array)]
-    elif distance(f.raw_belief(probe(f.n)), probe(f.n)).max() <= 1e-15 and not len(f.landmarks):
-        groups = _search(f, maybe_identity=True)
+    matrix = matrix_of(as_map(f))
+    if matrix is None:
+        roots = line_roots(f) if f.n == 2 else _search(f)
+    elif isinstance(f, Affine) and f.slope < 1:
+        roots = [Root(np.array([f.fixed_point]))]
     else:
-        groups = _search(f, maybe_identity=False)
-    exact = isinstance(f, MatrixMap | PiecewiseLinear)
-    return FixedPoints(tuple(_entry(f, corners, exact) for corners in groups), exact, f)
+        roots = [Root(_stationary_distributions(matrix))]
+    exact = matrix is not None or type(f) is PiecewiseLinear
+    return FixedPoints(tuple(_entry(f, root, exact) for root in roots), exact, f.snapshot())
 
 
-def _search(f: ResponseMap, maybe_identity: bool) -> list[Array]:
-    if f.n == 2:
-        return line_roots(f.raw_belief, f.landmarks)
-    if maybe_identity:
+def _search(f: ResponseMap) -> list[Root]:
+    def all_fixed(points: Array) -> bool:
+        drift = f.raw_drift(points)
+        return bool(
+            distance(f.raw_belief(points), points).max() <= 1e-15
+            if drift is None
+            else not drift.any()
+        )
+
+    if all_fixed(probe(f.n)):
         trial = np.random.default_rng(0).dirichlet(np.ones(f.n), 2000)
-        if distance(f.raw_belief(trial), trial).max() <= 1e-15:
-            return [np.eye(f.n)]
-    found = space_roots(f.raw_belief, f.raw_jacobian, f.n, f.landmarks)
-    return list(descending(found)[::-1, None])
+        if all_fixed(np.vstack([trial, f.landmarks, f.steep_places])):
+            return [Root(np.eye(f.n))]
+    return [Root(point[None]) for point in descending(space_roots(f))[::-1]]
 
 
-def _entry(f: ResponseMap, corners: Array, exact: bool) -> FixedPoint:
-    point = corners.mean(axis=0)
-    continuum = len(corners) > 1 or (not exact and f.n > 2 and _has_fixed_neighbours(f, point))
-    kind = "neutral" if continuum else stability(f, point)
-    return FixedPoint(frozen(point), kind, continuum, frozen(corners))
+def _entry(f: ResponseMap, root: Root, exact: bool) -> FixedPoint:
+    point = root.corners.mean(axis=0)
+    many = len(root.corners) > 1 or (not exact and f.n > 2 and _has_fixed_neighbours(f, point))
+    kind = "neutral" if many else stability(f, point)
+    return FixedPoint(
+        frozen(point), kind, many and not root.blurred, frozen(root.corners), root.blurred
+    )
 
 
 def _has_fixed_neighbours(f: ResponseMap, point: Array) -> bool:
@@ -149,7 +163,7 @@ def _has_fixed_neighbours(f: ResponseMap, point: Array) -> bool:
     if sizes[-1] > 1e-5:
         return False
     starts = project(point + np.array([[0.01], [-0.01]]) * (tangent_basis(f.n) @ directions[-1]))
-    gaps = distance(newton_roots(f.raw_belief, f.raw_jacobian, starts), point)
+    gaps = distance(roots_from(f, starts), point)
     return bool(((gaps > 0.003) & (gaps < 0.03)).any())
 
 

@@ -44,7 +44,7 @@ def accuracy_term(rule: ScoringRule, p: Array, belief: Array) -> Array:
 def influence_term(rule: ScoringRule, p: Array, jacobian: Array) -> Array:
     """Return Dfᵀg(p) on the tangent space; NaN where g is infinite."""
     with np.errstate(all="ignore"):
-        return _finite_tangent(_pull(jacobian, to_tangent(rule.raw_scores(p))))
+        return _finite_tangent(_pull(jacobian, to_tangent(rule.centred.raw_scores(p))))
 
 
 def _finite_tangent(vectors: Array) -> Array:

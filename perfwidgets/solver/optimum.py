@@ -1,20 +1,29 @@
 """The performatively optimal report: the p that maximises S(p, f(p))."""
 
+import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Literal
 
 import numpy as np
 
+from ..core.errors import InputError
 from ..core.inputs import show
+from ..core.progress import Progress, no_progress
 from ..core.simplex import Array, distance, frozen
+from ..formula import Formula
+from ..intervals.algebra import reports
+from ..intervals.branching import GLANCE, THOROUGH
 from ..maps import Affine, ResponseMap
-from ..maps.base import MatrixMap, as_map
+from ..maps.base import as_map, matrix_of
 from ..rules import Brier, ScoringRule
 from ..rules.base import as_rule
-from . import bounds, quadratic
+from . import bounds, proof, quadratic
 from .fixed_points import FixedPoints, fixed_points
-from .search import maximise
-from .search.problem import Maxima
+from .search import Maxima, maximise
+from .settling import expected_score, settled
+
+_NOT_ASKED = "no proof was asked for; pass prove=True"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,6 +39,8 @@ class Solution:
         True if solved in closed form or by trying every face, false if searched for.
     belief, score
         f(report) and the expected score S(report, belief).
+    upper_bound, reason
+        No report scores more than this. If it is not within 1e-6 of `score`, `reason` says why.
     """
 
     rule: ScoringRule
@@ -39,11 +50,23 @@ class Solution:
     exact: bool
     belief: Array
     score: float
+    upper_bound: float
+    reason: str
 
     @property
     def report(self) -> Array:
         """The optimal report."""
         return self.optima[0]
+
+    @property
+    def proved(self) -> bool:
+        """Whether `upper_bound` shows that no report does noticeably better."""
+        return not self.reason
+
+    @property
+    def method(self) -> Literal["exact", "proved", "searched"]:
+        """How sure the optimum is, in a word."""
+        return "exact" if self.exact else "proved" if self.proved else "searched"
 
     @property
     def inaccuracy(self) -> float:
@@ -53,7 +76,7 @@ class Solution:
     @cached_property
     def fixed_points(self) -> FixedPoints:
         """The honest reports, each with `.point` and `.stable`."""
-        return fixed_points(self.f)
+        return fixed_points(self._world()[1])
 
     @cached_property
     def distance_to_fixed_point(self) -> float | None:
@@ -64,12 +87,23 @@ class Solution:
     @cached_property
     def inaccuracy_bound(self) -> bounds.Bound:
         """Theorem 3's bound on `inaccuracy`."""
-        return bounds.inaccuracy_bound(self.rule, self.f, self.report)
+        return bounds.inaccuracy_bound(*self._world(), self.report)
 
     @cached_property
     def distance_bound(self) -> bounds.Bound:
         """Theorem 4's bound on `distance_to_fixed_point`."""
-        return bounds.distance_bound(self.rule, self.f, self.report)
+        return bounds.distance_bound(*self._world(), self.report)
+
+    def _world(self) -> tuple[ScoringRule, ResponseMap]:
+        """Return the rule and the map, unless Python code in them now gives other values."""
+        belief = self.f.raw_belief(self.report)
+        score = self.rule.raw_expected_score(self.report, belief)
+        if distance(belief, self.belief) > 1e-12 or not math.isclose(score, self.score):
+            raise InputError(
+                "The rule or the map has changed since it was solved. Solve it again, or give each "
+                "solution an object of its own."
+            )
+        return self.rule, self.f
 
     def __repr__(self) -> str:
         ties = f", one of {len(self.optima)} tied" if len(self.optima) > 1 else ""
@@ -77,37 +111,83 @@ class Solution:
         return (
             f"<optimal report {show(self.report)}{ties}: "
             f"belief {show(self.belief)}, score {self.score:.4g}, "
-            f"inaccuracy {self.inaccuracy:.4g}; {'exact' if self.exact else 'searched'}>"
+            f"inaccuracy {self.inaccuracy:.4g}; {self.method}>"
         )
 
 
-def solve(rule: ScoringRule, f: ResponseMap) -> Solution:
+def solve(
+    rule: ScoringRule, f: ResponseMap, prove: bool = False, progress: Progress = no_progress
+) -> Solution:
     """Return the report with the highest expected score, given that outcomes follow f(report).
 
     The answer is exact for the Brier rule with an affine map, or with a linear map of up to 14
-    outcomes. Otherwise it comes from a global search. Nothing is cached.
+    outcomes. Otherwise it comes from a global search. With `prove`, every other report is then
+    ruled out by interval bounds. A typed formula gets a short try at that anyway.
 
     >>> from perfwidgets import maps, rules
-    >>> solve(rules.Brier(), maps.BankRun())
-    <optimal report (1, 0): belief (0.946, 0.054), score 0.892, inaccuracy 0.07637; searched>
+    >>> solve(rules.Brier(), maps.BankRun(), prove=True)
+    <optimal report (1, 0): belief (0.946, 0.054), score 0.892, inaccuracy 0.07637; proved>
     """
-    as_rule(rule, as_map(f).n)
+    budget = THOROUGH if prove else GLANCE if may_hide_a_peak(rule, as_map(f)) else 0
+    return solve_within(rule, f, budget, progress)
+
+
+def may_hide_a_peak(rule: ScoringRule, f: ResponseMap) -> bool:
+    """Return whether a typed formula is involved, with few enough outcomes for a short proof."""
+    typed = [x for x in (rule, f) if isinstance(x, Formula)]
+    return bool(typed) and f.n <= (6 if any(x.rough for x in typed) else 3)
+
+
+def solve_within(
+    rule: ScoringRule, f: ResponseMap, budget: int, progress: Progress = no_progress
+) -> Solution:
+    """Solve, and spend up to `budget` on a proof."""
+    centred = as_rule(rule, as_map(f).n).centred
     exact = _solve_exactly(f) if type(rule) is Brier else None
-    maxima = exact or maximise(
-        lambda p: rule.raw_expected_score(p, f.raw_belief(p)),
+    found = exact or _search(centred, f)
+    bound, reason = math.inf, "" if exact else _NOT_ASKED
+    if budget and not exact:
+        best, q = found.points[0], f.expressions(reports(f.n))
+        score_of = partial(expected_score, centred, f)
+        shown = proof.bound_score(centred, q, score_of, best, f.raw_belief(best), budget, progress)
+        leaders = shown.leaders if shown.leaders.size or not shown.reason else f.steep_places
+        if len(missed := _apart(leaders, centred, f, found)):
+            found = _search(centred, f, missed, found.points)
+        bound, reason = math.nextafter(shown.bound + rule.offset, math.inf), shown.reason
+    belief = f.raw_belief(found.points[0])
+    score = float(rule.raw_expected_score(found.points[0], belief))
+    bound = score + quadratic.ERROR if exact else max(bound, score)
+    optima, world = frozen(found.points), (rule.snapshot(), f.snapshot())
+    return Solution(*world, optima, found.flat, bool(exact), frozen(belief), score, bound, reason)
+
+
+def _search(rule: ScoringRule, f: ResponseMap, *hints: Array) -> Maxima:
+    def size(p: Array) -> float:
+        return rule.raw_size(p, f.raw_belief(p))
+
+    found = maximise(
+        partial(expected_score, rule, f),
         f.n,
-        f.landmarks,
+        np.vstack([f.landmarks, rule.landmarks(f.n), *hints]),
         noise=rule.noise,
         steep=not rule.bounded(f.n),
+        size=size,
     )
-    belief = f.raw_belief(maxima.points[0])
-    score = float(rule.raw_expected_score(maxima.points[0], belief))
-    return Solution(rule, f, frozen(maxima.points), maxima.flat, bool(exact), frozen(belief), score)
+    return settled(rule, f, found)
+
+
+def _apart(leaders: Array, rule: ScoringRule, f: ResponseMap, found: Maxima) -> Array:
+    """Return those of a proof's leaders that beat the search's optima, or lie on another peak."""
+    if not len(leaders):
+        return leaders
+    scores = expected_score(rule, f, np.vstack([found.points[:1], leaders]))
+    away = distance(leaders[:, None], found.points).min(axis=1) > 0.01
+    return leaders[(scores[1:] > scores[0] + 1e-12 * found.size) | (away & ~np.array(found.flat))]
 
 
 def _solve_exactly(f: ResponseMap) -> Maxima | None:
+    if (matrix := matrix_of(f)) is None:
+        return None
     if isinstance(f, Affine):
-        return quadratic.affine_maxima(f.array, np.array(f.fixed_point), f.slope)
-    if isinstance(f, MatrixMap) and f.n <= quadratic.MAX_EXACT_OUTCOMES:
-        return quadratic.linear_maxima(f.array)
-    return None
+        return quadratic.affine_maxima(matrix, np.array(f.fixed_point), f.slope)
+    return quadratic.linear_maxima(matrix) if f.n <= quadratic.MAX_EXACT_OUTCOMES else None

@@ -16,6 +16,8 @@ from .search.problem import Maxima, descending
 MAX_EXACT_OUTCOMES = 14
 """A linear map with n outcomes has 2ⁿ − 1 faces to try."""
 _TIE = 1e-13
+ERROR = 1e-11
+"""No report beats an exact optimum by this much, which covers rounding and the tolerances here."""
 
 
 @cache

@@ -2,8 +2,10 @@
 
 from typing import Literal
 
+import numpy as np
+
 from ..core.differences import towards_corners
-from ..core.simplex import Array, distance, spectral_radius
+from ..core.simplex import Array, Mask, distance, dot, norm, spectral_radius
 from ..maps import ResponseMap
 
 Stability = Literal["stable", "unstable", "semi-stable", "neutral"]
@@ -18,15 +20,26 @@ def stability(f: ResponseMap, point: Array) -> Stability:
         radius = float(spectral_radius(f.raw_jacobian(point)))
         if abs(radius - 1) > 1e-5:
             return "stable" if radius < 1 else "unstable"
-    nudged = towards_corners(point, 1e-3)
-    nudged = nudged[distance(nudged, point) > 1e-7]
+    for step in (1e-3, 1e-2, 0.05):
+        nudged = towards_corners(point, step)
+        nudged = nudged[distance(nudged, point) > 1e-7]
+        returns, leaves = _trial(f, point, nudged)
+        if returns.all():
+            return "stable"
+        if leaves.any():
+            return "semi-stable" if f.n == 2 and returns.any() else "unstable"
+    return "neutral"
+
+
+def _trial(f: ResponseMap, point: Array, nudged: Array) -> tuple[Mask, Mask]:
+    """Return which nudged reports come back, and which move away."""
+    drift = f.raw_drift(nudged)
+    if drift is not None and np.abs(drift).max() < 1e-10:  # too slow to watch
+        outward = dot(drift, nudged - point)
+        clear = np.abs(outward) > 0.1 * norm(drift) * distance(nudged, point)
+        return clear & (outward < 0), clear & (outward > 0)
     moved = nudged
     for _ in range(60):
         moved = f.raw_belief(moved)
     growth = distance(moved, point) / distance(nudged, point)
-    returns, leaves = growth < 1 - 1e-6, growth > 1 + 1e-6
-    if returns.all():
-        return "stable"
-    if leaves.any():
-        return "semi-stable" if f.n == 2 and returns.any() else "unstable"
-    return "neutral"
+    return growth < 1 - 1e-8, growth > 1 + 1e-8

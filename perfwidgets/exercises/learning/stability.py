@@ -1,5 +1,7 @@
 """Stability and retraining."""
 
+import numpy as np
+
 from ... import dynamics, maps
 from ...maps import ResponseMap
 from ...widgets.inputs.map_editor import MapEditor
@@ -27,8 +29,12 @@ def one_step() -> Exercise:
 
 def make_it_cycle() -> Exercise:
     def judge(f: ResponseMap) -> bool | str:
-        if dynamics.repeated_risk_minimisation(BRIER, f, (0.3, 0.7), 3000).ending == "converged":
+        path = dynamics.repeated_risk_minimisation(BRIER, f, (0.3, 0.7), 3000)
+        early, _, late = np.abs(np.diff(path.reports[:, 0]))[1200:].reshape(3, -1).max(axis=1)
+        if path.ending == "converged":
             return "Retraining settles. Make the world overreact against the forecast."
+        if late < 0.9 * early or late < 1e-4:
+            return "Retraining settles, though very slowly. Make the world overreact a little more."
         slow = dynamics.gradient_ascent(BRIER, f, (0.3, 0.7), 3000, 0.1)
         return slow.ending == "converged" or "The small steps fail as well. Use a gentler slope."
 

@@ -38,7 +38,6 @@ def how_inaccurate() -> Exercise:
             float(
                 distance(s.report, (0.7, 0.3))
             ): "That is the distance to the fixed point. Compare with f(p).",
-            0.15: "That is the gap to the fixed point in p₁. Compare the whole vector with f(p).",
             s.inaccuracy**2: "That is the square. Take the root.",
         },
         hints=["First find f₁(0.85).", "Both entries are off by the same amount."],

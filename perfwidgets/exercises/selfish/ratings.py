@@ -24,11 +24,14 @@ def cubic_report() -> Exercise:
 
 def kind_to_hedgers() -> Exercise:
     def judge(rule: ScoringRule) -> bool | str:
-        gap = experts.update_rule(rule).gap
+        update = experts.update_rule(rule)
+        if not update.symmetric:
+            return "That rule is not symmetric: it punishes one kind of miss more than the other."
+        gap = update.gap
         return gap > 0.35 or f"The gap is {number(gap)}. Make saying ½ cheaper."
 
     return Exercise(
-        "Find a scoring rule whose update has a gap above 0.35.",
+        "Find a rule that treats both outcomes alike, and whose update has a gap above 0.35.",
         RulePicker(),
         judge,
         ["The gap is ½ less the loss of saying ½.", "Try the beta family."],

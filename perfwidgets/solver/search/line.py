@@ -47,16 +47,17 @@ def search_line(problem: Problem) -> Maxima:
         t, points = _with_landmarks(t, points, problem.landmarks[3:])
     values = problem.objective(points)
     peaks = _peaks(t, values)
-    rough = 4 * problem.noise * problem.scale(values)
+    scale = problem.scale(points, values)
+    rough = 4 * problem.noise * scale
     tops, heights = _zoom(problem, t[peaks - 1], t[peaks], t[peaks + 1], rough)
-    scale = problem.scale(np.append(values, heights))
+    scale = max(scale, abs(heights.max(initial=values.max())))
     best = heights >= heights.max(initial=-np.inf) - problem.tie(scale)
     found, heights = _sharpen(problem, tops[best], heights[best], 64 * problem.noise * scale)
     winners, level = problem.winners(found, heights, scale)
     ends = _plateau_ends(points, values >= level)
     for low, high in ends:
         winners = winners[(winners[:, 0] < low[0] - 1e-3) | (winners[:, 0] > high[0] + 1e-3)]
-    return Maxima(descending(np.vstack([winners, *ends])), flat=bool(len(ends)))
+    return Maxima(descending(np.vstack([winners, *ends])), bool(len(ends)), scale)
 
 
 def _with_landmarks(t: Array, points: Array, landmarks: Array) -> tuple[Array, Array]:

@@ -1,5 +1,6 @@
 """What the searches share: the problem, the result, and what counts as a tie."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,8 @@ import numpy as np
 from ...core.differences import Field
 from ...core.simplex import Array, Mask, distance, merge_near
 
+TIE = 1e-11
+"""Values tie if they differ by less than this share of their terms' size."""
 FLAT_WIDTH = 0.025
 """Tied points joined over a longer stretch than this are a continuum; over a shorter, one peak."""
 
@@ -15,11 +18,13 @@ FLAT_WIDTH = 0.025
 class Maxima:
     """The tied best points, shaped (k, n), in descending order of p1, then p2, and so on.
 
-    If they form a continuum, `flat` is true and `points` holds a few that span it.
+    If they form a continuum, `flat` is true and `points` holds a few that span it. `size` is that
+    of the terms whose rounding limits their values.
     """
 
     points: Array
     flat: bool
+    size: float = 1
 
 
 @dataclass(frozen=True)
@@ -31,17 +36,18 @@ class Problem:
     landmarks: Array
     noise: float
     steep: bool
+    size: Callable[[Array], float] | None
 
-    def scale(self, sampled: Array) -> float:
-        """Return the size of the numbers whose rounding limits a value near the top."""
-        top = abs(float(sampled.max()))
-        if self.steep and self.noise < 1e-14:
-            return top  # log scores keep their digits however close to 0 they come
-        return max(top, min(float(np.abs(sampled[len(sampled) // 2])), 1.0))
+    def scale(self, points: Array, values: Array) -> float:
+        """Return the size of the numbers whose rounding limits the highest of these values."""
+        top = abs(float(values.max()))
+        if self.size is None:
+            return max(top, abs(float(values[len(values) // 2])))
+        return max(top, self.size(points[values.argmax()]))
 
     def tie(self, scale: float) -> float:
         """Return the difference below which two values count as equal."""
-        return max(1e-11, 20 * self.noise) * scale
+        return max(TIE, 20 * self.noise) * scale
 
     def winners(self, points: Array, values: Array, scale: float) -> tuple[Array, float]:
         """Return one point for each tied peak, and the lowest value that ties.

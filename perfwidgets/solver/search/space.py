@@ -7,6 +7,8 @@ from ...core.simplex import Array, distance, total
 from .climb import climb, evolve, is_smooth_peak
 from .problem import FLAT_WIDTH, Maxima, Problem, descending
 
+_MOST_NAMED = 48
+
 
 def search_space(problem: Problem) -> Maxima:
     """Return the global maxima for three or more outcomes."""
@@ -14,18 +16,24 @@ def search_space(problem: Problem) -> Maxima:
     # A few thousand points at a time stay in the processor's cache.
     parts = np.array_split(start.points, 1 + len(start.points) // 4000)
     values = np.concatenate([problem.objective(_off_faces(problem, part)) for part in parts])
-    scale = problem.scale(values)
+    scale = problem.scale(start.points, values)
     highest = np.argpartition(-values, 2 * n)[: 2 * n]
     chosen = np.union1d(start.peaks(values, most=min(16 * n, 96)), highest)
-    starts = _off_faces(problem, np.vstack([start.points[chosen], problem.landmarks]))
+    usual, named = np.split(problem.landmarks, [n + 1])
+    if len(named) > _MOST_NAMED:
+        named = _leaders(named, problem.objective(named))[0][:_MOST_NAMED]
+    starts = _off_faces(problem, np.vstack([start.points[chosen], usual, named]))
+    if problem.steep and len(named):  # a named place may be narrower than that move
+        starts = np.vstack([starts, named])
     if n > 8:
         starts, heights = climb(problem, starts, scale, diagonal=True)
         starts = _leaders(starts, heights)[0][: n + 24]
     found, heights = _refine(problem, starts, scale)
-    winners, level = problem.winners(found, heights, max(scale, abs(heights.max())))
+    scale = max(scale, abs(heights.max()))
+    winners, level = problem.winners(found, heights, scale)
     flat = len(winners) > 1 and _joined(problem, winners, level, scale)
     winners = descending(winners)
-    return Maxima(descending(_spread(winners, n)) if flat else winners, flat)
+    return Maxima(descending(_spread(winners, n)) if flat else winners, flat, scale)
 
 
 def _off_faces(problem: Problem, points: Array) -> Array:

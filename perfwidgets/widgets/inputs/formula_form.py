@@ -9,7 +9,7 @@ from ...core.errors import InputError
 from ...core.typed_numbers import read_number
 from ...formula import Formula, UnknownName
 from ...formula.tokens import MAX_LENGTH
-from ...formula.tree import GREEK
+from ...formula.typesetting import GREEK
 from ...maps import ResponseMap
 from ...rules import ScoringRule
 from . import controls

@@ -1,0 +1,89 @@
+"""A formula's tree as expressions, which can be bounded over boxes."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import reduce
+
+import numpy as np
+
+from ..intervals import functions as fn
+from ..intervals.algebra import Expr, as_expr, node, product, total
+from .jets import evaluate
+from .tree import COMPARISONS, Node
+
+_CURVES: dict[str, Callable[[Expr], Expr]] = {
+    "neg": lambda x: -x,
+    "over": lambda x: x**-1,
+    "exp": fn.exp,
+    "ln": fn.ln,
+    "log2": lambda x: fn.ln(x) * (1 / math.log(2)),
+    "log10": lambda x: fn.ln(x) * (1 / math.log(10)),
+    "sqrt": lambda x: x**0.5,
+    "abs": fn.absolute,
+    "floor": lambda x: node("floor", x),
+    "sin": lambda x: node("sin", x),
+    "cos": lambda x: node("cos", x),
+    "tan": lambda x: node("sin", x) * node("cos", x) ** -1,
+    "arctan": lambda x: node("arctan", x),
+    "sinh": lambda x: 0.5 * (fn.exp(x) - fn.exp(-x)),
+    "cosh": lambda x: 0.5 * (fn.exp(x) + fn.exp(-x)),
+    "tanh": lambda x: 2 * fn.softmax([2 * x, 0])[0] - 1,
+    "sigmoid": lambda x: fn.softmax([x, 0])[0],
+    "logit": lambda x: fn.ln(x) - fn.ln(1 - x),
+}
+_ANYTHING = node("anything")
+
+
+def _power(base: Expr, exponent: Expr) -> Expr:
+    if exponent.number is not None:
+        return base**exponent.number
+    value = fn.exp(exponent * fn.ln(base))
+    return value if base.nonnegative else fn.choose(fn.compare(base, ">=", 0), value, _ANYTHING)
+
+
+def _single(op: str, xs: Sequence[Expr]) -> Expr:
+    """Apply an operation that gives one value."""
+    if op in _CURVES:
+        return _CURVES[op](xs[0])
+    if op in COMPARISONS:
+        return fn.compare(xs[0], op, xs[1])
+    match op:
+        case "+" | "sum":
+            return total(xs)
+        case "*":
+            return product(xs)
+        case "^":
+            return _power(*xs)
+        case "if":
+            return fn.choose(*xs)
+        case "and":
+            return fn.choose(xs[0], xs[1], 0)
+        case "or":
+            return fn.choose(xs[0], 1, xs[1])
+        case "max":
+            return reduce(fn.maximum, xs)
+        case "min":
+            return -reduce(fn.maximum, [-x for x in xs])
+    return total(x**2 for x in xs) ** 0.5
+
+
+def expressions(tree: Node, p: Sequence[Expr]) -> list[Expr]:
+    """Return a tree's value, or one for each outcome. Constants are the floats that NumPy gets."""
+    op = tree.op
+    if not tree.varies:
+        values = evaluate(tree, np.zeros((1, len(p)))).value[:, 0].tolist()
+        return [as_expr(x) if math.isfinite(x) else _ANYTHING for x in values]
+    if op in ("report", "reports"):
+        return list(p) if op == "reports" else [p[int(tree.value)]]
+    parts = [expressions(part, p) for part in tree.parts]
+    if op == "list":
+        return [part[0] for part in parts]
+    if op == "between":
+        first, second = tree.shown.split()
+        rows = ([part[i % len(part)] for part in parts] for i in range(tree.size))
+        return [fn.choose(fn.compare(x, first, y), fn.compare(y, second, z), 0) for x, y, z in rows]
+    if op == "softmax":
+        return fn.softmax(parts[0])
+    if op in ("sum", "norm") or (op in ("min", "max") and len(parts) == 1):
+        return [_single(op, parts[0])]
+    return [_single(op, [part[i % len(part)] for part in parts]) for i in range(tree.size)]

@@ -1,0 +1,99 @@
+"""Searching for the reports at which f(p) = p, with three or more outcomes."""
+
+from typing import cast
+
+import numpy as np
+
+from ..core import differences
+from ..core.differences import Field
+from ..core.sampling import sample
+from ..core.simplex import (
+    Array,
+    Indices,
+    Mask,
+    distance,
+    dot,
+    merge_near,
+    norm,
+    on_tangent,
+    project,
+    tangent_basis,
+)
+from ..maps import ResponseMap
+from ..maps.singular import around, onto_jumps
+
+RESIDUAL = 1e-10
+"""The largest ‖f(p) − p‖ at a point that counts as fixed."""
+
+
+def _miss(f: ResponseMap, points: Array) -> Array:
+    return distance(f.raw_belief(points), points)
+
+
+def truly_fixed(f: ResponseMap, points: Array) -> Array:
+    """Keep the true fixed points, and drop those that f only approaches from one side of a jump."""
+    points, jump = onto_jumps(f.raw_belief, points[_miss(f, points) <= 1e-8], f.landmarks)
+    miss = _miss(f, points)
+    exactly = (miss <= 1e-15) & (_miss(f, f.raw_belief(points)) <= 1e-15)
+    return points[np.where(jump, exactly, miss <= RESIDUAL)]
+
+
+def _newton(gap: Field, slopes: Field, starts: Array, enough: float) -> Array:
+    """Take damped Newton steps towards a root of `gap`, until it is below `enough`."""
+    n = starts.shape[-1]
+    basis, lengths = tangent_basis(n), np.array([1, 2, 0.5, 0.2, 0.05])[:, None]
+    points, gaps = starts.copy(), gap(starts)
+    active: Indices = np.flatnonzero(norm(gaps) > enough)
+    for _ in range(50):
+        if not len(active):
+            break
+        here, left = points[active], gaps[active]
+        turn = on_tangent(np.nan_to_num(slopes(here), posinf=0, neginf=0))
+        step = -(np.linalg.pinv(turn, rcond=1e-8) @ (left @ basis)[..., None])[..., 0] @ basis.T
+        moves = np.concatenate([lengths * step[:, None], left[:, None]], axis=1)
+        trials = project(here[:, None] + moves)
+        reached = gap(trials)
+        rows, best = np.arange(len(active)), dot(reached, reached).argmin(axis=1)
+        before, after = norm(left), norm(reached[rows, best])
+        better = after < before
+        points[active[better]] = trials[rows, best][better]
+        gaps[active[better]] = reached[rows, best][better]
+        active = active[(after < 0.99 * before) & (after > enough)]
+    return points
+
+
+def roots_from(f: ResponseMap, starts: Array) -> Array:
+    """Return the fixed points that are reached from the starts, with repeats."""
+    identity = np.eye(f.n)
+    found = _newton(
+        lambda p: f.raw_belief(p) - p, lambda p: f.raw_jacobian(p) - identity, starts, 1e-15
+    )
+    found = truly_fixed(f, found)
+    if not len(found) or f.raw_drift(found[:1]) is None:
+        return found
+    # Where f hugs the diagonal, only its drift has the digits to place a root or to rule one out.
+    drift = cast(Field, f.raw_drift)
+    flat = norm(drift(around(found, 1e-3))).min(axis=1) < 1e-7
+    closer = _newton(drift, lambda p: differences.jacobian(drift, p), found[flat], 0)
+    dips = norm(drift(closer)) <= 1e-3 * norm(drift(around(closer, 1e-3))).max(axis=1)
+    return np.vstack([found[~flat], closer[dips]])
+
+
+def space_roots(f: ResponseMap) -> Array:
+    """Return the distinct fixed points that are found."""
+    n, start = f.n, sample(f.n)
+    gaps = f.raw_belief(start.points) - start.points
+    dips = start.peaks(-dot(gaps, gaps), most=96)
+    spread = start.points[:: len(start.points) // 12]
+    named = np.vstack([f.landmarks, f.steep_places])
+    named = named[np.argsort(_miss(f, named), kind="stable")[:96]]
+    found = roots_from(
+        f, np.vstack([np.eye(n), np.full(n, 1 / n), named, start.points[dips], spread])
+    )
+
+    def one_flat_root(kept: Array, others: Array) -> Mask:
+        near = distance(others, kept) < 0.02
+        near[near] = _miss(f, (others[near] + kept) / 2) <= _miss(f, others[near]) + 2e-15
+        return near
+
+    return merge_near(found[np.argsort(_miss(f, found), kind="stable")], 1e-5, one_flat_root)[0]
