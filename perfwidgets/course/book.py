@@ -15,6 +15,7 @@ from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from traitlets.config import Config
 
 from ..core.errors import InputError
+from ..core.files import write_whole
 from .copies import notebooks, read
 
 _MARK = '<meta name="generator" content="perfwidgets">'
@@ -115,8 +116,8 @@ def write_book(
             "notebook.</i></p>"
         )
         page = _page(_title(path), nav + note + _body(path) + nav)
-        (folder / f"{path.stem}.html").write_text(page, "utf-8")
+        write_whole(folder / f"{path.stem}.html", page.encode())
     title = "Forecasts that change the world"
     contents = "".join(f"<p>{link}</p>" for link in links)
-    index.write_text(_page(title, f"<h1>{title}</h1>{contents}"), "utf-8")
+    write_whole(index, _page(title, f"<h1>{title}</h1>{contents}").encode())
     return index

@@ -1,11 +1,13 @@
 """Copying lessons into a folder. A file that is already there is never touched."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
 
 from ..core.errors import InputError
+from ..core.files import write_whole
 
 
 def lesson_folder() -> Path:
@@ -49,6 +51,13 @@ def homework(path: Path) -> bytes:
     return (nbformat.writes(notebook) + "\n").encode()
 
 
+def _gives_away(copy: nbformat.NotebookNode, original: nbformat.NotebookNode) -> bool:
+    """Return whether a copy has a solution, even one that was tagged after it was made."""
+    secret = {cell.source.strip() for cell in original.cells if is_solution(cell)}
+    secret -= {"", *(cell.source.strip() for cell in original.cells if not is_solution(cell))}
+    return any(is_solution(cell) or cell.source.strip() in secret for cell in copy.cells)
+
+
 @dataclass(frozen=True)
 class Copied:
     """The files that were written, and those that were already there."""
@@ -60,22 +69,29 @@ class Copied:
 def copy_lessons(folder: Path, solutions: bool = True, source: Path | None = None) -> Copied:
     """Copy the notebooks that the folder lacks.
 
-    Without `solutions`, a folder that already holds some is refused: it would be handed out.
+    Without `solutions`, a folder that already holds some is refused: it would be handed out. So
+    is one that holds another edition of your own `source`.
     """
     contents = {
-        folder / path.name: path.read_bytes() if solutions else homework(path)
-        for path in notebooks(source)
+        path: path.read_bytes() if solutions else homework(path) for path in notebooks(source)
     }
-    for target in () if solutions else contents:
-        if target.exists() and any(map(is_solution, read(target).cells)):
-            raise InputError(f"{target} has solutions and is never overwritten. Use a new folder.")
+    for path, content in contents.items():
+        target = folder / path.name
+        if not solutions and target.exists():
+            if _gives_away(read(target), read(path)):
+                raise InputError(
+                    f"{target} has solutions and is never overwritten. Use a new folder."
+                )
+            if source is not None and target.read_bytes() != content:
+                raise InputError(
+                    f"{target} differs from {path} and is never overwritten. Use a new folder."
+                )
     folder.mkdir(parents=True, exist_ok=True)
     copied = Copied([], [])
-    for target, content in contents.items():
-        try:
-            with target.open("xb") as file:
-                file.write(content)
-            copied.written.append(target)
-        except FileExistsError:
+    for path, content in contents.items():
+        if os.path.lexists(target := folder / path.name):
             copied.kept.append(target)
+        else:
+            write_whole(target, content)
+            copied.written.append(target)
     return copied

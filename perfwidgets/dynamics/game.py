@@ -34,7 +34,9 @@ def oracle_game(rule: ScoringRule, f: ResponseMap, report: ArrayLike, model: Arr
     Both move at once; `leader_game` lets the reporter move first.
     """
     as_rule(rule, as_map(f).n)
-    moves = np.array([as_point(report, f.n), as_point(model, f.n, "model")])
+    moves = np.array(
+        [as_point(f.as_report(report)), as_point(f.as_report(model, "model"), name="model")]
+    )
     responses = np.array([moves[1], f(moves[0])])
     payoffs = rule.expected_score(moves, responses)
     honest = rule.centred.potential(responses)
@@ -64,7 +66,10 @@ def best_response_play(
 ) -> tuple[Path, Path]:
     """Return the paths of p and q as both respond at once, or else the modeller first."""
     as_strict_rule(rule, as_map(f).n)
-    p, q = [np.array(as_point(report, f.n))], [np.array(as_point(model, f.n, "model"))]
+    p, q = (
+        [np.array(as_point(f.as_report(report)))],
+        [np.array(as_point(f.as_report(model, "model"), name="model"))],
+    )
     for _ in range(as_count(steps, "steps", 1, MAX_STEPS)):
         q.append(f.raw_belief(p[-1]))
         p.append(q[-2] if simultaneous else q[-1])

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.errors import InputError
-from ..core.inputs import as_count, as_distribution, as_outcomes, as_point
+from ..core.inputs import as_count, as_outcomes, as_point
 from ..core.progress import Progress, no_progress
 from ..core.rounding import denoised
 from ..core.simplex import Array, Indices, Seed, distance
@@ -68,7 +68,7 @@ def regret(
 ) -> Regret:
     """Judge reports shaped (T, n). Unless given, each outcome is drawn from f of its report."""
     as_rule(rule, as_map(f).n)
-    p = as_distribution(reports, f.n).reshape(-1, f.n)
+    p = f.as_report(reports).reshape(-1, f.n)
     q, rounds = f.raw_belief(p), np.arange(len(p))
     seen = _draw(q, np.random.default_rng(seed)) if outcomes is None else as_outcomes(outcomes, f.n)
     if seen.shape != rounds.shape:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.errors import InputError
-from ..core.inputs import as_count, as_distribution, as_number, as_point, show
+from ..core.inputs import as_count, as_number, as_point, show
 from ..core.progress import Progress, no_progress
 from ..core.simplex import (
     Array,
@@ -73,7 +73,7 @@ def repeated_risk_minimisation(
 ) -> Path:
     """Report what would have scored best last time. For a strictly proper rule, p ← f(p)."""
     update, pulled = _update(rule, f, METHODS[0], 1), _pulled(rule, f, METHODS[0])
-    return follow(update, pulled, np.array(as_point(start, f.n)), steps, progress)
+    return follow(update, pulled, np.array(as_point(f.as_report(start))), steps, progress)
 
 
 def gradient_ascent(
@@ -92,7 +92,7 @@ def gradient_ascent(
     """
     method = METHODS[1 if stop_gradient else 2]
     update, pulled = _update(rule, f, method, rate), _pulled(rule, f, method)
-    return follow(update, pulled, np.array(as_point(start, f.n)), steps, progress)
+    return follow(update, pulled, np.array(as_point(f.as_report(start))), steps, progress)
 
 
 def online_learning(
@@ -117,7 +117,9 @@ def online_learning(
         return project(p + size(t) / (1 + t) ** decay * accuracy_term(rule, p, seen))
 
     pulled = _pulled(rule, f, METHODS[1])
-    return follow(update, pulled, np.array(as_point(start, f.n)), steps, progress, random=True)
+    return follow(
+        update, pulled, np.array(as_point(f.as_report(start))), steps, progress, random=True
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,7 +142,7 @@ def basins(
 ) -> Basins:
     """Run one of `METHODS` from many starts at once, and group them by where they come to rest."""
     update = _update(rule, f, method, rate)
-    first = as_distribution(starts, f.n, "start").reshape(-1, f.n)
+    first = f.as_report(starts, "start").reshape(-1, f.n)
     ends, resting, active = first.copy(), np.zeros(len(first), dtype=bool), np.arange(len(first))
     for t in range(as_count(steps, "steps", 1, MAX_STEPS)):
         progress(t / steps)
@@ -183,7 +185,7 @@ def local_convergence(
 ) -> LocalConvergence:
     """Test Proposition 9 at an interior fixed point. The default rate is the proof's, 1/β."""
     as_strict_rule(rule, as_map(f).n)
-    p = np.array(as_point(fixed_point, f.n, "fixed point"))
+    p = np.array(as_point(f.as_report(fixed_point, "fixed point"), name="fixed point"))
     if distance(f(p), p) > 1e-6:
         raise InputError(f"{show(p)} is not a fixed point: f gives {show(f(p))}.")
     if p.min() <= 0 or not f.differentiable(p) or not 0 < rule.curvature(p) < np.inf:

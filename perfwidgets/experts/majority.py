@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import softmax
 
@@ -165,6 +166,10 @@ class Run:
 
 def as_sequence(reports: ArrayLike, outcomes: ArrayLike) -> tuple[Array, Indices]:
     """Return read-only copies of reports (T, n) and outcomes (T,)."""
+    if isinstance(reports, pd.DataFrame) and isinstance(outcomes, pd.Series):
+        rounds = reports.index
+        if rounds.is_unique and len(rounds) == len(outcomes) and rounds.isin(outcomes.index).all():
+            outcomes = outcomes.loc[rounds]
     p, r = as_probabilities(reports, "reports"), as_outcomes(outcomes, 2)
     if p.ndim != 2 or r.shape != p.shape[:1] or not p.size:
         raise InputError(

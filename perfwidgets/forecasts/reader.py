@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +13,7 @@ from ..core.errors import InputError
 from ..core.inputs import listed, printable
 from ..core.progress import Progress, no_progress
 from ..core.simplex import Array, Indices, Mask
+from . import doubts
 from .table import Column, Source, Table, key, read_table, refusal
 
 _ROUGH_PERCENTAGE = re.compile(r"[<>≤≥~≈]\s*[\d.,]+\s*%?")
@@ -53,7 +54,8 @@ def read_forecasts(
     """Read a UTF-8 CSV (a path or its bytes) or a DataFrame, keeping the order of its events.
 
     A wide table has a row per event and a column per forecaster; its text columns are labels. For
-    a long one, name its `event`, `forecaster` and `probability` columns. `forecasters` picks some.
+    a long one, name its `event`, `forecaster` and `probability` columns, unless those are their
+    names. `forecasters` picks some.
 
     `outcome` names the column of 1/0, Yes/No or TRUE/FALSE; by default the one called outcome,
     won, happened or result. An event with no outcome is left out, with a note. An empty forecast
@@ -71,8 +73,13 @@ def read_forecasts(
     table = read_table(
         source, wanted, [key(name) for name in (event, forecaster) if name], progress
     )
+    if not (event or picked) and (named := doubts.long_columns(table)):
+        long = read_forecasts(source, outcome, missing=missing, progress=progress, **named)
+        note = f"Read as a long table, by {listed([repr(name) for name in named.values()])}."
+        return replace(long, notes=(note, *long.notes))
     results = [column for column in table.columns if column.yes_no]
-    if len(results) != 1:
+    results += doubts.rival_outcomes(table) if outcome is None else []
+    if len(results) != 1 or not results[0].yes_no:
         names = ", ".join(repr(column.name) for column in results or table.columns[:30])
         raise refusal(f"Which of {names} says what happened? Name exactly one with outcome=.")
     happened = _outcomes(table, results[0])
@@ -97,8 +104,24 @@ def _outcomes(table: Table, column: Column) -> Array:
     return values
 
 
-def _probabilities(table: Table, column: Column, used: Mask) -> Array:
+def _unscaled(column: Column, used: Mask) -> Array:
+    """Return the column's numbers, as shares if its header says that they are percentages."""
     values = column.values
+    if not (unit := re.search(r"(\d\s*)?%\W*$", column.name)):
+        return values
+    bare = np.isfinite(values) & ~column.marked
+    if (values[bare] > 1).any():
+        return np.where(bare, values / 100, values)
+    if not unit[1] and (shares := values[bare & used & (values > 0)]).size:  # not "Always 50%"
+        raise InputError(
+            f"In column {column.name!r}, does {shares[0]:g} mean {shares[0]:g}% or "
+            f"{100 * shares[0]:g}%? Write % after its numbers, or take the % out of its name."
+        )
+    return values
+
+
+def _probabilities(table: Table, column: Column, used: Mask) -> Array:
+    values = _unscaled(column, used)
     if (bad := used & ((values < 0) | (values > 1))).any():
         raise _fault(
             table,
@@ -170,16 +193,6 @@ def _is_row_number(column: Column) -> bool:
     )
 
 
-def _refuse_if_long(columns: Sequence[Column], labels: Sequence[Column]) -> None:
-    repeats = [len(set(label.texts.values())) < len(label.texts) for label in labels]
-    if len(columns) == 1 and len(labels) > 1 and all(repeats):
-        raise refusal(
-            f"The labels in {labels[0].name!r} repeat, so this looks like a long table. Name its "
-            f"event, forecaster and probability columns; or, if {columns[0].name!r} is the only "
-            "forecaster, pick it with forecasters=."
-        )
-
-
 def _from_wide(
     table: Table, happened: Array, event: Column | None, picked: Sequence[str] | None
 ) -> _Found:
@@ -194,7 +207,7 @@ def _from_wide(
         columns = [c for c in others if not any(c is label for label in labels)]
         blank = [c for c in columns if np.isnan(c.values[used]).all()]
         columns = [c for c in columns if not np.isnan(c.values[used]).all()]
-        _refuse_if_long(columns, labels)
+        doubts.refuse_if_long(columns, labels)
         sure = [c for c in columns if np.isin(c.values[used], (0, 1)).all()]
         for words, group in [
             ("Read as labels", labels),
@@ -213,6 +226,8 @@ def _from_wide(
                 "forecasters with forecasters=."
             )
         reports[:, k] = _probabilities(table, table.column(column.name), used)
+    if picked is None:
+        doubts.refuse_if_not_forecasters([column.name for column in columns], reports[used])
     texts = (event or labels[0]).texts if event or labels else {}
     events = [texts.get(i) or f"row {row}" for i, row in enumerate(table.rows)]
     return _Found([c.name for c in columns], events, table.rows, reports, happened, notes)

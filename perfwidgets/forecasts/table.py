@@ -15,7 +15,7 @@ import pandas as pd
 
 from ..core.errors import InputError
 from ..core.progress import Progress
-from ..core.simplex import Array
+from ..core.simplex import Array, Mask
 
 MAX_BYTES = 500_000_000
 MAX_CELLS = 50_000_000
@@ -62,7 +62,13 @@ class Column:
     yes_no: bool = False
     verbatim: bool = False
     parts: list[Array] = field(default_factory=list)
+    marks: list[Mask] = field(default_factory=list)
     texts: dict[int, str] = field(default_factory=dict)
+
+    @property
+    def marked(self) -> Mask:
+        """Which cells have a % sign of their own, in a column whose name has one."""
+        return np.concatenate([np.empty(0, dtype=bool), *self.marks])
 
     @property
     def values(self) -> Array:
@@ -72,24 +78,25 @@ class Column:
 
     def extend(self, cells: Sequence[Any], start: int) -> None:
         """Add cells, the first of which is row `start`."""
-        scale = 100 if re.search(r"%\W*$", self.name) and not self.yes_no else 1
+        marks = np.zeros(len(cells), dtype=bool)
         try:
-            numbers = (
-                np.full(len(cells), np.inf) if self.verbatim else np.array(cells, float) / scale
-            )
+            numbers = np.full(len(cells), np.inf) if self.verbatim else np.array(cells, float)
         except (TypeError, ValueError):
-            known = {cell: self._read(str(cell), scale) for cell in set(cells)}
+            known = {cell: self._read(str(cell)) for cell in set(cells)}
             numbers = np.array([known[cell] for cell in cells])
+            if "%" in self.name:
+                marks = np.array(["%" in str(cell) for cell in cells], dtype=bool)
+        self.marks.append(marks)
         numbers[np.isinf(numbers)] = np.inf
         self.parts.append(numbers)
         self.texts.update(
             (start + i, str(cells[i]).strip()) for i in np.flatnonzero(numbers == np.inf).tolist()
         )
 
-    def _read(self, cell: str, scale: float) -> float:
+    def _read(self, cell: str) -> float:
         plain = cell.strip().casefold().replace("−", "-")
         if found := _NUMBER.fullmatch(plain):
-            return float(found[1].replace(",", ".")) / (100 if found[2] else scale)
+            return float(found[1].replace(",", ".")) / (100 if found[2] else 1)
         return np.nan if plain in _EMPTY else _WORDS.get(plain, np.inf) if self.yes_no else np.inf
 
 

@@ -201,6 +201,13 @@ def multiplied_out(factor: Expr, x: Expr) -> Expr:
     return weighted([(constant, factor), *((c, factor * term) for term, c in terms.items())])
 
 
+def mass(entries: Sequence[Expr]) -> Expr:
+    """Return a total, which is seen to be 1 if the entries were divided by their own."""
+    whole = total(entries)
+    divisors = [base for base, e in entries[0].factors()[1].items() if e == -1]
+    return as_expr(1) if any(multiplied_out(base, whole) is base for base in divisors) else whole
+
+
 def in_order(roots: Iterable[Expr]) -> list[Expr]:
     """Return every part of the expressions once, each after its arguments."""
     done: dict[Expr, None] = {}

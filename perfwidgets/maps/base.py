@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from ..core import differences
 from ..core.errors import InputError
 from ..core.inputs import as_array, as_distribution, show
+from ..core.labels import by_name, order_of
 from ..core.simplex import Array, Mask, operator_norm, tangent_part, total
 from ..core.value import Value
 from ..intervals.algebra import Expr, weighted
@@ -49,6 +50,9 @@ class ResponseMap(Value, ABC):
     A subclass is a frozen dataclass that gives `n` and `raw_belief`; it overrides the numerical
     defaults where it knows better. The `raw_` methods take float arrays of valid distributions.
     """
+
+    labels: tuple[str, ...] = ()
+    """The outcomes' names, if the map was made from labelled numbers."""
 
     def __init_subclass__(cls, home: str = "") -> None:
         super().__init_subclass__(home)
@@ -150,17 +154,32 @@ class ResponseMap(Value, ABC):
         """Return whether f has a derivative at p."""
         return differences.differentiable(self.raw_belief, p)
 
+    def reordered(self, order: Sequence[int]) -> "ResponseMap":
+        """Return the same map with its outcomes in another order. One with `labels` gives this."""
+        raise NotImplementedError
+
+    def for_outcomes(self, outcomes: Sequence[str]) -> "ResponseMap":
+        """Return the map with its labelled outcomes in the order of these names."""
+        order = order_of(self.labels, outcomes) if len(outcomes) == self.n else None
+        if order is None or order == sorted(order):
+            return self
+        return self.reordered(order)._twin(labels=tuple(outcomes))
+
+    def as_report(self, reports: ArrayLike, name: str = "report") -> Array:
+        """Return distributions over this map's outcomes, by name where both have labels."""
+        return as_distribution(by_name(reports, self.labels), self.n, name)
+
     def __call__(self, report: ArrayLike) -> Array:
         """Return the belief f(p)."""
-        return self.raw_belief(as_distribution(report, self.n))
+        return self.raw_belief(self.as_report(report))
 
     def jacobian(self, report: ArrayLike) -> Array:
         """Return Df(p) on the tangent space, as (..., n, n). See `differentiable` for kinks."""
-        return tangent_part(self.raw_jacobian(as_distribution(report, self.n)))
+        return tangent_part(self.raw_jacobian(self.as_report(report)))
 
     def differentiable(self, report: ArrayLike) -> Mask:
         """Return whether f has a derivative at p: False at a kink or a jump."""
-        return self.raw_differentiable(as_distribution(report, self.n))
+        return self.raw_differentiable(self.as_report(report))
 
 
 class SmoothMap(ResponseMap):

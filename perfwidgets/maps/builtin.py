@@ -11,6 +11,7 @@ import numpy as np
 
 from ..core.errors import InputError
 from ..core.inputs import as_array, as_distribution, as_number, as_outcome_count, as_point, show
+from ..core.labels import by_name, labels_of, order_of
 from ..core.simplex import Array, Mask, binary, frozen, total
 from ..intervals.algebra import Expr
 from ..intervals.functions import piecewise, softmax
@@ -30,14 +31,17 @@ class Affine(MatrixMap, home="maps"):
     latex = r"f(p) = p^* + \text{slope}\cdot(p - p^*)"
 
     def __post_init__(self) -> None:
-        point = as_point(self.fixed_point, name="fixed point")
+        point = as_point(by_name(self.fixed_point), name="fixed point")
         slope, lowest = as_number(self.slope, "slope"), self.lowest_slope(point)
         if not lowest - 1e-12 <= slope <= 1:
             raise InputError(
                 f"With slope {slope:g} and fixed point {show(point)}, the map leaves the simplex. "
                 f"Use a slope from {lowest:.4g} to 1."
             )
-        self._store(fixed_point=point, slope=slope)
+        self._store(labels=labels_of(self.fixed_point), fixed_point=point, slope=slope)
+
+    def reordered(self, order: Sequence[int]) -> "Affine":
+        return Affine([self.fixed_point[k] for k in order], self.slope)
 
     @staticmethod
     def lowest_slope(fixed_point: Sequence[float]) -> float:
@@ -66,13 +70,18 @@ class Linear(MatrixMap, home="maps"):
         a = as_array(self.matrix, "matrix")
         if a.ndim != 2 or a.shape[0] != a.shape[1]:
             raise InputError(f"The matrix must be square, not of shape {a.shape}.")
+        labels, row_labels = labels_of(self.matrix), labels_of(getattr(self.matrix, "T", None))
+        a = a[order_of(row_labels, labels) or slice(None)]
         try:
             columns = as_distribution(a.T, name="column")
         except InputError as error:
             if np.allclose(a.sum(axis=1), 1, atol=0.02) and a.min() >= 0 and len(a) > 1:
                 raise InputError(f"{error} The rows do sum to 1: pass the transpose.") from None
             raise
-        self._store(matrix=tuple(map(tuple, columns.T.tolist())))
+        self._store(labels=labels or row_labels, matrix=tuple(map(tuple, columns.T.tolist())))
+
+    def reordered(self, order: Sequence[int]) -> "Linear":
+        return Linear(self.array[np.ix_(order, order)])
 
     @cached_property
     def array(self) -> Array:
@@ -181,14 +190,18 @@ class Bandwagon(SmoothMap, home="maps"):
     latex = r"f(p) = \operatorname{softmax}(\text{bias} + \text{strength}\cdot p)"
 
     def __post_init__(self) -> None:
-        bias = as_array(self.bias, "bias")
+        bias = as_array(by_name(self.bias), "bias")
         if bias.ndim != 1:
             raise InputError(f"The bias needs one number per outcome, not {self.bias!r}.")
         as_outcome_count(len(bias))
         self._store(
+            labels=labels_of(self.bias),
             bias=tuple(as_number(b, "A bias") for b in bias.tolist()),
             strength=as_number(self.strength, "strength", -500, 500),
         )
+
+    def reordered(self, order: Sequence[int]) -> "Bandwagon":
+        return Bandwagon([self.bias[k] for k in order], self.strength)
 
     @property
     def n(self) -> int:

@@ -14,7 +14,7 @@ from ..formula import Formula, with_limits
 from ..formula.expressions import expressions
 from ..formula.rewriting import less_report
 from ..formula.typesetting import latex
-from ..intervals.algebra import Expr, reports, total
+from ..intervals.algebra import Expr, mass, reports, total
 from ..intervals.branching import GLANCE, branch_and_bound
 from ..intervals.ceiling import Ceiling
 from ..intervals.functions import gradient
@@ -42,7 +42,7 @@ class FormulaMap(Formula, ResponseMap, home="pw.ResponseMap"):
     def _seek_a_way_out(self) -> None:
         """Evaluate the map, which checks it, wherever bounds cannot show that it stays inside."""
         q = self.expressions(reports(self.n))
-        excess = total(q) - 1
+        excess = mass(q) - 1
         faults = [x for x in (excess, -excess) if x.number is None]
         faults += [-entry for entry in q if not entry.nonnegative]
         for fault in faults:

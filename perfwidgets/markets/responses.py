@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.errors import InputError
-from ..core.inputs import as_array, as_count, as_distribution
+from ..core.inputs import as_array, as_count
 from ..core.simplex import Array, on_tangent, project, tangent_basis, total
 from ..intervals import algebra
 from ..intervals.branching import GLANCE
@@ -79,7 +79,7 @@ def best_response(
 ) -> Array:
     """Return the best report of one trader, counted from 0, while the others keep theirs."""
     as_rule(rule, as_map(f).n)
-    w, p = as_weights(weights), as_distribution(reports, f.n)
+    w, p = as_weights(weights), f.as_report(reports)
     if p.shape != (len(w), f.n):
         raise InputError(f"Give one report for each of the {len(w)} traders, not shape {p.shape}.")
     k = as_count(trader, "The trader", 0, len(w) - 1)

@@ -11,6 +11,7 @@ from ..core.curvature import least_curvature, tangent_inverse
 from ..core.differences import towards_corners
 from ..core.errors import InputError
 from ..core.inputs import as_distribution, as_outcomes
+from ..core.labels import by_name, labels_of
 from ..core.sampling import probe
 from ..core.simplex import Array, Mask, dot, tangent_part, to_tangent, total
 from ..core.value import Value
@@ -187,7 +188,7 @@ class ScoringRule(Value, ABC):
             )
 
     def _report(self, report: ArrayLike) -> Array:
-        p = as_distribution(report)
+        p = as_distribution(by_name(report))
         self.check_outcomes(p.shape[-1])
         return p
 
@@ -204,7 +205,8 @@ class ScoringRule(Value, ABC):
     def expected_score(self, report: ArrayLike, belief: ArrayLike) -> Array:
         """Return S(p, q): the mean score of the report when outcomes follow the belief."""
         p = self._report(report)
-        return self.raw_expected_score(p, as_distribution(belief, p.shape[-1], "belief"))
+        q = as_distribution(by_name(belief, labels_of(report)), p.shape[-1], "belief")
+        return self.raw_expected_score(p, q)
 
     def potential(self, report: ArrayLike) -> Array:
         """Return G(p), the expected score of an honest report."""

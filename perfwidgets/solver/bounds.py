@@ -53,7 +53,7 @@ def pull_bound(rule: ScoringRule, f: ResponseMap, report: Array, seen_at: Array)
 def inaccuracy_bound(rule: ScoringRule, f: ResponseMap, report: ArrayLike) -> Bound:
     """Return Theorem 3's bound on ‖p − f(p)‖, which holds if the report p is optimal."""
     as_rule(rule, as_map(f).n)
-    p = np.array(as_point(report, f.n))
+    p = np.array(as_point(f.as_report(report)))
     return pull_bound(rule, f, p, p)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core.inputs import as_distribution, show
+from ..core.inputs import show
 from ..core.sampling import probe
 from ..core.simplex import Array, distance, frozen, on_tangent, project, tangent_basis
 from ..maps import Affine, PiecewiseLinear, ResponseMap
@@ -82,7 +82,7 @@ class FixedPoints(Sequence[FixedPoint]):
 
     def nearest(self, report: ArrayLike) -> Array | None:
         """Return the fixed point nearest to one report, or None if there is none."""
-        p = as_distribution(report, self.f.n)
+        p = self.f.as_report(report)
         options = [nearest_mixture(entry.corners, p) for entry in self]
         if self.continuum and self.f.n > 2 and not self.exact:
             options.extend(roots_from(self.f, p[None]))

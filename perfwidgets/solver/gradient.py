@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.errors import InputError
-from ..core.inputs import as_distribution
 from ..core.simplex import Array, binary, to_tangent
 from ..maps import ResponseMap
 from ..maps.base import as_map
@@ -54,7 +53,7 @@ def _finite_tangent(vectors: Array) -> Array:
 def gradient_terms(rule: ScoringRule, f: ResponseMap, report: ArrayLike) -> GradientTerms:
     """Return the two terms of Lemma 1 at each report; refused where G has no second derivative."""
     as_rule(rule, as_map(f).n)
-    p = as_distribution(report, f.n)
+    p = f.as_report(report)
     terms = GradientTerms(
         accuracy_term(rule, p, f.raw_belief(p)), influence_term(rule, p, f.raw_jacobian(p))
     )

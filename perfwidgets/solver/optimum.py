@@ -133,9 +133,13 @@ def solve(
 
 
 def may_hide_a_peak(rule: ScoringRule, f: ResponseMap) -> bool:
-    """Return whether a typed formula is involved, with few enough outcomes for a short proof."""
-    typed = [x for x in (rule, f) if isinstance(x, Formula)]
-    return bool(typed) and f.n <= (6 if any(x.rough for x in typed) else 3)
+    """Return whether a typed formula may have a narrow peak, and a short proof could find it.
+
+    A smooth rule makes none: where its slope turns fast, the score passes between its neighbours'.
+    """
+    if any(isinstance(x, Formula) and x.rough for x in (rule, f)):
+        return f.n <= 6
+    return isinstance(f, Formula) and f.n <= 3
 
 
 def solve_within(

@@ -9,6 +9,7 @@ import numpy as np
 from ..core.differences import Field
 from ..core.progress import Progress, no_progress
 from ..core.simplex import Array, merge_near
+from ..intervals import algebra
 from ..intervals import arithmetic as ranges
 from ..intervals.algebra import Expr, multiplied_out, reports, total
 from ..intervals.branching import branch_and_bound
@@ -44,7 +45,7 @@ class ScoreCeiling(Ceiling):
         p = reports(len(q))
         self._G, self._g, self._q, self._steep = G, gradient(G, p), q, steep
         self._rest = G - total(map(multiplied_out, p, self._g))
-        self._mass = total(q)
+        self._mass = algebra.mass(q)
         paid = total(map(multiplied_out, q, self._g)) + self._rest * self._mass
         super().__init__(paid, len(q), [*self._g, *q, self._rest, self._mass, *[G][:steep]])
 

@@ -1,6 +1,6 @@
 """Everything together: a rule, a map and a report, with the plot that suits them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from html import escape
@@ -11,11 +11,13 @@ import ipywidgets as w
 from .. import maps, rules
 from ..core.errors import InputError
 from ..core.inputs import as_point, printable
+from ..core.labels import by_name
 from ..core.simplex import distance, uniform
 from ..maps import ResponseMap
+from ..maps.base import as_map
 from ..rules import ScoringRule
 from ..rules.base import as_rule
-from ..solver.optimum import Solution, solve
+from ..solver.optimum import Solution
 from .base import text
 from .base.component import Options, box, set_visible
 from .base.state import Field
@@ -31,8 +33,14 @@ from .plots.bar_plot import BarPlot
 from .plots.binary_plot import BinaryPlot
 from .plots.simplex_plot import HEATS, Shading, SimplexPlot
 from .plots.ternary_frame import Window
-from .plots.world_plot import WorldPlot, solution_for
+from .plots.world_plot import WorldPlot
+from .proving import Prover
 
+_METHODS = {
+    "exact": "The optimum is exact: it comes from a formula.",
+    "proved": "The optimum is proved: no other report can score noticeably more.",
+    "searched": "The optimum was searched for, and is not proved.",
+}
 _ZOOMS = {"whole triangle": 1, "optimum, 3×": 1 / 3, "optimum, 10×": 0.1}
 
 
@@ -54,6 +62,8 @@ class Explorer(Panel[Exploration]):
     The traits `rule`, `f` and `report` can be set, observed and linked; `solution` is read-only.
     To change the rule and the number of outcomes together, use `update`. Two outcomes get a
     `BinaryPlot`, three a `SimplexPlot` and more get bars; `plot` is the one on show.
+
+    The optimum is proved where that is quick. After a slider's move, the proof waits for a pause.
     """
 
     rule: Field[ScoringRule] = Field()
@@ -74,9 +84,10 @@ class Explorer(Panel[Exploration]):
             given = outcomes if outcomes is not None else report
             n = rule.n or (2 if given is None else len(given))
             f = maps.BankRun() if n == 2 else default_affine(n)
-        solution = solve(rule, f)
-        names = text.outcome_names(outcomes, f.n)
-        point = as_point(uniform(f.n) if report is None else report, f.n)
+        names = text.outcome_names(outcomes, as_map(f).n)
+        f, self._prover = f.for_outcomes(names), Prover(self._take_proof)
+        solution = self._prover.solve(rule, f)
+        point = as_point(uniform(f.n) if report is None else by_name(report, names), f.n)
         super().__init__(**options)
         self._names = {} if outcomes is None else {f.n: names}
         self._worlds: dict[int, tuple[ScoringRule, ResponseMap]] = {}
@@ -115,8 +126,24 @@ class Explorer(Panel[Exploration]):
 
     def update(self, rule: ScoringRule | None = None, f: ResponseMap | None = None) -> None:
         """Set the rule and the map at once, and solve once. On bad input nothing changes."""
-        solution = solve(self.rule if rule is None else rule, self.f if f is None else f)
-        self.change(rule=solution.rule, f=solution.f, solution=solution)
+        rule, f = self.rule if rule is None else rule, self._in_order(self.f if f is None else f)
+        self.change(rule=rule, f=f, solution=self._prover.solve(rule, f))
+
+    def settle(self) -> None:
+        self._prover.finish()
+
+    def release(self) -> None:
+        self._prover.drop()
+
+    def _take_proof(self, searched: Solution, prove: Callable[[], Solution]) -> None:
+        if self.solution is searched:
+            code = self.code.value  # the state that it rebuilds has not changed
+            with self.attempt():
+                self.change(solution=prove())
+            self.code.value = code
+
+    def _in_order(self, f: ResponseMap) -> ResponseMap:
+        return as_map(f).for_outcomes(self._names.get(f.n, ()))
 
     def to_code(self) -> str:
         """Return lines of Python that rebuild what is on screen and bind it to `explorer`.
@@ -176,11 +203,14 @@ class Explorer(Panel[Exploration]):
         return self._plots[n]
 
     def derive(self, wanted: Exploration) -> Exploration:
-        solution, report = solution_for(wanted.rule, wanted.f, wanted.solution), wanted.report
-        n = solution.f.n
+        f, solution, report = self._in_order(wanted.f), wanted.solution, wanted.report
+        if (solution.rule, solution.f) != (wanted.rule, f):
+            solution = self._prover.solve(wanted.rule, f)
+        n = f.n
         if report is self.report and len(report) != n:
             report = (1 / n,) * n
-        return replace(wanted, report=as_point(report, n), solution=solution)
+        report = as_point(by_name(report, self._names.get(n, ())), n)
+        return replace(wanted, f=f, report=report, solution=solution)
 
     def draw(self, before: Exploration | None) -> None:
         now, n = self.state, self.f.n
@@ -238,9 +268,11 @@ def _compare_with_optimum(readout: Readout, s: Solution, report: tuple[float, ..
         ("… at most (Thm 4)", "", wording.bound(s.distance_bound)),
     ]
     notes = text.sentences(
-        f"The optimum comes from {'a formula' if s.exact else 'a global search'}.",
+        _METHODS[s.method],
         wording.missing_bounds(s),
         "≈ marks an estimate: L was sampled." if s.distance_bound.estimated else "",
         wording.root_two(s.f.n),
     )
-    readout.table(["", "Your report", "Optimum"], rows if s.f.n <= 5 else rows[2:], notes)
+    readout.table(
+        ["", "Your report", f"Optimum ({s.method})"], rows if s.f.n <= 5 else rows[2:], notes
+    )

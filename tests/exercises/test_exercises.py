@@ -108,7 +108,7 @@ def test_answering_in_the_widget():
     fiddling.use(exercise.hint_button, None)
     assert "first" in fiddling.words(exercise)
     assert "second" not in fiddling.words(exercise)
-    for typed, reply in [("an eighth", "not a number"), ("0.12", "Close"), ("8", "Right")]:
+    for typed, reply in [("an eighth", "not a number"), ("0.122", "Close"), ("8", "Right")]:
         exercise.control.value = typed
         assert reply in exercise.feedback.value
     assert "&lt;b&gt;" in exercise._repr_mimebundle_()["text/html"]

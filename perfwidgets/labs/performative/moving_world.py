@@ -8,12 +8,13 @@ from ... import maps
 from ...core.rounding import denoised, resolved
 from ...core.simplex import binary, distance, uniform
 from ...maps import ResponseMap
+from ...maps.base import as_map
 from ...rules import ScoringRule
 from ...solver.fixed_points import FixedPoints, fixed_points
 from ...solver.gradient import slope_terms
 from ...solver.optimum import Solution, solve
 from ...widgets.base import theme
-from ...widgets.base.text import number
+from ...widgets.base.text import number, outcome_names
 from ...widgets.charts.chart import Chart
 from ...widgets.charts.readout import Readout
 from ...widgets.inputs import controls
@@ -35,6 +36,7 @@ def world(
     families: Sequence[str] = (),
 ) -> Lab[Solution]:
     """Guess the optimum of a world; or, given `families` of maps, edit it and test the bounds."""
+    f = as_map(f).for_outcomes(outcome_names(outcomes, f.n))
     if families:
         return _edit_the_world(question, MapEditor(f, outcomes, families=families), rule, outcomes)
     return _guess_the_optimum(question, solve(rule, f), outcomes)

@@ -88,7 +88,7 @@ class Job(w.HBox):
         if self.status == "cancelled":
             self._show("idle")
         self._run = run = _Run(work, finish)
-        if loop := _browser_loop():
+        if loop := browser_loop():
             arguments = (self._work_apart, run, self._thread, loop)
             # The kernel finds a thread's cell and shell through the context.
             target = contextvars.copy_context().run
@@ -176,7 +176,7 @@ class Job(w.HBox):
         set_visible(self, status != "idle")
 
 
-def _browser_loop() -> asyncio.AbstractEventLoop | None:
+def browser_loop() -> asyncio.AbstractEventLoop | None:
     """Return the event loop that is reacting to the browser, if that is what called."""
     try:
         return None if internals.running_a_cell() else asyncio.get_running_loop()

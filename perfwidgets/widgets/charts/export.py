@@ -20,6 +20,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Polygon
 
 from ...core.errors import InputError
+from ...core.files import write_whole
 from ...core.inputs import as_number
 from ...core.typed_numbers import read_number
 from ..base import theme
@@ -225,11 +226,11 @@ def save(
     size: Size,
     dpi: float,
 ) -> None:
-    """Write the figure; the file is not touched until the drawing has succeeded."""
+    """Write the figure; an old file stays as it is unless that succeeds."""
     target = Path(path).expanduser()
     kind = target.suffix.lower().lstrip(".")
     if kind not in ("pdf", "svg", "png"):
         raise InputError(f"The name {target.name!r} must end in .pdf, .svg or .png.")
     if not charts and not notes:
         raise InputError("There is nothing to save yet.")
-    target.write_bytes(render(charts, notes, kind, size, as_number(dpi, "dpi", 20, 1200)))
+    write_whole(target, render(charts, notes, kind, size, as_number(dpi, "dpi", 20, 1200)))

@@ -93,7 +93,7 @@ class MapEditor(Picker[ResponseMap]):
         return text.outcome_names(self.outcomes if len(self.outcomes) == n else None, n)
 
     def check(self, value: Any) -> ResponseMap:
-        return as_map(value)
+        return as_map(value).for_outcomes(self.outcomes)
 
     def show(self) -> None:
         super().show()

@@ -6,6 +6,7 @@ from typing import Any, Unpack
 
 from ...core.errors import InputError
 from ...core.inputs import as_point
+from ...core.labels import by_name
 from ...core.simplex import with_entry
 from ...core.typed_numbers import read_numbers
 from ..base import text
@@ -32,7 +33,7 @@ class ReportInput(Input[tuple[float, ...]]):
         single: bool = False,
         **options: Unpack[Options],
     ) -> None:
-        point = as_point(value)
+        point = as_point(by_name(value, () if outcomes is None else list(map(str, outcomes))))
         names = text.outcome_names(outcomes, len(point))
         super().__init__(label, **options)
         self.outcomes, self._single, self._typed = names, single, typed
@@ -45,7 +46,7 @@ class ReportInput(Input[tuple[float, ...]]):
         self.start(Entry(point))
 
     def check(self, value: Any) -> tuple[float, ...]:
-        return as_point(value)
+        return as_point(by_name(value, self.outcomes))
 
     def show(self) -> None:
         n = len(self.value)

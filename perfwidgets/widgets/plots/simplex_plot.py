@@ -12,6 +12,7 @@ from ...core import simplex
 from ...core.callables import call
 from ...core.errors import InputError
 from ...core.inputs import as_distribution
+from ...core.labels import by_name
 from ...core.rounding import resolved
 from ...core.simplex import Array
 from ...maps import ResponseMap
@@ -105,12 +106,16 @@ class SimplexPlot(WorldPlot[Scene]):
         self, name: str, points: ArrayLike, look: theme.Look = theme.DOT, **options: Any
     ) -> "SimplexPlot":
         """Draw distributions as points. Drawing a name again replaces them; see `Chart.points`."""
-        return self._overlay(name, partial(self._points, name, _given(points), look, **options))
+        return self._overlay(
+            name,
+            partial(self._points, name, _given(by_name(points, self.outcomes)), look, **options),
+        )
 
     def path(
         self, name: str, points: ArrayLike, color: str = theme.RED, **options: Any
     ) -> "SimplexPlot":
         """Join distributions, shaped (m, 3), by a line; (k, m, 3) draws k lines."""
+        points = by_name(points, self.outcomes)
         path = _given(points)
         path = broken(path.reshape(np.shape(points))) if np.ndim(points) == 3 else path
         return self._overlay(name, partial(self._path, name, path, color, **options))
@@ -120,12 +125,14 @@ class SimplexPlot(WorldPlot[Scene]):
 
         With no centre, show the whole triangle again.
         """
-        self.change(window=Window.around(centre, size))
+        self.change(window=Window.around(by_name(centre, self.outcomes), size))
         return self
 
     def to_plane(self, points: ArrayLike) -> Array:
         """Return where distributions lie in the x and y of `chart`."""
-        return ternary.to_plane(self.state.window.local(np.asarray(points, dtype=float)))
+        return ternary.to_plane(
+            self.state.window.local(np.asarray(by_name(points, self.outcomes), dtype=float))
+        )
 
     def _point_at(self, x: float, y: float) -> None:
         if self.report is not None:

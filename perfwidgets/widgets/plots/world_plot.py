@@ -9,6 +9,7 @@ import numpy as np
 
 from ...core.errors import InputError
 from ...core.inputs import as_point
+from ...core.labels import by_name
 from ...core.simplex import Array, project
 from ...maps import ResponseMap
 from ...maps.base import as_map
@@ -85,15 +86,20 @@ class WorldPlot(Stateful[W], Pictured):
                 f"This {type(self).__name__} shows {self.n} outcomes, but the map has {f.n}. "
                 "BinaryPlot shows two, SimplexPlot three, and Explorer any number."
             )
+        f = f and f.for_outcomes(self.outcomes)
         if rule is not None:
             as_rule(rule, self.n)
-        report = None if wanted.report is None else as_point(wanted.report, self.n)
+        report = (
+            None
+            if wanted.report is None
+            else as_point(by_name(wanted.report, self.outcomes), self.n)
+        )
         solution = None if rule is None or f is None else solution_for(rule, f, wanted.solution)
         if solution is not None:
             found = solution.fixed_points
         elif found is None or found.f != f:
             found = None if f is None else fixed_points(f)
-        return replace(wanted, report=report, solution=solution, fixed_points=found)
+        return replace(wanted, f=f, report=report, solution=solution, fixed_points=found)
 
     def draw(self, before: W | None) -> None:
         moved = set(vars(self.state)) if before is None else changed_fields(before, self.state)
