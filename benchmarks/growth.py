@@ -15,14 +15,14 @@ from perfwidgets import experiments, experts, maps, markets, rules
 from perfwidgets.course import copies
 from tests.browser import harness
 
-from . import problems
+from . import families, problems
 from .problems import cpu_time
 from .solver import MISS, compare
 
 
 def outcomes():
     for n in (2, 3, 4, 5, 6, 8, 12, 20):
-        found = compare(n, 30, {"SLSQP": problems.slsqp})
+        found = compare(n, 30, {"SLSQP": problems.slsqp}, [families.waves, families.bumps])
         smooth = 0
         for matrix in experiments.random_matrices(n, 10, seed=n):
             f = pw.ResponseMap.from_function(lambda p, a=matrix: p @ a.T, n, vectorized=True)

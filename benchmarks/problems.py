@@ -1,4 +1,4 @@
-"""Seeded rugged maps, and the peers that are given the same problems."""
+"""The peers that are given the same problems as the solver."""
 
 import time
 from collections.abc import Callable
@@ -20,28 +20,6 @@ def cpu_time(work: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
     start = time.process_time()
     result = work(*arguments)
     return result, time.process_time() - start
-
-
-def _softmax(logits: Array) -> Array:
-    weights = np.exp(logits)
-    return weights / weights.sum(axis=1, keepdims=True)
-
-
-def rugged_map(n: int, seed: int) -> Belief:
-    """Return the softmax of 6 random sine waves (even seeds) or of 8 narrow bumps (odd seeds)."""
-    rng = np.random.default_rng([n, seed])
-    if seed % 2 == 0:
-        waves, phases = rng.normal(0, 8, (n, 6)), rng.uniform(0, 2 * np.pi, 6)
-        sizes = rng.normal(0, 0.8, (6, n))
-        return lambda p: _softmax(np.sin(p @ waves + phases) @ sizes)
-    centres, widths = rng.dirichlet(np.ones(n), 8), rng.uniform(0.03, 0.12, 8)
-    sizes, bias = rng.normal(0, 2.5, (8, n)), rng.normal(0, 0.3, n)
-
-    def belief(p: Array) -> Array:
-        squares = (p * p).sum(axis=1)[:, None] - 2 * p @ centres.T + (centres**2).sum(axis=1)
-        return _softmax(bias + np.exp(-squares / (2 * widths**2)) @ sizes)
-
-    return belief
 
 
 def objective(rule: ScoringRule, belief: Belief) -> Callable[[Array], Array]:

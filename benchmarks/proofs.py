@@ -15,13 +15,13 @@ def bandwagon(n, seed):
     return maps.Bandwagon(rng.normal(0, 0.3, n), rng.uniform(0.5, 4))
 
 
-def _scip(rule, f, named):
+def _scip(rule, f, named, seconds):
     """Return SCIP's bound, and whether it closed the gap. `named` gives each belief a variable."""
     from pyscipopt import Model, exp, log, quicksum
 
     model = Model()
     model.hideOutput()
-    model.setParams({"limits/time": SECONDS, "limits/absgap": GAP})
+    model.setParams({"limits/time": seconds, "limits/absgap": GAP})
     p = [model.addVar(lb=1e-9 if rule == rules.Log() else 0, ub=1) for _ in range(f.n)]
     model.addCons(quicksum(p) == 1)
     weights = [exp(b + f.strength * x) for b, x in zip(f.bias, p, strict=True)]
@@ -49,8 +49,10 @@ def proofs():
             for seed in range(count):
                 f = bandwagon(n, seed)
                 s, own = cpu_time(pw.solve, rule, f, True)
-                tries = (cpu_time(_scip, rule, f, named) for named in (False, True))
-                (bound, closed), peer = min(tries, key=lambda found: found[1])
+                # SCIP gets the better of two ways of writing the problem.
+                first = cpu_time(_scip, rule, f, False, SECONDS)
+                second = cpu_time(_scip, rule, f, True, first[1])
+                (bound, closed), peer = second if second[0][1] and second[1] < first[1] else first
                 apart = abs(bound - s.upper_bound) if closed and s.proved else 0
                 rows.append((own, peer, s.proved, closed, apart))
             own, peer, proved, closed, apart = np.transpose(rows)

@@ -2,6 +2,7 @@
 
 import warnings
 from importlib.util import find_spec
+from itertools import product
 
 import numpy as np
 from scipy import optimize
@@ -9,7 +10,7 @@ from scipy import optimize
 import perfwidgets as pw
 from perfwidgets import experiments, experts, maps, rules
 
-from . import problems
+from . import families, problems
 from .problems import cpu_time
 
 MISS = 1e-6
@@ -20,12 +21,12 @@ def ours(rule, belief, n):
     return pw.solve(rule, pw.ResponseMap.from_function(belief, n, vectorized=True)).score
 
 
-def compare(n, count, peers):
+def compare(n, count, peers, kinds):
     """Return each method's median seconds and its misses against the best score of any method."""
     results = {name: [] for name in ("perfwidgets", *peers)}
     best = []
     for seed in range(count):
-        rule, belief = problems.RULES[seed % 3], problems.rugged_map(n, seed)
+        rule, belief = problems.RULES[seed % 3], families.member(kinds[seed % len(kinds)], n, seed)
         score = problems.objective(rule, belief)
         results["perfwidgets"].append(cpu_time(ours, rule, belief, n))
         with warnings.catch_warnings(action="ignore"):
@@ -46,13 +47,13 @@ def rugged():
         "shgo": problems.shgo,
         "SLSQP, 20 starts": problems.slsqp,
     }
-    for n in (2, 3, 5):
-        found = compare(n, 100, peers)
+    for n, family in product((2, 3, 5), (*families.TUNED_ON, *families.ADDED_LATER)):
+        found = compare(n, 30, peers, [family])
         own = found["perfwidgets"][0]
         cells = {
             k: f"{1e3 * t:.1f} ms ({t / own:.1f}×), {miss} missed" for k, (t, miss) in found.items()
         }
-        yield {"n": n, **cells}
+        yield {"n": n, "Family": family.__name__, **cells}
 
 
 def _slsqp_with_gradients(matrix, rng):

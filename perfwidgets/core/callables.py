@@ -67,6 +67,8 @@ def _call_once(fn: Callable[[Any], Any], arguments: Array, shape: tuple[int, ...
 def require_repeatable(evaluate: Callable[[Array], Array], points: Array, name: str) -> None:
     """Refuse a function that gives other values when it is asked again."""
     first, second = evaluate(points), evaluate(points)
+    if (first == second).all():
+        return
     same = np.isclose(first, second, rtol=1e-12, atol=0, equal_nan=True).reshape(len(points), -1)
     if not same.all():
         k = same.all(axis=1).argmin()

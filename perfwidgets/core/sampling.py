@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from .simplex import Array, Indices, Mask, binary, frozen, grid, total, uniform
 
 LINE_STEPS = 2048
-_LATTICE_STEPS = {3: 72, 4: 48, 5: 32, 6: 20}
+LATTICE_STEPS = {3: 72, 4: 48, 5: 32, 6: 20}
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Sample:
         index = np.flatnonzero(values > -np.inf)
         # Most points lose to one of their first few neighbours, so the list shrinks quickly.
         for column in self.neighbours.T:
-            index = index[values[index] >= values[column[index]]]
+            index = index[values.take(index) >= values.take(column.take(index))]
         return index[np.argsort(-values[index], kind="stable")[:most]]
 
 
@@ -58,8 +58,8 @@ def sample(n: int) -> Sample:
         index = np.arange(LINE_STEPS + 1)
         beside = np.stack([index - 1, index + 1], axis=1).clip(0, LINE_STEPS)
         return Sample(frozen(binary(index / LINE_STEPS)), beside)
-    if n in _LATTICE_STEPS:
-        return _lattice(n, _LATTICE_STEPS[n])
+    if n in LATTICE_STEPS:
+        return _lattice(n, LATTICE_STEPS[n])
     from scipy.spatial import KDTree
 
     points = np.vstack([_random_points(n, 20_000), _edge_points(n, 8), uniform(n)])

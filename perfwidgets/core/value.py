@@ -32,6 +32,11 @@ class Value:
             )
         return repr(self)
 
+    @property
+    def fixed(self) -> bool:
+        """Whether it holds none of a user's Python code, and so can never change."""
+        return bool(self._home)
+
     def snapshot(self) -> Self:
         """Return an equal object that will not change when a variable that its code reads does."""
         return self

@@ -70,6 +70,8 @@ def _single(op: str, xs: Sequence[Expr]) -> Expr:
 def expressions(tree: Node, p: Sequence[Expr]) -> list[Expr]:
     """Return a tree's value, or one for each outcome. Constants are the floats that NumPy gets."""
     op = tree.op
+    if op == "number":
+        return [as_expr(tree.value)]
     if not tree.varies:
         values = evaluate(tree, np.zeros((1, len(p)))).value[:, 0].tolist()
         return [as_expr(x) if math.isfinite(x) else _ANYTHING for x in values]

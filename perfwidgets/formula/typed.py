@@ -13,7 +13,7 @@ from ..core.inputs import as_number, as_outcome_count, printable
 from ..core.sampling import probe, sample
 from ..core.simplex import Array
 from ..core.value import Value
-from ..intervals.algebra import reports
+from ..intervals.algebra import Expr, reports
 from ..intervals.thresholds import critical_parts, thresholds
 from .expressions import expressions
 from .jets import evaluate
@@ -65,9 +65,13 @@ class Formula(Value):
     def __repr__(self) -> str:
         return printable(self.to_code())
 
+    @cached_property
+    def _expressions(self) -> list[Expr]:
+        return expressions(self.tree, reports(self.n))
+
     def thresholds(self, singular: bool = False, starts: Array | None = None) -> Array:
         """Return reports where it changes case or, if `singular`, meets a root, pole or log."""
-        parts = critical_parts(expressions(self.tree, reports(self.n)), singular)
+        parts = critical_parts(self._expressions, singular)
         if not parts:
             return np.empty((0, self.n))
         usual = sample(2).points[::16] if self.n == 2 else probe(self.n)[self.n :][:24]

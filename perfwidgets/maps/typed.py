@@ -55,7 +55,7 @@ class FormulaMap(Formula, ResponseMap, home="pw.ResponseMap"):
             )
 
     def expressions(self, p: Sequence[Expr]) -> list[Expr]:
-        q = expressions(self.tree, p)
+        q = self._expressions if p == reports(self.n) else expressions(self.tree, p)
         return q if len(q) > 1 else [q[0], 1 - q[0]]
 
     @property

@@ -243,7 +243,7 @@ def as_rule(rule: Any, n: int | None = None) -> ScoringRule:
         )
     if n is not None:
         rule.check_outcomes(n)
-        if not (rule._home or rule.estimated) and rule.proper:  # a user's own class
+        if not (rule.fixed or rule.estimated) and rule.proper:  # a user's own class
             check_convex(rule.raw_potential, n)
     return rule
 

@@ -18,7 +18,7 @@ from ..maps import Affine, ResponseMap
 from ..maps.base import as_map, matrix_of
 from ..rules import Brier, ScoringRule
 from ..rules.base import as_rule
-from . import bounds, proof, quadratic
+from . import bounds, proof, quadratic, survey
 from .fixed_points import FixedPoints, fixed_points
 from .search import Maxima, maximise
 from .settling import expected_score, settled
@@ -176,6 +176,7 @@ def _search(rule: ScoringRule, f: ResponseMap, *hints: Array) -> Maxima:
         noise=rule.noise,
         steep=not rule.bounded(f.n),
         size=size,
+        values=survey.survey(rule, f) if f.n in survey.OUTCOMES else None,
     )
     return settled(rule, f, found)
 

@@ -69,7 +69,7 @@ def allowed_gap(rule: ScoringRule, report: Array, belief: Array) -> float:
 
 def _best_honest_score(rule: ScoringRule, n: int) -> float:
     """Return the top of G, which no report beats if G is known to be convex."""
-    if rule.estimated or not rule.proper or not rule._home:
+    if rule.estimated or not rule.proper or not rule.fixed:
         return math.inf
     top = float(rule.raw_potential(np.eye(n)).max())
     return top + 64 * rule.noise * (abs(top) + rule.span(n))

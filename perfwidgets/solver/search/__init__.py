@@ -25,13 +25,14 @@ def maximise(
     noise: float = 2e-16,
     steep: bool = False,
     size: Callable[[Array], float] | None = None,
+    values: Array | None = None,
 ) -> Maxima:
     """Return the global maxima of `objective`, which takes (..., n) points and may give −∞.
 
     `noise` is the relative error of its values. `steep` says that it may fall to −∞ on a face, so
     that a maximum can lie extremely close to one. `size(point)` is that of the terms that add up to
-    a value, if they may cancel.
+    a value, if they may cancel. From three outcomes on, `values` stand in for scoring the sample.
     """
     known = [np.eye(n), np.full((1, n), 1 / n), *([] if landmarks is None else [landmarks])]
     problem = Problem(objective, n, np.vstack(known), noise, steep, size)
-    return search_line(problem) if n == 2 else search_space(problem)
+    return search_line(problem) if n == 2 else search_space(problem, values)

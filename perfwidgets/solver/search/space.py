@@ -10,19 +10,22 @@ from .problem import FLAT_WIDTH, Maxima, Problem, descending
 _MOST_NAMED = 48
 
 
-def search_space(problem: Problem) -> Maxima:
-    """Return the global maxima for three or more outcomes."""
+def search_space(problem: Problem, values: Array | None) -> Maxima:
+    """Return the global maxima for three or more outcomes, given any `values` on the sample."""
     n, start = problem.n, sample(problem.n)
-    # A few thousand points at a time stay in the processor's cache.
-    parts = np.array_split(start.points, 1 + len(start.points) // 4000)
-    values = np.concatenate([problem.objective(_off_faces(problem, part)) for part in parts])
+    inside = off_faces if problem.steep else np.asarray
+    if values is None:
+        # A few thousand points at a time stay in the processor's cache.
+        parts = np.array_split(start.points, 1 + len(start.points) // 4000)
+        values = np.concatenate([problem.objective(inside(part)) for part in parts])
     scale = problem.scale(start.points, values)
-    highest = np.argpartition(-values, 2 * n)[: 2 * n]
+    scored = np.flatnonzero(values > -np.inf)
+    highest = scored[np.argpartition(-values[scored], min(2 * n, len(scored) - 1))[: 2 * n]]
     chosen = np.union1d(start.peaks(values, most=min(16 * n, 96)), highest)
     usual, named = np.split(problem.landmarks, [n + 1])
     if len(named) > _MOST_NAMED:
         named = _leaders(named, problem.objective(named))[0][:_MOST_NAMED]
-    starts = _off_faces(problem, np.vstack([start.points[chosen], usual, named]))
+    starts = inside(np.vstack([start.points[chosen], usual, named]))
     if problem.steep and len(named):  # a named place may be narrower than that move
         starts = np.vstack([starts, named])
     if n > 8:
@@ -36,9 +39,9 @@ def search_space(problem: Problem) -> Maxima:
     return Maxima(descending(_spread(winners, n)) if flat else winners, flat, scale)
 
 
-def _off_faces(problem: Problem, points: Array) -> Array:
-    """Move points slightly inwards if the faces score −∞ and so say nothing."""
-    return (1 - 2e-3) * points + 2e-3 / problem.n if problem.steep else points
+def off_faces(points: Array) -> Array:
+    """Move points slightly inwards, for when the faces score −∞ and so say nothing."""
+    return (1 - 2e-3) * points + 2e-3 / points.shape[-1]
 
 
 def _leaders(points: Array, values: Array) -> tuple[Array, Array]:
