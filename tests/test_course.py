@@ -106,3 +106,15 @@ def test_the_book_has_linked_pages_with_figures_and_needs_no_network(tmp_path):
     index.write_text("mine")
     with pytest.raises(ValueError, match="not a page of the book"):
         write_book(tmp_path)
+
+
+def test_a_solution_that_was_tagged_late_is_not_left_in_the_handout(tmp_path, capsys):
+    mine, cells = tmp_path / "mine.ipynb", map(nbformat.v4.new_markdown_cell, ["Why?", "Because."])
+    notebook = nbformat.v4.new_notebook(cells=list(cells))
+    command = ["lessons", str(tmp_path / "handout"), "--no-solutions", "--source", str(mine)]
+    nbformat.write(notebook, mine)
+    assert (cli.main(command), cli.main(command)) == (0, 0)
+    notebook.cells[1].metadata.tags = ["solution"]
+    nbformat.write(notebook, mine)
+    assert cli.main(command) == 1
+    assert "has solutions" in capsys.readouterr().err

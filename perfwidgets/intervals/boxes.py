@@ -14,6 +14,7 @@ import numpy as np
 from ..core.simplex import Array, Indices, Mask
 from .algebra import Expr
 from .arithmetic import EVERYTHING
+from .functions import is_upright
 
 UNIT = 2**52
 _FEW_CASES = 8
@@ -112,8 +113,8 @@ class Boxes:
     def cut_at_thresholds(self, switches: Sequence[Expr]) -> "Boxes":
         """Cut off what lies on the wrong side of a threshold in one entry, and drop empty boxes."""
         for k, switch in enumerate(switches):
-            constant, terms = switch.args[0].terms()
-            if switch.op == "sign" and [term.op for term in terms] == ["report"]:
+            if is_upright(switch):
+                constant, terms = switch.args[0].terms()
                 low, high = self.ends[:, next(iter(terms)).data[0]]
                 place = min(max(-constant * UNIT, -1), UNIT + 1)
                 np.maximum(low, math.floor(place), out=low, where=self.states[0, k] >= 0)

@@ -69,6 +69,11 @@ def _sign(x: Expr) -> tuple[Expr, bool]:
     return node("sign", weighted([(1 / Fraction(lead), x)])), lead < 0
 
 
+def is_upright(switch: Expr) -> bool:
+    """Return whether a switch compares one entry of the report with a number."""
+    return switch.op == "sign" and [x.op for x in switch.args[0].terms()[1]] == ["report"]
+
+
 def compare(a: Operand, comparison: str, b: Operand) -> Expr:
     """Return 1 where the comparison holds, and 0 elsewhere."""
     switch, reverse = _sign(as_expr(a) - b)

@@ -70,7 +70,7 @@ def _newton(levels: Sequence[Expr], whole: Array, points: Array, wanted: Array) 
         step = (
             root[:, 0] * (inverse @ (misses[..., None] * wanted[active, :, None] / lengths))[..., 0]
         )
-        moved = np.maximum(p - step / np.maximum(np.abs(step).max(axis=1), 1)[:, None], 0)
+        moved = np.maximum(p - step / np.maximum(np.abs(step).max(axis=1), 1)[:, None], 1e-300)
         points[active] = moved / total(moved)[:, None]
         before, strides[active] = strides[active], np.abs(points[active] - p).max(axis=1)
         active = active[(strides[active] > 1e-15) & ((turn < 8) | (strides[active] < 0.9 * before))]

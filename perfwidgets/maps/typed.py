@@ -36,7 +36,8 @@ class FormulaMap(Formula, ResponseMap, home="pw.ResponseMap"):
             raise InputError(f"Give {self.n} expressions, one for each outcome, as in {example}.")
         self.raw_belief(probe(self.n))
         self.raw_belief(sample(self.n).points)
-        self.raw_belief(np.hstack([self._singular[:, None], around(self._singular, 1e-12)]))
+        steps = (0, 1e-12, 1e-9, 1e-6)
+        self.raw_belief(np.array([around(self._singular, step) for step in steps]))
         self._seek_a_way_out()
 
     def _seek_a_way_out(self) -> None:

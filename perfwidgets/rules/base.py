@@ -15,6 +15,7 @@ from ..core.labels import by_name, labels_of
 from ..core.sampling import probe
 from ..core.simplex import Array, Mask, dot, tangent_part, to_tangent, total
 from ..core.value import Value
+from ..intervals import functions
 from ..intervals.algebra import Expr
 from .convexity import check_convex
 
@@ -92,6 +93,10 @@ class ScoringRule(Value, ABC):
     def expression(self, p: Sequence[Expr]) -> Expr | None:
         """Return G in a form that can be bounded over boxes, or None if it has none."""
         return None
+
+    def slope_expressions(self, G: Expr, p: Sequence[Expr]) -> list[Expr]:
+        """Return a gradient of that expression. The same may be added to every entry."""
+        return functions.gradient(G, p)
 
     def landmarks(self, n: int) -> Array:
         """Return reports, shaped (k, n), that every search must try: those beside a kink of G."""

@@ -199,8 +199,13 @@ class Beta(ScoringRule, home="rules"):
         return 2e-15
 
     def expression(self, p: Sequence[Expr]) -> Expr:
-        pairs = zip(p, reversed(p), strict=True)
-        return algebra.total(x - 2 * x * incomplete_beta(rest, self.alpha) for x, rest in pairs)
+        return algebra.total(map(algebra.multiplied_out, p, self._scores(p)))
+
+    def slope_expressions(self, G: Expr, p: Sequence[Expr]) -> list[Expr]:
+        return self._scores(p)
+
+    def _scores(self, p: Sequence[Expr]) -> list[Expr]:
+        return [1 - 2 * incomplete_beta(rest, self.alpha) for rest in reversed(p)]
 
     def raw_potential(self, p: Array) -> Array:
         return dot(p, self.raw_scores(p))

@@ -14,7 +14,6 @@ from ..intervals import arithmetic as ranges
 from ..intervals.algebra import Expr, multiplied_out, reports, total
 from ..intervals.branching import branch_and_bound
 from ..intervals.ceiling import Ceiling, most_of_mixture
-from ..intervals.functions import gradient
 from ..intervals.program import Ranges
 from ..rules import ScoringRule
 
@@ -41,9 +40,10 @@ class Proof:
 class ScoreCeiling(Ceiling):
     """Bounds S = Σ qᵢ·gᵢ + (G − Σ pᵢ·gᵢ)·Σ qᵢ, using that q is a distribution."""
 
-    def __init__(self, G: Expr, q: Sequence[Expr], steep: bool) -> None:
+    def __init__(self, rule: ScoringRule, G: Expr, q: Sequence[Expr]) -> None:
         p = reports(len(q))
-        self._G, self._g, self._q, self._steep = G, gradient(G, p), q, steep
+        self._G, self._g, self._q = G, rule.slope_expressions(G, p), q
+        self._steep = steep = rule.estimated and not rule.bounded(len(q))
         self._rest = G - total(map(multiplied_out, p, self._g))
         self._mass = algebra.mass(q)
         paid = total(map(multiplied_out, q, self._g)) + self._rest * self._mass
@@ -92,7 +92,7 @@ def bound_score(
     if (G := rule.expression(reports(n))) is None or q is None:
         reason = f"the {'rule' if G is None else 'map'} is Python code, which cannot be bounded"
         return Proof(_best_honest_score(rule, n), reason, np.empty((0, n)))
-    ceiling = ScoreCeiling(G, q, steep=rule.estimated and not rule.bounded(n))
+    ceiling = ScoreCeiling(rule, G, q)
     gap = allowed_gap(rule, report, belief)
     verdict = branch_and_bound(ceiling, score, float(score(report)), gap, budget, progress)
     bound = min(verdict.bound, _best_honest_score(rule, n))

@@ -64,7 +64,7 @@ def _balanced(rule: ScoringRule, f: ResponseMap, start: Array, size: float) -> A
 def _shift(rule: ScoringRule, f: ResponseMap, p: Array) -> Array:
     """Return how far from the belief the report must be for accuracy to balance influence."""
     jacobian = f.raw_jacobian(p)
-    if not jacobian.any():
+    if (jacobian == jacobian[:, :1]).all():
         return np.zeros_like(p)
     with np.errstate(all="ignore"):
         return rule.raw_softness(p) @ influence_term(rule, p, jacobian)

@@ -9,6 +9,8 @@ from ..core.simplex import Array, Mask, distance, dot, norm, spectral_radius
 from ..maps import ResponseMap
 
 Stability = Literal["stable", "unstable", "semi-stable", "neutral"]
+_ROUNDING = 1e-12
+"""How far rounding may carry a report in the 60 steps of a trial."""
 
 
 def stability(f: ResponseMap, point: Array) -> Stability:
@@ -41,5 +43,5 @@ def _trial(f: ResponseMap, point: Array, nudged: Array) -> tuple[Mask, Mask]:
     moved = nudged
     for _ in range(60):
         moved = f.raw_belief(moved)
-    growth = distance(moved, point) / distance(nudged, point)
-    return growth < 1 - 1e-8, growth > 1 + 1e-8
+    growth = distance(moved, point) - distance(nudged, point)
+    return growth < -_ROUNDING, growth > _ROUNDING

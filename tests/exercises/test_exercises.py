@@ -137,3 +137,25 @@ def test_a_judges_bug_is_shown_as_one_and_raised():
     with pytest.raises(ValueError, match="invalid literal"):
         exercise.check(0.5)
     assert "pw-failure" in exercise.feedback.value
+
+
+def test_a_correct_rounding_is_no_mistake_and_a_sum_is_an_answer():
+    exercise = exercises.scoring.how_inaccurate()
+    assert "within 0.001" in exercise.question
+    assert "the answer, rounded" in exercise.check("0.15").message
+    assert all(map(exercise.check, ["0.105*sqrt(2)", "0.105√2", "≈ 0.1485"]))
+    assert "not a number" in exercise.check("0.1 + p").message
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "reply"),
+    [
+        ("make_it_cycle", maps.Bandwagon((0, 0), -2), "very slowly"),
+        ("kind_to_hedgers", rules.Exponential(30), "not symmetric"),
+        ("small_price", pw.ScoringRule.from_formula("max(p, 1-p, 0.6)", 2), "strictly proper"),
+    ],
+)
+def test_an_answer_that_only_seems_to_have_the_property(name, answer, reply):
+    verdict = EVERY[name]().check(answer)
+    assert not verdict
+    assert reply in verdict.message

@@ -96,3 +96,24 @@ def test_an_agent_that_alternates_between_fixed_points_has_no_regret():
     result = dynamics.run_agent(BRIER, BANK, lambda p, y: (0.1, 0.9) if len(y) % 2 else (0.9, 0.1))
     assert result.average_regret[-1] == pytest.approx(0, abs=1e-12)
     assert result.outcomes[::2].mean() == pytest.approx(0.1, abs=0.05)
+
+
+def test_a_repeat_by_luck_is_no_cycle():
+    paths = [
+        dynamics.online_learning(BRIER, BANK, (0.55, 0.45), 80, 0.5, 20, seed=k) for k in range(30)
+    ]
+    assert {path.ending for path in paths} == {"still moving"}
+
+
+@pytest.mark.parametrize("stop", [True, False])
+@pytest.mark.parametrize(("rule", "rate"), [(rules.Beta(15), 0.1), (BRIER, 1e-9)])
+def test_tiny_steps_are_not_convergence(rule, rate, stop):
+    f = AFFINE if stop else maps.Affine((0.7, 0.3), 0)
+    assert dynamics.gradient_ascent(rule, f, (0.05, 0.95), 100, rate, stop).ending == "still moving"
+    method = "stop-gradient" if stop else "full gradient"
+    assert dynamics.basins(rule, f, [(0.05, 0.95)], method, rate).labels.tolist() == [-1]
+
+
+@pytest.mark.parametrize("f", [maps.Affine((0.7, 0.3), 1 - 1e-7), maps.Bandwagon((0, 0), -2)])
+def test_slow_retraining_is_still_moving(f):
+    assert dynamics.repeated_risk_minimisation(BRIER, f, (0.3, 0.7), 3000).ending == "still moving"

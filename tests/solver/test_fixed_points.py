@@ -71,3 +71,45 @@ def test_a_rotation_neither_attracts_nor_repels():
 def test_a_strong_bandwagon_has_one_fixed_point_for_each_face(n, strength):
     found = pw.fixed_points(maps.Bandwagon([0] * n, strength))
     assert (len(found), sum(entry.stable for entry in found)) == (2**n - 1, n)
+
+
+@pytest.mark.parametrize(
+    ("text", "n", "points"),
+    [
+        ("floor(3p)/3", 2, [0, 1 / 3, 2 / 3, 1]),
+        ("1/3 if p <= 1/3 else 0.1", 2, [1 / 3]),
+        ("1/3 if p < 1/3 else 0.1", 2, []),
+        ("sqrt(0.5) if p <= sqrt(0.5) else 0.1", 2, [0.5**0.5]),
+        ("sqrt(0.5) if p < sqrt(0.5) else 0.1", 2, []),
+        ("p - 0.5(p - 0.5)^5", 2, [0.5]),
+        ("p - 0.5(p - 0.37)^7", 2, [0.37]),
+        ("p - (p - 1/3)sum((p - 1/3)^2)", 3, [1 / 3]),
+    ],
+)
+def test_jumps_and_flat_roots(text, n, points):
+    f = pw.ResponseMap.from_formula(text, n)
+    for g in (f, pw.ResponseMap.from_function(f, n, vectorized=True)):
+        found = pw.fixed_points(g)
+        assert not found.continuum
+        assert_allclose(found.points[:, 0], points, atol=1e-5)
+        assert len(found) != 1 or found[0].stable
+
+
+@pytest.mark.parametrize(
+    ("text", "n"), [("p + 0.2(1-p)e^(-50p)", 2), ("p + 0.2((1, 0, 0) - p)e^(-50p1)", 3)]
+)
+def test_a_formula_that_hugs_the_diagonal_has_its_one_fixed_point(text, n):
+    (entry,) = pw.fixed_points(pw.ResponseMap.from_formula(text, n))
+    assert (entry.point[0], entry.stable, entry.continuum) == (1, True, False)
+
+
+def test_a_function_that_hugs_the_diagonal_says_what_rounding_hides():
+    found = curve(lambda p: p + 0.2 * (1 - p) * np.exp(-50 * p))
+    assert ([entry.blurred for entry in found], found.continuum) == ([True], False)
+    assert "rounding hides" in str(found)
+
+
+def test_a_narrow_bump_through_the_diagonal():
+    found = pw.fixed_points(pw.ResponseMap.from_formula("0.5 + 0.4exp(-((p - 0.8123)/1e-6)^2)", 2))
+    reach = 1e-6 * np.log(0.4 / 0.3123) ** 0.5
+    assert_allclose(found.points[:, 0], [0.5, 0.8123 - reach, 0.8123 + reach], atol=1e-10, rtol=0)

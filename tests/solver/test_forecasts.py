@@ -139,3 +139,46 @@ def test_fivethirtyeights_2018_forecasts():
         run = experts.weighted_majority(found.reports, found.outcomes, rule, selfish=selfish)
         assert (run.mistakes, round(run.replay("randomised").mistakes, 3)) == (vote, randomised)
     assert sorted(run.expert_losses[-1].round(3)) == [34.243, 39.037, 45.421]
+
+
+def test_a_percent_sign_in_a_name():
+    assert read("Always 50%,won\n0.5,1\n0.5,0\n").reports.tolist() == [[0.5], [0.5]]
+    assert read("Win (%),won\n62,1\n0.5,0\n10%,0\n").reports.tolist() == [[0.62], [0.005], [0.1]]
+    assert read("Win%,won\n0.62%,1\n").reports.tolist() == [[0.0062]]
+    with pytest.raises(ValueError, match=r"does 0.62 mean 0.62% or 62%"):
+        read("Win%,won\n0.62,1\n0.3,0\n")
+
+
+def test_a_long_table_is_known_by_its_header():
+    rows = ["9:01,n,a,0.7,1", "9:02,n,b,0.6,1", "9:03,s,a,0.2,0", "9:04,s,b,0.1,0"]
+    found = read("\n".join(["Timestamp,event,forecaster,probability,outcome", *rows]))
+    assert (found.forecasters, found.reports.tolist()) == (("a", "b"), [[0.7, 0.6], [0.2, 0.1]])
+    with pytest.raises(ValueError, match="long table"):
+        read("\n".join(["Timestamp,what,who,says,outcome", *rows]))
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "options"),
+    [
+        (
+            "a,outcome,resolution\n0.9,NO,YES\n0.2,YES,NO\n",
+            "Which of 'outcome', 'resolution'",
+            {"outcome": "resolution"},
+        ),
+        (
+            "a,weight,resolved,won\n0.9,0.5,1,1\n0.2,1,1,0\n",
+            "called 'weight', 'resolved'",
+            {"forecasters": ["a"]},
+        ),
+        (
+            "p_home,p_draw,p_away,won\n0.9,0.05,0.05,1\n0.2,0.33,0.46,0\n",
+            "sum to 1",
+            {"forecasters": ["p_home"]},
+        ),
+    ],
+)
+def test_columns_that_may_be_something_else_are_asked_about(text, message, options):
+    with pytest.raises(ValueError, match=message):
+        read(text)
+    found = read(text, **options)
+    assert (found.reports.tolist(), found.outcomes.tolist()) == ([[0.9], [0.2]], [1, 0])

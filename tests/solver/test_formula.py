@@ -2,12 +2,16 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import perfwidgets as pw
 from perfwidgets import maps, rules
+from perfwidgets.formula.jets import evaluate
+from perfwidgets.formula.parser import parse
+from perfwidgets.formula.typesetting import latex
+from tests.solver.formulas import scalars
 
 read_map, read_rule = pw.ResponseMap.from_formula, pw.ScoringRule.from_formula
 BINARY = {
@@ -206,3 +210,118 @@ LEAVES = st.sampled_from([("p", 0.3), ("2p", 0.6), ("p2", 0.7), ("25%", 0.25), (
 def test_generated_formulas_have_the_value_that_python_computes(case):
     text, value = case
     assert read_map(f"sin({text})^2", 2)((0.3, 0.7))[0] == pytest.approx(math.sin(value) ** 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        *[("Σ(1-p_i)^2", 0.98 + 0.4), (r"\sum_i (p_i - 1)^2/2", 0.69), ("Σ(p_i)(1 + p_i)", 1.38)],
+        *[("sum(p_i^2)^0.5", 0.38**0.5), ("Σ(p_i^2)^0.5", 0.38**0.5), ("Σ(p_i^2) + 1", 1.38)],
+    ],
+)
+def test_what_a_sum_takes_in(text, value):
+    assert read_rule(text, 3).potential((0.5, 0.3, 0.2)) == pytest.approx(value)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        *[
+            (r"\sqrt[3]{p}", 0.3 ** (1 / 3)),
+            ("tan⁻¹(p)", math.atan(0.3)),
+            ("tan^-1 p", math.atan(0.3)),
+        ],
+        *[
+            ("0·5p", 0.15),
+            ("2·10^{-1} p", 0.06),
+            ("p^2·3/4", 0.0675),
+            ("logit⁻¹(p)", 1 / (1 + math.exp(-0.3))),
+        ],
+        *[("0.9 if p = 0.3 else 0.1", 0.9), (r"\left|p - \left|p - 1\right|\right|", 0.4)],
+    ],
+)
+def test_notation_that_is_easily_misread(text, value):
+    assert read_map(text, 2)((0.3, 0.7))[0] == pytest.approx(value)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        *[
+            ("sum(1-p_i)^2", "two readings"),
+            ("Σ(p_i^2)^2", "two readings"),
+            ("Σ^3 p_i^2", "Expected"),
+        ],
+        *[
+            ("1·5p1^2", "1.5 or 1\\*5"),
+            ("p1 + 2³√p2", "two readings"),
+            (r"\frac 1 2 p1", "a brace"),
+        ],
+        *[("sin⁻¹(p1)", "inverse of sin"), ("p1 = p1^2", "Expected nothing more")],
+    ],
+)
+def test_notation_with_two_readings_is_refused(text, message):
+    with pytest.raises(pw.InputError, match=message):
+        read_rule(text, 3)
+
+
+def test_nested_chains_of_comparisons_do_not_multiply():
+    text = "p"
+    for _ in range(24):
+        text = f"(p if 0<{text}<1 else 0)"
+    f = read_map(text, 2)
+    assert f((0.3, 0.7))[0] == 0.3
+    assert len(f.latex) < 5000
+
+
+def assert_reads_back(text, n, parameters):
+    tree = parse(text, n, parameters)
+    again = parse(latex(tree), n, parameters)
+    points = np.random.default_rng(0).dirichlet(np.ones(n), 40)
+    assert_allclose(
+        evaluate(again, points).value, evaluate(tree, points).value, rtol=1e-9, atol=1e-12
+    )
+
+
+@pytest.mark.parametrize("n", [2, 3])
+@settings(max_examples=200)
+@given(st.data())
+def test_the_typeset_form_read_back_is_the_same_function(n, data):
+    text, _ = data.draw(scalars(n, leaves=4))
+    assume(len(text) < 400)
+    assert_reads_back(text, n, {})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *[
+            "0.2+0.5(p1>0.5)",
+            "(p1 > 0.2) + (p2 > 0.3)/2",
+            "p1 == 0.5",
+            "2e-5^p1",
+            "2*(1/2)*⅓^p1 p2",
+        ],
+        *["sum(p_i^2) p_i", "-sum(p_i^3) p", "p/sum(p_i^2)^2", "abs(abs(p))", "||p||", "pi p1"],
+        *[
+            "softmax((0, 1, 2) + α p)",
+            "rate2*p1 + a_b*a1 + Σ(π p_i)",
+            "clip(2p1, 0, 1)",
+            "sin²p1 log10(p2)",
+        ],
+    ],
+)
+def test_the_typeset_form_of_awkward_formulas(text):
+    assert_reads_back(text, 3, {"α": 2, "rate2": 3, "a_b": 5, "a1": 7})
+
+
+@given(
+    st.lists(st.sampled_from([*PIECES, "Σ", ">", " and ", "p1", "0.5"]), max_size=9).map("".join)
+)
+@settings(max_examples=1500)
+def test_any_text_that_is_read_is_typeset_faithfully(text):
+    try:
+        parse(text, 3, {})
+    except pw.InputError:
+        return
+    assert_reads_back(text, 3, {})

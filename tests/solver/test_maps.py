@@ -63,3 +63,24 @@ def test_projection_is_the_nearest_point_of_the_simplex():
     points, grid = np.random.default_rng(0).normal(size=(30, 3)), simplex.grid(3, 200)
     nearest = grid[simplex.distance(points[:, None], grid).argmin(axis=1)]
     assert_allclose(simplex.project(points), nearest, atol=0.005)
+
+
+def test_a_noisy_function_is_refused():
+    rng = np.random.default_rng(0)
+    with pytest.raises(pw.InputError, match="noisy"):
+        pw.ResponseMap.from_binary(lambda p: rng.binomial(1000, 0.2 + 0.5 * p) / 1000)
+
+
+def test_a_subclass_that_leaves_the_simplex_is_refused():
+    class Doubled(pw.ResponseMap):
+        n = 2
+
+        def raw_belief(self, p):
+            return 2 * p
+
+    class DoubledAffine(maps.Affine):
+        raw_belief = Doubled.raw_belief
+
+    for f in (Doubled(), DoubledAffine((0.5, 0.5), 0.2)):
+        with pytest.raises(pw.InputError, match="sums to 2"):
+            pw.solve(pw.rules.Brier(), f)

@@ -97,3 +97,33 @@ def test_unequal_traders_match_the_closed_form():
 def test_bad_weights_are_refused():
     with pytest.raises(ValueError, match="sum to 3"):
         markets.equilibria(BRIER, maps.BankRun(), (1, 2))
+
+
+@pytest.mark.parametrize("weights", [1, 2, 3, 5, 10, [0.3, *[0.035] * 20]], ids=str)
+def test_a_price_can_only_approach_the_open_side_of_a_jump(weights):
+    f = pw.ResponseMap.from_formula("0.9 if p < 0.6 else 0.1", 2)
+    for g in (f, pw.ResponseMap.from_function(f, 2, vectorized=True)):
+        assert not markets.equilibria(BRIER, g, weights)
+
+
+@pytest.mark.parametrize("traders", [1, 3, 10])
+def test_a_price_can_rest_on_the_closed_side(traders):
+    found = markets.equilibria(
+        BRIER, pw.ResponseMap.from_formula("0.9 if p <= 0.6 else 0.1", 2), traders
+    )
+    assert {(e.price[0], e.belief[0]) for e in found} == {(0.6, 0.9)}
+
+
+@pytest.mark.parametrize(("slope", "traders"), [(0.5, 1), (2 / 3, 2)])
+def test_a_continuum_of_equilibria_is_called_one(slope, traders):
+    # Equal traders all report the price where slope × (1 + 1/traders) is 1.
+    found = markets.equilibria(BRIER, maps.Affine((0.5, 0.5), slope), traders)
+    assert found.continuum
+    assert str(found).startswith("A continuum")
+    assert not markets.equilibria(BRIER, maps.BankRun(), 5).continuum
+
+
+def test_a_narrow_peak_is_a_traders_best_response():
+    f = pw.ResponseMap.from_formula("0.5 + 0.4exp(-((p - 0.70123)/1e-6)^2)", 2)
+    best = markets.best_response(BRIER, f, 2, [(0.5, 0.5), (0.6, 0.4)], 0)
+    assert best[0] == pytest.approx(2 * 0.70123 - 0.6, abs=1e-6)

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -191,3 +193,83 @@ def test_a_users_potential_solves_like_the_built_in_rule(builtin, f):
 def test_a_two_outcome_rule_is_refused_for_three():
     with pytest.raises(ValueError, match="2 outcomes, but there are 3"):
         pw.solve(rules.Exponential(2), maps.Affine((0.5, 0.3, 0.2), 0.3))
+
+
+@pytest.mark.parametrize(
+    ("rule", "belief"),
+    [
+        (rules.Beta(10), (0.02, 0.98)),
+        (rules.Exponential(1e-4), (0.3, 0.7)),
+        (rules.Power(20), (0.9, 0.06, 0.04)),
+        (rules.Power(20), (0.5, 0.3, 0.2)),
+        (pw.ScoringRule.from_formula("sum(p_i^2) + 1e8", 2), (0.3, 0.7)),
+    ],
+)
+@pytest.mark.parametrize("as_function", [False, True])
+def test_a_nearly_flat_rule_still_has_its_one_honest_optimum(rule, belief, as_function):
+    function = pw.ResponseMap.from_function(lambda p: belief, len(belief))
+    s = pw.solve(rule, function if as_function else maps.Affine(belief, 0))
+    assert not s.flat
+    assert_allclose(s.optima, [belief], atol=1e-12)
+    assert s.inaccuracy <= (s.inaccuracy_bound.value or 0) + 1e-12
+
+
+@pytest.mark.parametrize(
+    ("rule", "f"),
+    [
+        (pw.ScoringRule.from_potential(lambda p: p @ p + 1e8, 2), maps.Affine((0.7, 0.3), 0.3)),
+        (rules.Beta(20), maps.PiecewiseLinear((0, 0.03, 0.2, 1), (0.5, 0.01, 0.01, 0.5))),
+    ],
+)
+def test_an_optimum_that_rounding_hides_is_refused(rule, f):
+    with pytest.raises(pw.InputError, match="Rounding hides the optimum"):
+        pw.solve(rule, f)
+
+
+@pytest.mark.parametrize("rule", [rules.Log(), rules.Brier(), rules.Spherical()])
+@pytest.mark.parametrize("disguise", [lambda f: f, opaque])
+def test_the_favourite_of_a_strong_bandwagon_wins_alone(rule, disguise):
+    assert pw.solve(rule, disguise(maps.Bandwagon((0, 0.5, 0), 40))).optima.argmax(
+        axis=1
+    ).tolist() == [1]
+    assert len(pw.solve(rule, disguise(maps.Bandwagon((0, 0, 0), 40))).optima) == 3
+    assert len(pw.solve(rule, pw.ResponseMap.from_formula("sigmoid(80(p - 0.5))", 2)).optima) == 2
+
+
+def test_solutions_made_in_a_loop_each_describe_their_own_world():
+    target, solutions = np.zeros(2), []
+
+    def pull(p):
+        return target + slope * (p - target)
+
+    for slope, point in [(0.1, 0.6), (0.3, 0.7)]:  # noqa: B007
+        target[:] = point, 1 - point
+        solutions.append(
+            pw.solve(rules.Brier(), pw.ResponseMap.from_function(lambda p: pull(p), 2))
+        )
+    assert_allclose([s.fixed_points.points[0, 0] for s in solutions], [0.6, 0.7])
+    assert_allclose([s.f.lipschitz for s in solutions], [0.1, 0.3], rtol=1e-5)
+    assert_allclose(
+        [s.inaccuracy_bound.value for s in solutions], [s.inaccuracy for s in solutions], rtol=1e-5
+    )
+
+
+def test_a_world_that_changed_inside_an_object_is_refused_and_not_mixed_up():
+    world = SimpleNamespace(chance=0.6)
+    s = pw.solve(rules.Brier(), pw.ResponseMap.from_binary(lambda p: world.chance))
+    world.chance = 0.7
+    with pytest.raises(pw.InputError, match="changed since it was solved"):
+        _ = s.fixed_points
+
+
+@pytest.mark.parametrize("n", [4, 5])
+@pytest.mark.parametrize("rule", [rules.Brier(), rules.Log()])
+def test_the_survey_finds_a_bump_between_its_first_points(rule, n):
+    for centre in np.random.default_rng(n).dirichlet(np.full(n, 2), 6):
+
+        def belief(p, centre=centre):
+            lift = np.exp(-((p - centre) ** 2).sum(axis=1, keepdims=True) / (2 * 0.03**2))
+            return (1 - lift) / n + lift * np.eye(n)[centre.argmax()]
+
+        f = pw.ResponseMap.from_function(belief, n, vectorized=True)
+        assert pw.solve(rule, f).score >= rule.expected_score(centre, f(centre))

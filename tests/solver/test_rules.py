@@ -142,13 +142,18 @@ def test_a_bad_parameter_is_refused(make):
         (rules.Brier(), 5, 0.8**0.5),
         (rules.Power(2), 3, (2 / 3) ** 0.5),
         (rules.Log(), 2, 0.3166022563),
+        (rules.Power(1.1), 3, 6**0.5 / 0.6),
+        (rules.Power(1.05), 3, 6**0.5 / 0.3),
+        (pw.ScoringRule.from_formula("sum(exp(12 p_i))", 3), 3, (np.exp(12) - 1) / (6 * 6**0.5)),
+        (pw.ScoringRule.from_formula("(p - 0.3)^4 + p", 2), 2, np.inf),
+        (rules.Exponential(1e-5), 2, 2**0.5 * 1e5),
         (rules.Log(), 3, np.inf),
         (rules.Power(3), 3, np.inf),
         (rules.Exponential(10), 2, 2**0.5 / 10),
     ],
 )
 def test_worst_case_ratio(rule, n, worst):
-    assert bounds.worst_case_ratio(rule, n).value == pytest.approx(worst, abs=1e-9)
+    assert bounds.worst_case_ratio(rule, n).value == pytest.approx(worst, abs=1e-9, rel=1e-10)
 
 
 @pytest.mark.parametrize("rule", ANY_N)
@@ -158,3 +163,51 @@ def test_the_gradient_terms_sum_to_the_slope_of_the_objective(rule):
         ends = p + 1e-6 * np.array([[-1], [1]]) * direction
         slope = np.diff(rule.expected_score(ends, f(ends)))[0] / 2e-6
         assert pw.gradient_terms(rule, f, p).total @ direction == pytest.approx(slope, abs=1e-8)
+
+
+@pytest.mark.parametrize(
+    ("text", "G", "n"),
+    [
+        ("sum(p_i^2) - 1.2p1^2", lambda p: p @ p - 1.2 * p[0] ** 2, 8),
+        ("sum(p_i^3) - 0.05sum(p_i^2)", lambda p: (p**3).sum() - 0.05 * p @ p, 3),
+    ],
+)
+def test_a_potential_that_bends_wrongly_in_one_direction_or_corner_is_refused(text, G, n):
+    for make, given in [(pw.ScoringRule.from_formula, text), (pw.ScoringRule.from_potential, G)]:
+        with pytest.raises(pw.InputError, match="not convex"):
+            make(given, n)
+
+
+def test_a_slight_kink_the_wrong_way_is_refused():
+    with pytest.raises(pw.InputError, match="not convex"):
+        pw.ScoringRule.from_formula("p^2 - 0.0001|p - 0.4321|", 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "n", "strict"),
+    [("p^10", 2, True), ("p^10 + p", 2, True), ("max(p - 0.5, 0)^2", 2, False), ("p1^2", 3, False)],
+)
+def test_a_very_flat_potential_is_still_strict(text, n, strict):
+    assert pw.ScoringRule.from_formula(text, n).strict == strict
+
+
+@pytest.mark.parametrize("alpha", [1.1, 1.5])
+def test_a_python_potential_whose_slope_settles_slowly_on_a_face(alpha):
+    rule, p = (
+        pw.ScoringRule.from_potential(lambda p: (p**alpha).sum(), 2),
+        simplex.binary([0, 1e-12, 1e-7]),
+    )
+    assert_allclose(rule.scores(p), rules.Power(alpha).scores(p), atol=3e-4)
+
+
+def test_a_noisy_potential_and_a_subclass_that_is_not_convex_are_refused():
+    rng = np.random.default_rng(0)
+    with pytest.raises(pw.InputError, match="noisy"):
+        pw.ScoringRule.from_potential(lambda p: p @ p + 1e-6 * rng.random(), 2)
+
+    class Upturned(rules.Brier):
+        def raw_potential(self, p):
+            return -super().raw_potential(p)
+
+    with pytest.raises(pw.InputError, match="concave"):
+        pw.solve(Upturned(), maps.BankRun())

@@ -1,8 +1,11 @@
+import asyncio
+
 import ipywidgets as w
 import pytest
 
 import perfwidgets as pw
 from perfwidgets import maps, rules
+from perfwidgets.widgets import proving
 from tests import fiddling
 
 THREE = maps.Bandwagon((0.15, 0, -0.1), 3)
@@ -109,3 +112,42 @@ def test_a_refused_entry_stays_while_other_controls_move():
     fiddling.choose(explorer, "Rule", "Log")
     assert fiddling.find(explorer, "f(p) =").value == "p^^2"
     assert explorer.stale
+
+
+@pytest.mark.parametrize(
+    ("rule", "f", "word"),
+    [
+        (rules.Brier(), maps.Affine((0.7, 0.3), 0.3), "exact"),
+        (rules.Log(), maps.Affine((0.5, 0.3, 0.2), 0.3), "proved"),
+        (rules.Log(), pw.ResponseMap.from_binary(lambda p: 0.3), "searched"),
+    ],
+)
+def test_it_says_how_sure_the_optimum_is(rule, f, word):
+    assert f"Optimum ({word})" in fiddling.words(pw.Explorer(rule, f))
+
+
+def test_a_slider_does_not_wait_for_the_proof(monkeypatch):
+    monkeypatch.setattr(proving, "REST", 0.01)
+    explorer = pw.Explorer(rules.Log(), maps.Affine((0.7, 0.3), 0.3))
+
+    async def use():
+        for slope in (0.2, 0.4):
+            fiddling.enter(explorer, "slope", slope)
+            assert "Optimum (searched)" in fiddling.words(explorer)
+        async with asyncio.timeout(60):
+            while "Optimum (proved)" not in fiddling.words(explorer):
+                await asyncio.sleep(0.005)
+        assert explorer.solution.f.slope == 0.4
+
+    asyncio.run(use())
+
+
+def test_a_narrow_peak_is_not_lost_while_its_slider_moves():
+    f = pw.ResponseMap.from_formula("0.5 + a exp(-((p - 0.81234)/1e-6)^2)", 2, {"a": 0.4})
+    explorer = pw.Explorer(f=f)
+
+    async def use():
+        explorer.f = pw.ResponseMap.from_formula(f.text, 2, {"a": 0.3})
+        assert explorer.solution.report[0] == pytest.approx(0.81234)
+
+    asyncio.run(use())
