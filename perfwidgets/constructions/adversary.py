@@ -9,7 +9,7 @@ import numpy as np
 from ..core.inputs import as_number
 from ..core.simplex import Array, Mask, distance
 from ..intervals.algebra import Expr, weighted
-from ..intervals.functions import absolute, maximum
+from ..intervals.functions import absolute, minimum
 from ..maps import ResponseMap
 from ..rules import ScoringRule
 from ..rules.base import as_strict_rule
@@ -50,7 +50,7 @@ class Fold(ResponseMap, home="pw.constructions"):
 
     def expressions(self, p: Sequence[Expr]) -> list[Expr]:
         side = weighted((t, x - b) for t, x, b in zip(self.tangent, p, self.base, strict=True))
-        lift = -self.slope * maximum(-absolute(side), -2 * self.epsilon)
+        lift = self.slope * minimum(absolute(side), 2 * self.epsilon)
         return [b + lift * k for b, k in zip(self.base, self.normal, strict=True)]
 
     def raw_belief(self, p: Array) -> Array:

@@ -99,7 +99,9 @@ def rank_fixed_points(rule: ScoringRule, f: ResponseMap) -> Ranking:
     scores = centred.potential(points)
     order = np.argsort(-scores, kind="stable")
     points, scores = points[order], scores[order]
-    blur = np.abs(centred.potential(towards_corners(points[:1], _BLUR)) - scores[:1]).max(initial=0)
+    blur = np.abs(centred.potential(towards_corners(points[:1], _BLUR)) - scores[:1, None]).max(
+        initial=0
+    )
     tie = blur + 8 * rule.noise * np.abs(scores[:1])
     extreme = [
         len(points) == 1 or distance(nearest_mixture(np.delete(points, i, axis=0), p), p) > 1e-7

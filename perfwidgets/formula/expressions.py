@@ -63,7 +63,7 @@ def _single(op: str, xs: Sequence[Expr]) -> Expr:
         case "max":
             return reduce(fn.maximum, xs)
         case "min":
-            return -reduce(fn.maximum, [-x for x in xs])
+            return reduce(fn.minimum, xs)
     return total(x**2 for x in xs) ** 0.5
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import special
 
 from ..core.simplex import Array
-from .tree import Node
+from .tree import ROUGH, Node
 
 Curve = Callable[[Array], Any]
 
@@ -194,6 +194,17 @@ def _apply(node: Node, parts: list[Jet]) -> Jet:
     return Jet(tuple(np.concatenate(np.broadcast_arrays(*terms), axis=-2) for terms in columns))
 
 
+def _stilled(node: Node, jet: Jet, parts: list[Jet]) -> Jet:
+    """Give no slope to a root or power of what stands still, such as max(p − ½, 0) below ½."""
+    if len(jet.terms) == 1 or node.op not in ("^", "sqrt", "norm", "ln"):
+        return jet
+    if np.isfinite(jet.terms[-1]).all() or (node.varies and not node.contains(*ROUGH)):
+        return jet
+    axes = (0, 1) if node.op == "norm" else 0
+    still = reduce(np.logical_and, ((part.terms[1] == 0).all(axis=axes) for part in parts))
+    return Jet((jet.value, *(np.where(still, 0, term) for term in jet.terms[1:])))
+
+
 def evaluate(tree: Node, p: Array, order: int = 0) -> Jet:
     """Return the jet of a tree at reports shaped (m, n). Undefined values are NaN."""
     n = p.shape[-1]
@@ -207,7 +218,8 @@ def evaluate(tree: Node, p: Array, order: int = 0) -> Jet:
             return entries[int(node.value)]
         if node.op == "reports":
             return report
-        return _apply(node, [visit(part) for part in node.parts])
+        parts = [visit(part) for part in node.parts]
+        return _stilled(node, _apply(node, parts), parts)
 
     with np.errstate(all="ignore"):
         return visit(tree)

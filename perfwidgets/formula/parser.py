@@ -109,7 +109,7 @@ class _Parser:
     def build(self, op: str, *parts: Node, size: int | None = None) -> Node:
         conditions = len(parts) if op in ("and", "or") else int(op == "if")
         if any((part.op in TESTS) != (i < conditions) for i, part in enumerate(parts)) and (
-            conditions or op not in ("*", "+")
+            conditions or op not in ("*", "+", "neg")
         ):
             raise InputError("Write a condition like this: 0.9 if p > 0.4 else 0.1.")
         varies = any(part.varies for part in parts)

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 COMPARISONS = ("<", ">", "<=", ">=", "==")
 TESTS = (*COMPARISONS, "between", "and", "or")
+ROUGH = ("abs", "min", "max", "floor", *TESTS)
+"""The operations that can make a kink or a jump."""
 
 
 @dataclass(frozen=True)

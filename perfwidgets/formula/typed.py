@@ -18,9 +18,7 @@ from ..intervals.thresholds import critical_parts, thresholds
 from .expressions import expressions
 from .jets import evaluate
 from .parser import RESERVED, parse
-from .tree import TESTS, Node
-
-_ROUGH = ("abs", "min", "max", "floor", *TESTS)
+from .tree import ROUGH, Node
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,7 +54,7 @@ class Formula(Value):
     @property
     def rough(self) -> bool:
         """Whether it has an operation that can make a kink or a jump."""
-        return self.tree.contains(*_ROUGH)
+        return self.tree.contains(*ROUGH)
 
     def to_code(self) -> str:
         named = f", parameters={dict(self.parameters)!r}" if self.parameters else ""

@@ -67,13 +67,18 @@ def branch_and_bound(
     gap: float,
     budget: int = GLANCE,
     progress: Progress = no_progress,
+    known: float = np.inf,
 ) -> Verdict:
-    """Bound the maximum to within `gap` of `best`, or of a better value that `objective` shows."""
+    """Bound the maximum to within `gap` of `best`, or of a better value that `objective` shows.
+
+    `known` is a bound that holds already.
+    """
     program, n = ceiling.program, ceiling.n
     cost, switches = program.cost + 5 * n * (n + 8), list(program.switches)
     queue = _Queue(int(np.clip(_MOST_NUMBERS // (16 * cost), 8, 1024)))
     few = queue.batch // 4  # fewer boxes than this cost no less
-    boxes = Boxes.covering(n, len(switches), few)
+    boxes = Boxes.covering(n, len(switches), (8 if n == 2 else 2) * few)
+    boxes.bounds[:] = known
     work, dropped, stuck = 0, -np.inf, -np.inf
     leaders, heights = np.empty((0, n)), np.empty(0)
     while True:

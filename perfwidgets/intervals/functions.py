@@ -89,7 +89,16 @@ def choose(test: Expr, a: Operand, b: Operand) -> Expr:
 
 def maximum(a: Operand, b: Operand) -> Expr:
     """Return the larger; at a tie, its slope is that of a."""
-    return node("max", compare(a, ">=", b), as_expr(a), as_expr(b))
+    return _extreme("maximum", compare(a, ">=", b), as_expr(a), as_expr(b))
+
+
+def minimum(a: Operand, b: Operand) -> Expr:
+    """Return the smaller; at a tie, its slope is that of a."""
+    return _extreme("minimum", compare(a, "<=", b), as_expr(a), as_expr(b))
+
+
+def _extreme(op: str, test: Expr, a: Expr, b: Expr) -> Expr:
+    return a if a is b else node(op, test, a, b, nonnegative=a.nonnegative and b.nonnegative)
 
 
 def absolute(x: Expr) -> Expr:
@@ -118,7 +127,7 @@ def _pulled_back(x: Expr, pull: Expr) -> list[tuple[Expr, Expr]]:
         case "product":
             powers = x.factors()[1]
             return [(b, pull * monomial(e, {**powers, b: e - 1})) for b, e in powers.items()]
-        case "choose" | "max":
+        case "choose" | "maximum" | "minimum":
             return [(args[1], choose(args[0], pull, 0)), (args[2], choose(args[0], 0, pull))]
         case "abs":
             return [(args[2], pull * (args[0] - args[1]))]

@@ -108,8 +108,8 @@ class Program:
                     b,
                     np.array(np.broadcast_arrays(np.minimum(a[0], b[0]), np.maximum(a[1], b[1]))),
                 )
-            case "max":
-                return _chosen(args[0], args[1], args[2], np.maximum(args[1], args[2]))
+            case "maximum" | "minimum":
+                return _chosen(args[0], args[1], args[2], getattr(np, x.op)(args[1], args[2]))
             case "abs":
                 above, below, value = args
                 settled = np.where(above[0] > 0, value, np.where(below[0] > 0, -value[::-1], 0))

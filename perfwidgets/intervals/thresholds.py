@@ -11,7 +11,7 @@ from .algebra import Expr, in_order, reports
 from .functions import SWITCHES, gradient
 from .program import Program
 
-_MOST_TRIALS = 1500
+_MOST_TRIALS, _MOST_SLOPES = 1500, 100_000
 
 
 def critical_parts(roots: Sequence[Expr], singular: bool) -> list[Expr]:
@@ -44,7 +44,8 @@ def thresholds(parts: Sequence[Expr], starts: Array) -> Array:
     if n > 2 and len(live) > 1:
         pairs = [goals[i] | goals[j] for i, j in islice(combinations(range(len(live)), 2), 100)]
         goals = np.vstack([goals, goals.any(axis=0), pairs])
-    starts = (1 - 1e-9) * starts[: max(_MOST_TRIALS // len(goals), 1)] + 1e-9 / n
+    trials = min(_MOST_TRIALS, _MOST_SLOPES // (n * len(live)))
+    starts = (1 - 1e-9) * starts[: max(trials // len(goals), 1)] + 1e-9 / n
     points, wanted = np.tile(starts, (len(goals), 1)), np.repeat(goals, len(starts), axis=0)
     found = _newton([levels[k] for k in live], whole[live], points, wanted)
     found = snapped(found, 1e-13)
@@ -65,7 +66,8 @@ def _newton(levels: Sequence[Expr], whole: Array, points: Array, wanted: Array) 
         # Steps in proportion to √p keep a report from running into a face.
         root = np.sqrt(p)[:, None]
         jacobian = (jacobian - (jacobian @ p[..., None])) * root
-        lengths = np.maximum(np.linalg.norm(jacobian, axis=-1, keepdims=True), 1e-150)
+        lengths = np.linalg.norm(jacobian, axis=-1, keepdims=True)
+        lengths[lengths < 1e-100] = np.inf  # a level that does not move cannot be aimed at
         inverse = np.linalg.pinv(jacobian / lengths, rcond=1e-9)
         step = (
             root[:, 0] * (inverse @ (misses[..., None] * wanted[active, :, None] / lengths))[..., 0]

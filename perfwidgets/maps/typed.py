@@ -105,7 +105,7 @@ class FormulaMap(Formula, ResponseMap, home="pw.ResponseMap"):
 
         def steepness(points: Array) -> Array:
             slopes = tangent_part(self.raw_jacobian(points))[:, : self.tree.size]
-            return self.n * (slopes**2).sum(axis=(1, 2))
+            return self.n * (slopes.clip(-1e150, 1e150) ** 2).sum(axis=(1, 2))
 
         best = float(steepness(np.vstack([uniform(self.n), probe(self.n)])).max())
         ceiling = Ceiling(turns, self.n, smooth=False)

@@ -92,8 +92,11 @@ def bound_score(
     if (G := rule.expression(reports(n))) is None or q is None:
         reason = f"the {'rule' if G is None else 'map'} is Python code, which cannot be bounded"
         return Proof(_best_honest_score(rule, n), reason, np.empty((0, n)))
-    ceiling = ScoreCeiling(rule, G, q)
-    gap = allowed_gap(rule, report, belief)
-    verdict = branch_and_bound(ceiling, score, float(score(report)), gap, budget, progress)
-    bound = min(verdict.bound, _best_honest_score(rule, n))
-    return Proof(bound, _REASONS[verdict.ending], merge_near(verdict.leaders, 0.01)[0][:8])
+    best, gap, top = (
+        float(score(report)),
+        allowed_gap(rule, report, belief),
+        _best_honest_score(rule, n),
+    )
+    verdict = branch_and_bound(ScoreCeiling(rule, G, q), score, best, gap, budget, progress, top)
+    leaders = merge_near(verdict.leaders, 0.01)[0][:8]
+    return Proof(verdict.bound, _REASONS[verdict.ending], leaders)

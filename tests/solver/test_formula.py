@@ -325,3 +325,15 @@ def test_any_text_that_is_read_is_typeset_faithfully(text):
     except pw.InputError:
         return
     assert_reads_back(text, 3, {})
+
+
+def test_a_root_of_something_level_has_no_slope():
+    f = read_map("0.3p + 0.1sqrt(max(p - 0.5, 0))", 2)
+    assert 2 * f.jacobian((0.2, 0.8))[0, 0] == pytest.approx(0.3)
+    rule = read_rule("sum(p_i^2) + 0^0.5 + max(p - 0.5, 0)^1.5", 2)
+    assert_allclose(rule.scores((0.2, 0.8)), rules.Brier().scores((0.2, 0.8)))
+    assert rule.curvature((0.2, 0.8)) == pytest.approx(2)
+
+
+def test_a_condition_can_be_subtracted():
+    assert read_map("1 - (p > 0.5)", 2)([(0.2, 0.8), (0.8, 0.2)])[:, 0].tolist() == [1, 0]
