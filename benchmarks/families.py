@@ -74,9 +74,24 @@ def cubics(rng, n):
     return lambda p: _softmax(((p - 1 / n) @ forms).prod(axis=0).clip(-20, 20) @ sizes)
 
 
+def many_waves(rng, n):
+    """The softmax of 24 slow sine waves: smooth, and costly for each report."""
+    rates, phases = rng.normal(0, 4, (n, 24)), rng.uniform(0, 2 * np.pi, 24)
+    sizes = rng.normal(0, 0.25, (24, n))
+    return lambda p: _softmax(np.sin(p @ rates + phases) @ sizes)
+
+
+def terraces(rng, n):
+    """A linear map whose log odds step up or down at 5 steep ridges."""
+    matrix, normals = rng.dirichlet(np.full(n, 2), n), rng.normal(0, 40, (n, 5))
+    offsets = (rng.dirichlet(np.ones(n), 5) * normals.T).sum(axis=1)
+    sizes = rng.normal(0, 0.6, (5, n))
+    return lambda p: _softmax(np.log(p @ matrix) + np.tanh(p @ normals - offsets) @ sizes)
+
+
 TUNED_ON = (waves, faint_waves, bumps, network, creases)
-ADDED_LATER = (ripples, patches, cubics)
-"""The search's settings were fixed before these were written."""
+ADDED_LATER = (ripples, patches, cubics, many_waves, terraces)
+"""These played no part in choosing the search's settings."""
 
 
 def member(family, n, seed):

@@ -1,4 +1,4 @@
-"""Scoring a fine lattice of four or five outcomes while asking the map about a quarter of it.
+"""Scoring a fine lattice of four or five outcomes while asking the map about a sixth of it.
 
 The map is asked at every other point first. Between those, a report is skipped if even its best
 outcome pays less than a score already seen. The rest take turns by how sharply the map bends near
@@ -18,7 +18,7 @@ from .search.space import off_faces
 
 OUTCOMES = (4, 5)
 """With three there is little to save. With six the first pass is too coarse to feel a peak."""
-_SHARE = 0.16
+_SHARE = 0.08
 """The share of the lattice that is asked about in the second pass."""
 
 
