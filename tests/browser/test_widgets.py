@@ -59,7 +59,7 @@ def test_dragging_sliding_and_changing_the_rule_in_the_triangle(page, show):
     expect(row(panel, "Report p")).to_contain_text("(0.585, 0.415, 0)")
     expect(image).not_to_have_attribute("href", before)
     panel.get_by_label("Rule").select_option("Log")
-    expect(panel.get_by_text("comes from a global search")).to_be_visible()
+    expect(panel.get_by_text("Optimum (proved)")).to_be_visible()
     expect(panel.locator(".pw-ticks")).to_contain_text("≤")
 
 
