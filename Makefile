@@ -2,10 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
 
-.PHONY: lab test benchmarks
+.PHONY: lab read test benchmarks
 
-lab: .venv/.plain
-	$(BIN)/perfwidgets lab $(ARGS)
+lab read: .venv/.plain
+	$(BIN)/perfwidgets $@ $(ARGS)
 
 test: .venv/.test
 	$(BIN)/ruff check .

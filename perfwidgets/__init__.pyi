@@ -11,7 +11,9 @@ from . import markets as markets
 from . import rules as rules
 from . import simplex as simplex
 from . import theme as theme
+from .answers.place import keep_answers as keep_answers
 from .core.errors import InputError as InputError
+from .course.overview import MyProgress as MyProgress
 from .exercises.checker import Exercise as Exercise
 from .maps import ResponseMap as ResponseMap
 from .rules import ScoringRule as ScoringRule

@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import sys
 from collections.abc import Sequence
 from functools import partial
@@ -11,19 +12,21 @@ from . import __version__
 from .core.errors import InputError
 
 _INTERRUPTED = 130
+_WAYS = {"lab": "lab/tree", "read": "read"}
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="perfwidgets", description="The perfwidgets course.")
     parser.add_argument("--version", action="version", version=f"perfwidgets {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
-    lab = commands.add_parser(
-        "lab",
-        help="copy the lessons and open them in JupyterLab",
-        epilog="Other options go to JupyterLab, as in --port 8899.",
-    )
-    lab.add_argument("folder", nargs="?", help="default: course")
-    lessons = commands.add_parser("lessons", help="copy the lessons, overwriting nothing")
+    for name, place in [("lab", "in JupyterLab"), ("read", "as live web pages")]:
+        opener = commands.add_parser(
+            name,
+            help=f"copy the lessons and open them {place}",
+            epilog="Other options go to the Jupyter server, as in --port 8899.",
+        )
+        opener.add_argument("folder", nargs="?", help="default: course")
+    lessons = commands.add_parser("lessons", help="copy the lessons, or bring a copy up to date")
     lessons.add_argument("folder", type=_path)
     lessons.add_argument("--no-solutions", action="store_true", help="leave out solution cells")
     lessons.add_argument("--source", type=_path, help="copy this notebook or folder instead")
@@ -37,25 +40,29 @@ def _path(word: str) -> Path:
 
 
 def _copy(folder: Path, solutions: bool = True, source: Path | None = None) -> None:
-    from .course.copies import copy_lessons
+    from .course.editions import copy_own, update_course
 
-    copied = copy_lessons(folder, solutions, source)
-    kept = f" Kept {len(copied.kept)} already there, unchanged." if copied.kept else ""
-    print(f"Copied {len(copied.written)} notebooks to {folder}.{kept}", flush=True)
+    done = copy_own(folder, source, solutions) if source else update_course(folder, solutions)
+    print(done.in_words(folder), flush=True)
 
 
-def _lab(words: Sequence[str]) -> None:
+def _open(way: str, words: Sequence[str]) -> None:
     from .course import server
 
     name, options = server.split_arguments(words)
     folder = _path(name or "course")
-    _copy(folder)
-    server.serve(folder.resolve(), options)
+    if any(folder.glob("*.ipynb")) and not os.access(folder, os.W_OK):
+        print(f"{folder} is read-only: it is not brought up to date, and nothing is being saved.")
+    else:
+        _copy(folder)
+    server.serve(folder.resolve(), options, way)
 
 
 def _run(words: Sequence[str]) -> None:
-    if words and words[0] == "lab" and not {"-h", "--help"} & set(words):
-        _lab(words[1:])  # argparse cannot tell which of JupyterLab's options take a value
+    if words and words[0] in _WAYS and not {"-h", "--help"} & set(words):
+        _open(
+            _WAYS[words[0]], words[1:]
+        )  # argparse cannot tell which of JupyterLab's options take a value
         return
     arguments = _parser().parse_args(words)
     if arguments.command == "lessons":

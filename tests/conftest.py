@@ -1,10 +1,10 @@
 import logging
-import os
 
 import ipywidgets
 import pytest
 from hypothesis import settings
 
+import perfwidgets as pw
 from tests import wire
 from tests.browser import harness
 
@@ -54,10 +54,17 @@ def browser_stand_in(monkeypatch):
 
 
 @pytest.fixture
-def page():
-    if not harness.CHROMIUM:
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("Chromium is not on the PATH, and CHROMIUM is not set")
-    with harness.browser() as opened:
+def kept(tmp_path):
+    """The file in which answers are kept during the test."""
+    pw.keep_answers(tmp_path)
+    yield tmp_path / "answers.json"
+    pw.keep_answers(None)
+
+
+@pytest.fixture
+def page(request):
+    """A page in Chromium. An indirect parameter gives the options of `harness.browser`."""
+    harness.require(harness.CHROMIUM, "Chromium is not on the PATH, and CHROMIUM is not set")
+    with harness.browser(**getattr(request, "param", {})) as opened:
         yield opened
         assert opened.locator(".pw-failure").count() == 0

@@ -6,9 +6,13 @@ import nbformat
 import pytest
 from nbconvert.preprocessors import ExecutePreprocessor
 
+import perfwidgets as pw
 from perfwidgets import cli, labs
-from perfwidgets.course import copies
+from perfwidgets.course import copies, pages
 from perfwidgets.course.book import write_book
+from perfwidgets.widgets.base.component import Component
+from tests import fiddling
+from tests.cells import results
 from tests.exercises.test_exercises import EVERY
 
 LESSONS = copies.notebooks()
@@ -56,11 +60,35 @@ def test_every_lab_and_exercise_is_used():
     assert sorted(re.findall(r"exercises\.\w+\.(\w+)\(", code)) == sorted(EVERY)
 
 
-def test_copying_never_overwrites(tmp_path, capsys):
-    (tmp_path / LESSONS[1].name).write_text("my work")
-    assert cli.main(["lessons", str(tmp_path)]) == 0
-    assert (tmp_path / LESSONS[1].name).read_text() == "my work"
-    assert "Copied 17 notebooks" in capsys.readouterr().out
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+def test_a_lesson_lists_what_it_asks_and_each_panel_has_a_sentence(path, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    notebook = copies.read(path)
+    cells = [cell.source for cell in pages.shown_cells(notebook) if cell.cell_type == "code"]
+    shown = list(results(cells, path.name))
+    asked = [x for x in shown if isinstance(x, pw.Exercise | pw.Lab)]
+    names = [x.name for x in asked if not getattr(x, "revealed", False)]
+    assert names == notebook.metadata.perfwidgets.asks
+    assert all(x.sentence for x in shown if isinstance(x, pw.Lab | pw.Explorer))
+    for widget in shown:
+        if isinstance(widget, Component):
+            assert not re.search(r"Outcome [1-9]|\([\d.]+, [\d.]+\)", text_on(widget)), text_on(
+                widget
+            )
+            widget.close()
+
+
+def text_on(widget):
+    """Return a widget's words and the labels of its sliders and plots, without formulas."""
+    labels = [x.description for x in fiddling.visible(widget) if hasattr(x, "step")]
+    marks = [mark for chart in getattr(widget, "charts", list)() for mark in chart.marks.values()]
+    labels += [str(words) for mark in marks for words in getattr(mark, "text", ())]
+    return " ".join([re.sub(r"\\\(.*?\\\)", "", fiddling.words(widget)), *labels])
+
+
+def test_no_two_questions_share_a_name():
+    names = [name for path in LESSONS for name in copies.read(path).metadata.perfwidgets.asks]
+    assert len(set(names)) == len(names)
 
 
 def test_the_homework_edition_has_no_solutions_and_runs(tmp_path):
@@ -101,6 +129,7 @@ def test_the_book_has_linked_pages_with_figures_and_needs_no_network(tmp_path):
     page = (tmp_path / f"{LESSONS[1].stem}.html").read_text("utf-8")
     assert f'href="{LESSONS[2].stem}.html"' in page
     assert page.count("<img") == 5
+    assert "Guess, then reveal" in page
     assert "<math" in page
     assert not re.search(r'<script|src="http|VBox\(children', page)
     index.write_text("mine")

@@ -25,7 +25,9 @@ def run(*command, **options):
 def source(tmp_path_factory):
     folder = tmp_path_factory.mktemp("source") / "repository"
     shutil.copytree(
-        ROOT, folder, ignore=shutil.ignore_patterns(".venv", ".git", ".*_cache", "__pycache__")
+        ROOT,
+        folder,
+        ignore=shutil.ignore_patterns(".venv", ".git", "node_modules", ".*_cache", "__pycache__"),
     )
     (folder / "lessons/.ipynb_checkpoints").mkdir(exist_ok=True)
     (folder / "lessons/.ipynb_checkpoints/stale.ipynb").write_text("{}")
@@ -49,7 +51,10 @@ def test_binders_steps_open_and_run_the_first_lesson(page, source, python):
     with harness.server(source, python=str(python)) as (_, url):
         harness.run_notebook(page, url("lab"))
         page.get_by_role("button", name="Lock in and reveal").click()
-        page.get_by_text("The best-paid report is (1, 0)").wait_for()
+        page.get_by_text("The best-paid report is 1,").wait_for()
+        page.get_by_text("You have done 1 of").wait_for()
+        page.goto(url("read/lessons/00_start_here.ipynb"))
+        page.get_by_text("Locked in. Report p₁: 0.5").wait_for()
 
 
 def test_the_wheel_has_the_lessons_and_opens_on_the_first(page, source, python, tmp_path):
@@ -67,7 +72,7 @@ def test_the_wheel_has_the_lessons_and_opens_on_the_first(page, source, python, 
         (forward,) = tmp_path.glob(".home/data/runtime/jpserver-*-open.html")
         assert "/lab/tree/00_start_here.ipynb?token=" in forward.read_text()
         harness.run_notebook(page, url("lab/tree/00_start_here.ipynb"))
-        page.get_by_text("Fixed points: p₁ = 0.1 stable").wait_for()
+        page.get_by_text("Fixed points: 0.1 stable").wait_for()
     assert len(list((tmp_path / "my course").glob("*.ipynb"))) == 18
 
 
@@ -89,7 +94,12 @@ def test_the_lowest_declared_versions_run_the_panels(page, source, tmp_path):
     run(sys.executable, "-m", "venv", tmp_path / "venv")
     python, tools = tmp_path / "venv/bin/python", ["hypothesis", "playwright", "psutil", "pytest"]
     run(python, "-m", "pip", "install", "--no-compile", "--prefer-binary", *lowest, *tools, source)
-    suites = ["tests/labs/test_performative.py", "tests/labs/test_selfish.py", "tests/widgets"]
+    suites = [
+        "tests/labs/test_performative.py",
+        "tests/labs/test_selfish.py",
+        "tests/widgets",
+        "tests/test_answers.py",
+    ]
     run(
         python,
         "-m",
@@ -108,3 +118,8 @@ def test_the_lowest_declared_versions_run_the_panels(page, source, tmp_path):
         page.get_by_label("Rule").select_option("Log")
         page.get_by_text("One trader is off by 0.1").wait_for()
         ticks.assert_true(page, logarithmic=True)
+        harness.command(page, "docmanager:save")
+        assert "One trader is off by 0.1" in (tmp_path / "a.ipynb").read_text("utf-8")
+        page.goto(url("read"))
+        page.get_by_role("button", name="Lock in and reveal").click()
+        page.get_by_text("You have done 1 of").wait_for()

@@ -1,1 +1,1 @@
-"""Getting the lessons out of the package: as notebooks, or as a book."""
+"""Getting the lessons out of the package: as notebooks, as live pages, or as a book."""

@@ -1,13 +1,11 @@
-"""Copying lessons into a folder. A file that is already there is never touched."""
+"""The lessons as files, with and without their solutions."""
 
-import os
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
 
 import nbformat
 
 from ..core.errors import InputError
-from ..core.files import write_whole
 
 
 def lesson_folder() -> Path:
@@ -31,6 +29,12 @@ def read(path: Path) -> nbformat.NotebookNode:
         return nbformat.reads(path.read_text("utf-8-sig"), as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
         raise InputError(f"{path} is not a notebook: {error}") from None
+
+
+def title(notebook: nbformat.NotebookNode) -> str:
+    """Return the heading that a notebook starts with, if any."""
+    lines = (cell.source.partition("\n")[0] for cell in notebook.cells[:1])
+    return next((line.lstrip("# ") for line in lines if line.startswith("# ")), "")
 
 
 def is_solution(cell: nbformat.NotebookNode) -> bool:
@@ -58,40 +62,15 @@ def _gives_away(copy: nbformat.NotebookNode, original: nbformat.NotebookNode) ->
     return any(is_solution(cell) or cell.source.strip() in secret for cell in copy.cells)
 
 
-@dataclass(frozen=True)
-class Copied:
-    """The files that were written, and those that were already there."""
+def refuse_solutions(folder: Path, names: Sequence[str], originals: Sequence[Path]) -> None:
+    """Refuse a folder for homework if a named file, or the copy of an original, has solutions."""
+    known = {path.name: read(path) for path in originals}
+    for name in dict.fromkeys([*known, *names]):
+        target = folder / name
+        if target.exists() and _gives_away(copy := read(target), known.get(name, copy)):
+            raise InputError(f"{target} has solutions and is never overwritten. Use a new folder.")
 
-    written: list[Path]
-    kept: list[Path]
 
-
-def copy_lessons(folder: Path, solutions: bool = True, source: Path | None = None) -> Copied:
-    """Copy the notebooks that the folder lacks.
-
-    Without `solutions`, a folder that already holds some is refused: it would be handed out. So
-    is one that holds another edition of your own `source`.
-    """
-    contents = {
-        path: path.read_bytes() if solutions else homework(path) for path in notebooks(source)
-    }
-    for path, content in contents.items():
-        target = folder / path.name
-        if not solutions and target.exists():
-            if _gives_away(read(target), read(path)):
-                raise InputError(
-                    f"{target} has solutions and is never overwritten. Use a new folder."
-                )
-            if source is not None and target.read_bytes() != content:
-                raise InputError(
-                    f"{target} differs from {path} and is never overwritten. Use a new folder."
-                )
-    folder.mkdir(parents=True, exist_ok=True)
-    copied = Copied([], [])
-    for path, content in contents.items():
-        if os.path.lexists(target := folder / path.name):
-            copied.kept.append(target)
-        else:
-            write_whole(target, content)
-            copied.written.append(target)
-    return copied
+def contents(originals: Sequence[Path], solutions: bool) -> dict[str, bytes]:
+    """Return the content of each copy, by name."""
+    return {x.name: x.read_bytes() if solutions else homework(x) for x in originals}

@@ -47,11 +47,14 @@ def split_arguments(words: Sequence[str]) -> tuple[str | None, list[str]]:
     return (folders[0] if folders else None), options
 
 
-def serve(folder: Path, options: Sequence[str]) -> None:
-    """Run JupyterLab in a course folder until it is stopped. Its address opens the first lesson."""
+def serve(folder: Path, options: Sequence[str], way: str = "lab/tree") -> None:
+    """Run JupyterLab in a course folder until it is stopped.
+
+    Its address opens the first lesson in that `way`: "lab/tree", or "read" for the reader.
+    """
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     server = LabApp.initialize_server([f"--ServerApp.root_dir={folder}", *options])
-    server.default_url = f"{server.base_url}lab/tree/{quote(notebooks()[0].name)}"
+    server.default_url = f"{server.base_url}{way}/{quote(notebooks()[0].name)}"
     settings = server.web_app.settings
     # By default the server drops its connection on a message over 10 MB, such as an uploaded CSV.
     settings.setdefault("websocket_max_message_size", 600_000_000)

@@ -1,39 +1,54 @@
-"""How panels look in the book, where there is no kernel to reveal an answer."""
+"""How panels look where there is no kernel: in the book, and in a saved lesson."""
 
-from html import escape
+from collections.abc import Callable, Sequence
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import ipywidgets as w
+from IPython.display import JSON
 
+from ..widgets.base import internals
 from ..widgets.base.component import Component
-from ..widgets.charts.export import picture
-from ..widgets.charts.pictured import Pictured
 from ..widgets.lab import Lab
+from ..widgets.panel import Panel
+
+_drawn: WeakKeyDictionary[Component, tuple[object, str]] = WeakKeyDictionary()
 
 
-def _figure(component: Pictured) -> str:
-    data, words = picture(component.charts(), component.notes()), escape(component.describe())
-    return f'<img src="data:image/png;base64,{data}" alt="{words}" style="max-width:100%">'
+def _joined(widget: w.Widget, show: Callable[[Component], str]) -> str:
+    if isinstance(widget, Component):
+        return show(widget)
+    return "".join(_joined(child, show) for child in getattr(widget, "children", ()))
 
 
-def as_html(widget: w.Widget) -> str | None:
-    """Return a panel's question and picture, with any hidden answer folded below them."""
-    if isinstance(widget, Component) and not isinstance(widget, Pictured):
-        return None
-    if not isinstance(widget, Pictured):
-        return "".join(as_html(child) or "" for child in getattr(widget, "children", ())) or None
-    if not widget.charts():
-        return None
-    if not isinstance(widget, Lab):
-        return _figure(widget)
-    page = f"<p><b>{escape(widget.question)}</b></p>{_figure(widget)}"
-    if not widget.revealed:
-        widget.revealed = True
-        page += f"<details><summary><b>Guess, then reveal</b></summary>{_figure(widget)}</details>"
-        widget.revealed = False
+def _with_answer(component: Component) -> str:
+    """Return a panel's pictures, with any hidden answer folded below them."""
+    page = component.as_html()
+    if isinstance(component, Lab) and not component.revealed:
+        component.revealed = True
+        answer = Panel.as_html(component)
+        page += f"<details><summary><b>Guess, then reveal</b></summary>{answer}</details>"
+        component.revealed = False
     return page
 
 
 def install(shell: Any) -> None:
-    """Make an IPython shell show widgets as `as_html` does."""
-    shell.display_formatter.formatters["text/html"].for_type(w.Box, as_html)
+    """Make an IPython shell show widgets as the book does."""
+    html = shell.display_formatter.formatters["text/html"]
+    html.for_type(w.Box, lambda widget: _joined(widget, _with_answer) or None)
+
+
+def _as_it_stands(component: Component) -> str:
+    """A panel that has not changed since the last save is not drawn again."""
+    if not isinstance(component, Panel):
+        return component.as_html()
+    if _drawn.get(component, [None])[0] is not component.state:
+        page = component.as_html()
+        _drawn[component] = component.state, page
+    return _drawn[component][1]
+
+
+def snapshots(models: Sequence[str]) -> JSON:
+    """Return, by model id, what those of these widgets that are open now show."""
+    widgets = [x for x in internals.open_widgets() if x.model_id in models]
+    return JSON({x.model_id: _joined(x, _as_it_stands) for x in widgets})

@@ -2,18 +2,19 @@
 
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from html import escape
 from typing import Any, Unpack
 
 import ipywidgets as w
 
+from ..answers.records import Record, Try
 from ..core.errors import InputError
 from ..core.inputs import printable
 from ..widgets.base import text
 from ..widgets.base.component import Component, Options, box, set_visible
-from ..widgets.base.input import inputs_in
+from ..widgets.base.input import Input, inputs_in
+from ..widgets.base.keeper import Keeper, entry_of, value_of
 from ..widgets.inputs import controls
 from .numbers import judge_number
 
@@ -39,7 +40,8 @@ class Exercise(Component):
 
     `judge(value)` returns True for any right answer, and for a wrong one False or a sentence that
     names the likely mistake. `praise` follows a right answer. For a number or a multiple choice,
-    use `Exercise.number` or `Exercise.choice`.
+    use `Exercise.number` or `Exercise.choice`. In a course folder the work is kept, under `name` or
+    else under the question.
 
     >>> exercise = Exercise.number("What is 1/8?", 0.125, mistakes={8: "Turn it over."})
     >>> exercise.check("12.5%"), exercise.check(8)
@@ -53,12 +55,15 @@ class Exercise(Component):
         judge: Judge,
         hints: Sequence[str] = (),
         praise: str = "",
+        *,
+        name: str = "",
         **options: Unpack[Options],
     ) -> None:
-        super().__init__("panel", **options)
+        super().__init__("panel", "exercise", **options)
         self.question, self.control, self._judge, self._praise = question, control, judge, praise
         self.hints = [hints] if isinstance(hints, str) else list(hints)
-        self.hints_shown = 0
+        self.hints_shown, self.name, self._first = 0, name or question, control.value
+        self._keeper, self._solved = Keeper(self.name, self._restore), w.HTML()
         self.feedback, self._hint_box = w.HTML(), w.HTML()
         self.check_button = w.Button(description="Check", button_style="primary")
         self.hint_button = w.Button(description="Hint")
@@ -72,10 +77,12 @@ class Exercise(Component):
         self.arrange(
             w.HTML(text.block("question", question)),
             control if isinstance(control, w.RadioButtons) else box([control], "row", "controls"),
-            box([self.check_button, self.hint_button], "buttons"),
+            box([self.check_button, self.hint_button, self._solved], "buttons"),
+            self._keeper,
             self.feedback,
             self._hint_box,
         )
+        self._keeper.load()
 
     @classmethod
     def number(
@@ -86,6 +93,8 @@ class Exercise(Component):
         mistakes: Mapping[float, str] | None = None,
         hints: Sequence[str] = (),
         praise: str = "",
+        *,
+        name: str = "",
         **options: Unpack[Options],
     ) -> "Exercise":
         """Ask for a number within `tolerance` of the answer, or of any of several.
@@ -96,7 +105,7 @@ class Exercise(Component):
         judge = partial(judge_number, answers, tolerance, mistakes or {})
         asked = f"{question} Answer to within {tolerance:g}." if tolerance else question
         entry = controls.text_box("Your answer", "a number, such as 0.42 or 0.3*sqrt(2)")
-        return cls(asked, entry, judge, hints, praise, **options)
+        return cls(asked, entry, judge, hints, praise, name=name, **options)
 
     @classmethod
     def choice(
@@ -105,6 +114,8 @@ class Exercise(Component):
         right: Mapping[str, str],
         wrong: Mapping[str, str],
         hints: Sequence[str] = (),
+        *,
+        name: str = "",
         **options: Unpack[Options],
     ) -> "Exercise":
         """Ask for one of several reasons, each given with its feedback. Their order is shuffled.
@@ -121,7 +132,9 @@ class Exercise(Component):
             return Feedback(reason in right, {**wrong, **right}[reason])
 
         pairs = [(f"{letter}. {reason}", reason) for letter, reason in letters.items()]
-        return cls(question, w.RadioButtons(options=pairs, value=None), judge, hints, **options)
+        return cls(
+            question, w.RadioButtons(options=pairs, value=None), judge, hints, name=name, **options
+        )
 
     def check(self, value: Any) -> Feedback:
         """Judge an answer, show the verdict in the widget, and return it."""
@@ -140,6 +153,10 @@ class Exercise(Component):
             verdict = Feedback(bool(verdict), self._praise if verdict else again)
         kind, sign = ("right", "✓ Right.") if verdict else ("error", "✗ Not yet.")
         self.feedback.value = text.message(kind, text.sentences(sign, verdict.message))
+        if not _blank(value):
+            self._save(
+                lambda old: old.with_tries(Try(entry_of(self.control, value), bool(verdict)))
+            )
         return verdict
 
     def _check_entry(self) -> None:
@@ -151,7 +168,11 @@ class Exercise(Component):
 
     def hint(self) -> None:
         """Show one more hint."""
-        self.hints_shown = min(self.hints_shown + 1, len(self.hints))
+        self._show_hints(self.hints_shown + 1)
+        self._save(lambda old: replace(old, hints=max(old.hints, self.hints_shown)))
+
+    def _show_hints(self, count: int) -> None:
+        self.hints_shown = min(count, len(self.hints))
         self._hint_box.value = "".join(
             text.message("hint", f"Hint {i + 1} of {len(self.hints)}: {hint}")
             for i, hint in enumerate(self.hints[: self.hints_shown])
@@ -160,8 +181,30 @@ class Exercise(Component):
 
     def _changed(self, change: Any) -> None:
         self.feedback.value = ""
+        self._save(lambda old: replace(old, entry=entry_of(self.control, self.control.value)))
         if isinstance(self.control, w.Text) and not self.control.continuous_update and change.new:
             self.check(change.new)  # Enter answers
+
+    def _save(self, change: Callable[[Record], Record]) -> None:
+        self._keeper.save(change)
+        self._show_solved(self._keeper.record)
+
+    def _show_solved(self, record: Record) -> None:
+        self._solved.value = text.block("done", "Solved" if record.done else "")
+
+    def _restore(self, record: Record) -> Record:
+        """Put back the entry and the hints, and judge the entry again if it had been checked."""
+        self._show_hints(record.hints)
+        value = self._first if record.entry is None else value_of(self.control, record.entry)
+        if isinstance(self.control, Input):
+            self.control.restart(value)
+        else:
+            self.control.value = value
+        self.feedback.value = ""
+        if record.tries and record.tries[-1].value == entry_of(self.control, value):
+            record = record.with_tries(Try(record.tries[-1].value, bool(self.check(value))))
+        self._show_solved(record)
+        return record
 
     def _options(self) -> list[str]:
         radio = self.control
@@ -170,15 +213,21 @@ class Exercise(Component):
     def describe(self) -> str:
         return "\n".join([self.question, *self._options()])
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
-        bundle = super()._repr_mimebundle_(**kwargs)
-        options = "".join(f"<p>{escape(option)}</p>" for option in self._options())
+    def as_html(self) -> str:
+        lines, entry = self._options(), self._keeper.record.entry
+        if entry not in (None, ""):
+            solved = " You have solved this." if self._keeper.record.done else ""
+            lines.append(f"Your answer: {text.brief(self.control.value).rstrip('.')}.{solved}")
         hints = "".join(
-            f"<details><summary>Hint {i + 1}</summary>{escape(hint)}</details>"
+            f"<details><summary>Hint {i + 1}</summary>{text.paragraph(hint)}</details>"
             for i, hint in enumerate(self.hints)
         )
-        page = f'<p class="tex2jax_ignore"><b>{escape(self.question)}</b></p>{options}{hints}'
-        return bundle | {"text/html": page}
+        return (
+            text.paragraph(self.question, bold=True) + "".join(map(text.paragraph, lines)) + hints
+        )
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        return super()._repr_mimebundle_(**kwargs) | {"text/html": self.as_html()}
 
 
 def _blank(value: Any) -> bool:

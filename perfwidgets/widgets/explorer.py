@@ -19,7 +19,7 @@ from ..rules import ScoringRule
 from ..rules.base import as_rule
 from ..solver.optimum import Solution
 from .base import text
-from .base.component import Options, box, set_visible
+from .base.component import Options, fold, set_visible
 from .base.state import Field
 from .charts.canvas import Canvas
 from .charts.readout import Readout
@@ -37,9 +37,9 @@ from .plots.world_plot import WorldPlot
 from .proving import Prover
 
 _METHODS = {
-    "exact": "The optimum is exact: it comes from a formula.",
-    "proved": "The optimum is proved: no other report can score noticeably more.",
-    "searched": "The optimum was searched for, and is not proved.",
+    "exact": "That is exact.",
+    "proved": "That is proved.",
+    "searched": "That was searched for, not proved.",
 }
 _ZOOMS = {"whole triangle": 1, "optimum, 3×": 1 / 3, "optimum, 10×": 0.1}
 
@@ -92,22 +92,20 @@ class Explorer(Panel[Exploration]):
         self._names = {} if outcomes is None else {f.n: names}
         self._worlds: dict[int, tuple[ScoringRule, ResponseMap]] = {}
         self._plots: dict[int, WorldPlot[Any]] = {}
-        self.picker, self.editor = RulePicker(rule, f.n), MapEditor(f, names)
-        self.input = ReportInput(point, names)
+        self.picker, self.editor = RulePicker(rule, f.n, preview="folded"), MapEditor(f, names)
+        self.input = ReportInput(point, names, single=True, folded=True)
         self.count = controls.choice("Outcomes", sorted({2, 3, f.n}), f.n)
         self.heat = controls.choice("Colour by", list(HEATS))
         self.zoom = controls.choice("Zoom", _ZOOMS)
-        self.readout, self.code = Readout(), w.HTML()
+        self.readout, self.code = Readout(wide=True), w.HTML()
         self.best_button = w.Button(description="Report the optimum")
         self.code_button = w.Button(description="Show code")
-        side = w.VBox([self.count, self.input, self.heat, self.zoom])
-        self.adopt(self.readout)
-        self.arrange(
-            box([self.picker, self.editor, side], "row", "controls"),
-            self.message,
-            self.view_box,
-            box([self.best_button, self.code_button], "buttons"),
-            self.code,
+        more = fold("Outcomes and view", [self.count, self.heat, self.zoom])
+        self.lay_out(
+            [self.picker, self.editor, self.input, more],
+            [self.best_button, self.code_button],
+            [self.readout],
+            below=[self.code],
         )
         self._wire()
         for n in self.count.options:
@@ -196,6 +194,7 @@ class Explorer(Panel[Exploration]):
                 plot = BarPlot(n, names)
             else:
                 plot = (BinaryPlot if n == 2 else SimplexPlot)(None, None, [1 / n] * n, names)
+            plot.speaks = False
             for name in ("rule", "f", "report"):
                 self.follow(plot, partial(setattr, self, name), name)
             self._plots[n] = plot
@@ -221,7 +220,8 @@ class Explorer(Panel[Exploration]):
             if plot.state.shading.heat != now.heat:
                 shown["shading"] = Shading(now.heat)
         plot.change(**shown)
-        self.view_box.children = [plot, self.readout]
+        self.view_box.children = [plot]
+        self.say(text.sentences(wording.best(now.solution), _METHODS[now.solution.method]))
         _compare_with_optimum(self.readout, now.solution, now.report)
         self._show_controls()
         self.code.value = ""
@@ -249,7 +249,7 @@ class Explorer(Panel[Exploration]):
         s = self.solution
         score = wording.score(s.rule, s.report, s.belief)
         return [
-            f"{s.rule.name} rule, {s.f.name} map. Optimal report {text.vector(s.report)}: "
+            f"{s.rule.name} rule, {s.f.name} map. Optimal report {text.chances(s.report)}: "
             f"score {score}, inaccuracy {wording.length(s.inaccuracy)}."
         ]
 
@@ -258,21 +258,20 @@ def _compare_with_optimum(readout: Readout, s: Solution, report: tuple[float, ..
     belief, nearest = s.f(report), s.fixed_points.nearest(report)
     away = None if nearest is None else distance(report, nearest)
     score, length = partial(wording.score, s.rule), wording.length
+    header = ["", "Report p", "Belief f(p)", "Score", "Inaccuracy", "To a fixed point"]
+    yours = score(report, belief), length(distance(report, belief)), length(away)
+    best = score(s.report, s.belief), length(s.inaccuracy), length(s.distance_to_fixed_point)
+    limits = wording.bound(s.inaccuracy_bound), wording.bound(s.distance_bound)
     rows = [
-        ("Report p", text.vector(report, 3), text.vector(s.report, 3)),
-        ("Belief f(p)", text.vector(belief, 3), text.vector(s.belief, 3)),
-        ("Expected score", score(report, belief), score(s.report, s.belief)),
-        ("Inaccuracy", length(distance(report, belief)), length(s.inaccuracy)),
-        ("… at most (Thm 3)", "", wording.bound(s.inaccuracy_bound)),
-        ("To a fixed point", length(away), length(s.distance_to_fixed_point)),
-        ("… at most (Thm 4)", "", wording.bound(s.distance_bound)),
+        ["Yours", text.chances(report, 3), text.chances(belief, 3), *yours],
+        ["Optimum", text.chances(s.report, 3), text.chances(s.belief, 3), *best],
+        ["Thms 3, 4", "", "", "", *(x if x == "–" else f"≤ {x}" for x in limits)],
     ]
+    if s.f.n > 3:  # the bars show the report and the belief
+        header, *rows = ([row[0], *row[3:]] for row in (header, *rows))
     notes = text.sentences(
-        _METHODS[s.method],
         wording.missing_bounds(s),
         "≈ marks an estimate: L was sampled." if s.distance_bound.estimated else "",
         wording.root_two(s.f.n),
     )
-    readout.table(
-        ["", "Your report", f"Optimum ({s.method})"], rows if s.f.n <= 5 else rows[2:], notes
-    )
+    readout.table(header, rows, notes)

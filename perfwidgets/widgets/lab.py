@@ -1,30 +1,32 @@
 """The shell that turns controls, a computation and views into a panel."""
 
-import inspect
-import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from html import unescape
 from typing import Any, Concatenate, Generic, TypeAlias, TypeVar, Unpack
 
 import ipywidgets as w
 
+from ..answers.records import Record
 from ..core.errors import InputError
 from ..core.progress import Progress, no_progress
-from .base import internals, text
-from .base.component import Options, box, set_visible
-from .base.input import Input
+from .base import text
+from .base.component import Options, fold, set_visible
+from .base.input import Input, inputs_in
 from .base.job import Job
-from .base.state import LOCK, Field, same
+from .base.keeper import Keeper, entry_of, value_of
+from .base.state import LOCK, Field
 from .charts.canvas import Canvas
 from .charts.chart import Chart
 from .charts.readout import Readout
+from .inputs.controls import Stepper
+from .inputs.picker import Picker
 from .panel import Panel
 from .plots.binary_plot import BinaryPlot
 from .plots.simplex_plot import SimplexPlot
 from .plots.world_plot import WorldPlot
+from .wiring import differing, pick, setting, wanted
 
 R = TypeVar("R")
 View: TypeAlias = (
@@ -36,42 +38,6 @@ View: TypeAlias = (
 """A view, and the function that draws a result of type R in it."""
 
 
-def _wanted(function: Callable[..., Any], skip: int, offered: set[str]) -> set[str]:
-    """Return the offered names among a function's parameters, after the first `skip`."""
-    names = set()
-    for parameter in list(inspect.signature(function).parameters.values())[skip:]:
-        if parameter.kind is parameter.VAR_KEYWORD:
-            names |= offered - {"progress"}
-        elif parameter.name in offered:
-            names.add(parameter.name)
-        elif parameter.default is parameter.empty:
-            raise InputError(
-                f"The parameter {parameter.name!r} matches no control. "
-                f"The controls are {sorted(offered - {'progress'})}."
-            )
-    return names
-
-
-def _setting(name: str, control: Any, value: object) -> str:
-    """Return a control's label and one of its values in plain text; "" if that has no words."""
-    if isinstance(control, Input):
-        label = control.label
-    else:
-        label = unescape(re.sub("</?span>", "", getattr(control, "description", "")))
-    value = internals.option_label(control, value) or getattr(value, "name", value)
-    if not isinstance(value, str | int | float | tuple):
-        return ""
-    return f"{label or name.replace('_', ' ')}: {text.number(value)}"
-
-
-def _pick(values: Mapping[str, Any], names: Collection[str]) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if name in names}
-
-
-def _differing(some: Mapping[str, Any], others: Mapping[str, Any]) -> set[str]:
-    return {name for name, value in some.items() if not same(value, others[name])}
-
-
 @dataclass(frozen=True, eq=False)
 class Outcome(Generic[R]):
     """A lab's state: a value for every control, and the result of exactly those values."""
@@ -79,6 +45,7 @@ class Outcome(Generic[R]):
     inputs: Mapping[str, Any]
     result: R
     revealed: bool
+    guess: Mapping[str, Any] | None = None
 
 
 class Lab(Panel[Outcome[R]]):
@@ -100,6 +67,13 @@ class Lab(Panel[Outcome[R]]):
         Shown at the top.
     guess
         If true, whatever a view draws as an `answer` is hidden until the learner reveals it.
+    sentence
+        `sentence(result, ...)` says in plain words what is on show. Its further parameters name
+        controls, or `revealed`.
+    folded
+        The names of secondary controls, which are folded away.
+    name
+        What a guess is called in answers.json; by default, the question.
     """
 
     revealed: Field[bool] = Field()
@@ -111,39 +85,41 @@ class Lab(Panel[Outcome[R]]):
         views: Sequence[View[R]],
         question: str = "",
         guess: bool = False,
+        *,
+        sentence: Callable[..., str] | None = None,
+        folded: Collection[str] = (),
+        name: str = "",
         **options: Unpack[Options],
     ) -> None:
-        self._needs = _wanted(compute, 0, {*controls, "progress"})
+        self._needs = wanted(compute, 0, controls, "progress")
         self._draws: list[tuple[Any, Callable[..., object], set[str]]] = [
-            (view, draw, _wanted(draw, 2, set(controls))) for view, draw in views
+            (view, draw, wanted(draw, 2, controls)) for view, draw in views
         ]
+        self._say = sentence and (sentence, wanted(sentence, 1, controls, "revealed"))
         self.controls, self.views = dict(controls), [view for view, _ in views]
+        self._require_controls(folded)
         self.question, self._compute, self._guess = question, compute, guess
+        self.name = name or question
         self._first = self._asked = self._on_screen()
         self._trouble: tuple[str, str] | None = None
-        result = self._work(_pick(self._first, self._needs), no_progress)
+        result = self._work(pick(self._first, self._needs), no_progress)
         super().__init__(**options)
-        self._assemble()
+        self._assemble(folded)
         self.start(Outcome(self._first, result, not guess))
+        if guess and self.name:
+            self._keeper.load()
 
-    def _assemble(self) -> None:
+    def _assemble(self, folded: Collection[str]) -> None:
         self.job = Job(self.explain, self.propose)
         self.reveal_button = w.Button(description="Lock in and reveal", button_style="primary")
         self.reset_button = w.Button(description="Reset")
         self.reveal_button.on_click(self._reveal_clicked)
         self.reset_button.on_click(lambda _: self._restart())
         set_visible(self.reveal_button, self._guess)
+        self._locked, self._keeper = w.HTML(), Keeper(self.name, self._restore)
         controls = list(self.controls.values())
-        self.view_box.children = self.views
-        self.adopt(*controls)
-        self.arrange(
-            w.HTML(text.block("question", self.question)),
-            box([c for c in controls if isinstance(c, w.DOMWidget)], "row", "controls"),
-            self.message,
-            self.job,
-            self.view_box,
-            box([self.reveal_button, self.reset_button], "buttons"),
-        )
+        self.adopt(*controls, *self.views)
+        self._arrange(folded)
         self.mind(controls)
         for control in controls:
             self.follow(control, lambda _: self._update())
@@ -151,6 +127,35 @@ class Lab(Panel[Outcome[R]]):
         self._handles = plots if "report" in self.controls else []
         for plot in self._handles:
             self.follow(plot, partial(setattr, self.controls["report"], "value"), "report")
+
+    def _arrange(self, folded: Collection[str]) -> None:
+        shown = {k: x for k, x in self.controls.items() if isinstance(x, w.DOMWidget)}
+        hidden = [shown.pop(name) for name in folded if name in shown]
+        steppers = [x for x in shown.values() if isinstance(x, Stepper) and self._say]
+        side = [x for x in shown.values() if x not in steppers[:1]]
+        readouts = [view for view in self.views if isinstance(view, Readout)]
+        self.view_box.children = [view for view in self.views if view not in readouts]
+        for view in self.views:
+            if isinstance(view, WorldPlot):
+                view.speaks = not self._say
+        if crowded := len(self.charts()) > 2:
+            self.add_class("pw-crowded")
+        tall = len(side) > 4 or any(isinstance(x, Picker) for x in inputs_in(side))
+        roomy = bool(self.charts()) and not (crowded or tall or any(x.wide for x in readouts))
+        self.lay_out(
+            [*side, fold("More settings", hidden)] if hidden else side,
+            [self.reveal_button, self.reset_button, self._locked],
+            readouts,
+            above=[w.HTML(text.block("question", self.question))],
+            status=[self._keeper, self.job],
+            stepper=next(iter(steppers), None),
+            roomy=roomy,
+        )
+
+    @property
+    def guess(self) -> Mapping[str, Any] | None:
+        """The controls' values when the learner locked in; None before that."""
+        return self.state.guess
 
     @property
     def result(self) -> R:
@@ -171,8 +176,7 @@ class Lab(Panel[Outcome[R]]):
 
     def propose(self, **values: Any) -> None:
         """Like `set`, but for a callback: long work goes on in the background."""
-        if unknown := values.keys() - self.controls.keys():
-            raise InputError(f"No control is named {min(unknown)!r}; see {sorted(self.controls)}.")
+        self._require_controls(values)
         with LOCK:
             try:
                 with self.quietly():
@@ -182,8 +186,10 @@ class Lab(Panel[Outcome[R]]):
                 self._update(again=self._trouble is not None or self.job.status == "cancelled")
 
     def reveal(self) -> None:
-        """Show the answers."""
+        """Lock in the guess, and show the answers."""
         self.revealed = True
+        if self.name and (guess := self.guess):
+            self._keeper.save(lambda record: replace(record, guess=self._entries_of(guess)))
 
     def reset(self) -> None:
         """Make the panel as it was when it opened."""
@@ -196,6 +202,20 @@ class Lab(Panel[Outcome[R]]):
 
     def release(self) -> None:
         self.job.drop()
+
+    def _require_controls(self, names: Collection[str]) -> None:
+        if unknown := set(names) - self.controls.keys():
+            raise InputError(f"No control is named {min(unknown)!r}; see {sorted(self.controls)}.")
+
+    def _entries_of(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: entry_of(self.controls[name], value) for name, value in values.items()}
+
+    def _restore(self, record: Record) -> Record:
+        self.reset()
+        if record.guess is not None:
+            self.set(**{k: value_of(self.controls[k], x) for k, x in record.guess.items()})
+            self.revealed = True
+        return record
 
     def _reveal_clicked(self, button: w.Button) -> None:
         with self.attempt():
@@ -217,12 +237,12 @@ class Lab(Panel[Outcome[R]]):
 
     def _update(self, again: bool = False) -> None:
         """Bring the state into line with the controls. `again` retries what did not succeed."""
-        needed = _pick(self._on_screen(), self._needs)
-        current = _pick(self.state.inputs, self._needs)
-        is_new = again or bool(_differing(needed, self._asked))
+        needed = pick(self._on_screen(), self._needs)
+        current = pick(self.state.inputs, self._needs)
+        is_new = again or bool(differing(needed, self._asked))
         self._asked = needed
         with self.attempt():
-            if not _differing(needed, current):
+            if not differing(needed, current):
                 self.job.drop()
                 self._accept(current, self.state.result)
             elif not is_new:  # only the views' controls have moved
@@ -235,7 +255,7 @@ class Lab(Panel[Outcome[R]]):
                 self._accept(needed, self._work(needed, no_progress))
 
     def _work(self, needed: Mapping[str, Any], progress: Progress) -> R:
-        return self._compute(**needed, **_pick({"progress": progress}, self._needs))
+        return self._compute(**needed, **pick({"progress": progress}, self._needs))
 
     def _finish(self, needed: Mapping[str, Any], outcome: Callable[[], R]) -> None:
         with self.attempt():
@@ -246,13 +266,17 @@ class Lab(Panel[Outcome[R]]):
         self._show(needed, result)
 
     def _show(self, needed: Mapping[str, Any], result: R) -> None:
-        self.commit(Outcome({**self._on_screen(), **needed}, result, self.revealed))
+        self.commit(replace(self.state, inputs={**self._on_screen(), **needed}, result=result))
+
+    def derive(self, wanted: Outcome[R]) -> Outcome[R]:
+        locked = self._guess and wanted.revealed
+        return replace(wanted, guess=(wanted.guess or wanted.inputs) if locked else None)
 
     def draw(self, before: Outcome[R] | None) -> None:
         now = self.state
         afresh = before is None or before.revealed != now.revealed
-        moved = set(now.inputs) if before is None else _differing(now.inputs, before.inputs)
-        self.reveal_button.disabled = now.revealed
+        moved = set(now.inputs) if before is None else differing(now.inputs, before.inputs)
+        self._show_guess()
         for view, draw, names in self._draws:
             with ExitStack() as stack:
                 due = afresh or moved & (names | self._needs)
@@ -263,7 +287,15 @@ class Lab(Panel[Outcome[R]]):
                 if view in self._handles and view.report != now.inputs["report"]:
                     view.report = now.inputs["report"]
                 if due:
-                    draw(view, now.result, **_pick(now.inputs, names))
+                    draw(view, now.result, **pick(now.inputs, names))
+        if self._say:
+            say, names = self._say
+            self.say(say(now.result, **pick({**now.inputs, "revealed": now.revealed}, names)))
+
+    def _show_guess(self) -> None:
+        self.reveal_button.disabled = self.revealed
+        settings = "; ".join(self._settings(self.guess or {}))
+        self._locked.value = text.block("done", f"Locked in. {settings}" if self.guess else "")
 
     def refuse(self, error: InputError) -> None:
         self._trouble = "error", error.advice
@@ -279,12 +311,11 @@ class Lab(Panel[Outcome[R]]):
         return self._trouble or super().lag()
 
     def left_behind(self) -> list[str]:
-        behind = _differing(self._on_screen(), self.state.inputs)
-        return [*self._settings(behind), *super().left_behind()]
+        behind = differing(self._on_screen(), self.state.inputs)
+        return [*self._settings(pick(self.state.inputs, behind)), *super().left_behind()]
 
-    def _settings(self, names: Collection[str]) -> list[str]:
-        values = _pick(self.state.inputs, names).items()
-        return list(filter(None, (_setting(k, self.controls[k], value) for k, value in values)))
+    def _settings(self, values: Mapping[str, Any]) -> list[str]:
+        return list(filter(None, (setting(k, self.controls[k], x) for k, x in values.items())))
 
     def charts(self) -> list[Canvas]:
         return [chart for view in self.views for chart in view.charts()]
@@ -292,11 +323,14 @@ class Lab(Panel[Outcome[R]]):
     def notes(self) -> list[str]:
         captions = [chart.sentence for chart in self.charts()]
         readouts = [line for view in self.views for line in view.notes()]
-        settings = "  ·  ".join(self._settings(self.controls))
-        return [line for line in [settings, *captions, *readouts] if line]
+        settings = "  ·  ".join(self._settings(self.state.inputs))
+        return [line for line in [settings, self.sentence, *captions, *readouts] if line]
 
     def describe(self) -> str:
         self.settle()
         charts = [chart.describe() for chart in self.charts()]
         readouts = [line for view in self.views for line in view.notes()]
-        return text.sentences(self.description, self.question, *charts, *readouts)
+        return text.sentences(self.description, self.question, self.sentence, *charts, *readouts)
+
+    def as_html(self) -> str:
+        return text.paragraph(self.question, bold=True) + super().as_html()

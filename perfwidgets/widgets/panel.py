@@ -1,11 +1,11 @@
-"""What `Lab` and `Explorer` share: pictures that fade while the controls say something else."""
+"""What `Lab` and `Explorer` share: the layout, and fading while the controls say something else."""
 
 from collections.abc import Sequence
 from typing import Any, TypeVar, Unpack
 
 import ipywidgets as w
 
-from .base import text
+from .base import internals, text
 from .base.component import Options, box
 from .base.input import Input, inputs_in
 from .base.state import Stateful
@@ -15,12 +15,44 @@ S = TypeVar("S")
 
 
 class Panel(Stateful[S], Pictured):
-    """Controls above a row of views, with a message between them, where the eye passes."""
+    """Controls beside the plots, or above them where there is no room; then words and numbers.
+
+    `sentence` says what is on show. A message goes just above the plots, where the eye is.
+    """
 
     def __init__(self, **options: Unpack[Options]) -> None:
         super().__init__("panel", **options)
-        self.view_box = box([], "row", "views")
+        self.view_box, self.sentence = box([], "row", "views"), ""
+        self._sentence = w.HTML(**internals.classes("pw-sentence"))
         self._entries: list[Input[Any]] = []
+        self.adopt(self.view_box, self._sentence)
+
+    def lay_out(
+        self,
+        controls: Sequence[w.Widget],
+        buttons: Sequence[w.Widget],
+        readouts: Sequence[w.Widget],
+        *,
+        above: Sequence[w.Widget] = (),
+        below: Sequence[w.Widget] = (),
+        status: Sequence[w.Widget] = (),
+        stepper: w.Widget | None = None,
+        roomy: bool = False,
+    ) -> None:
+        """Arrange the parts around `view_box`. A `stepper` goes on top, beside the sentence.
+
+        The readouts go below the plots or, if the controls' column is `roomy`, in that column.
+        """
+        beside, readouts = (readouts, ()) if roomy else ((), readouts)
+        steps = [] if stepper is None else [box([stepper, self._sentence], "row", "steps")]
+        words = box(readouts if steps else [self._sentence, *readouts], "row", "words")
+        side = box([*controls, box(buttons, "buttons"), *beside], "row", "controls", "side")
+        main = box([self.message, *status, self.view_box, words], "main")
+        self.arrange(*above, *steps, box([side, main], "row", "body"), *below)
+
+    def say(self, sentence: str) -> None:
+        """Set the sentence."""
+        self.sentence, self._sentence.value = sentence, text.block("plain", sentence)
 
     def mind(self, controls: Sequence[w.Widget]) -> None:
         """Fade the pictures whenever one of these controls holds an entry that it refused."""
@@ -46,11 +78,11 @@ class Panel(Stateful[S], Pictured):
     def explain(self) -> None:
         if (lag := self.lag()) is None:
             self.message.value = ""
-            self.view_box.remove_class("pw-stale")
+            self.remove_class("pw-stale")
             return
         kind, reason = lag
         settings = "; ".join(self.left_behind())
         faded = "The faded pictures are for the earlier settings"
         words = f"{faded} ({settings})." if settings else f"{faded}."
         self.message.value = text.message(kind, f"{reason} {words}")
-        self.view_box.add_class("pw-stale")
+        self.add_class("pw-stale")

@@ -15,12 +15,16 @@ from urllib.request import ProxyHandler, build_opener
 
 import nbformat
 import psutil
+import pytest
 from playwright.sync_api import sync_playwright
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium")
 LAB = ["-m", "jupyterlab"]
 START = "import perfwidgets as pw\nfrom perfwidgets import labs, maps, rules\n"
 NOTEBOOK = "jupyterapp.shell.currentWidget"
+ALL_DRAWN = """() => [...document.querySelectorAll('.bqplot.figure')].every(figure =>
+    figure.clientHeight > 50
+    && figure.querySelector('g[clip-path] :is(path[d^="M"], image, text)'))"""
 _SETTINGS = {
     "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
     "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -29,6 +33,12 @@ _OFFLINE = [
     "--disable-background-networking",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
+
+
+def require(found, complaint):
+    """Skip a test that lacks a tool; in CI, fail it."""
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(complaint)
 
 
 def write_notebook(path, *cells):
@@ -101,11 +111,11 @@ def _await_port(port, process, log):
 
 
 @contextmanager
-def browser(width=1400, height=1300):
+def browser(width=1400, height=1300, **options):
     """Yield a page whose `errors` lists what its console reports."""
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE)
-        page = chromium.new_page(viewport={"width": width, "height": height})
+        page = chromium.new_page(viewport={"width": width, "height": height}, **options)
         page.set_default_timeout(120_000)
         page.errors = []
         page.on("pageerror", lambda error: page.errors.append(str(error)))
@@ -132,6 +142,16 @@ def run_notebook(page, url):
     page.locator("#jupyterlab-splash").wait_for(state="detached")
     command(page, "notebook:run-all-cells")
     wait_until_idle(page)
+
+
+def read_lesson(page, url):
+    """Open a page of the reader, and wait for all of its outputs."""
+    page.goto(url)
+    page.wait_for_function(
+        """[...document.querySelectorAll('[cell-index]')].every(cell => cell.querySelector(
+            cell.closest('.panel') ? '.pw' : '.jp-OutputArea'))"""
+    )
+    page.wait_for_function(ALL_DRAWN)
 
 
 def centre(locator):

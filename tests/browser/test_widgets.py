@@ -29,12 +29,13 @@ def test_dragging_sliding_and_changing_the_rule_in_the_triangle(page, show):
         "pw.Explorer(f=maps.Affine((0.5, 0.4, 0.1), 0.3), outcomes=('Win', '$5 or $6', '<b>L</b>'))"
     )
     figure = panel.locator(".pw-triangle .bqplot.figure")
-    expect(row(panel, "Report p")).to_contain_text("(0.588, 0.412, 0)")
+    expect(row(panel, "Optimum")).to_contain_text("(0.588, 0.412, 0)")
     # Thirds lie between a slider's steps, and must not be rounded by merely being shown.
-    expect(row(panel, "Report p")).to_contain_text("(0.333, 0.333, 0.333)")
+    expect(row(panel, "Yours")).to_contain_text("(0.333, 0.333, 0.333)")
+    panel.get_by_text("Report by sliders").click()
     for name in ("$5 or $6", "<b>L</b>"):
         expect(figure.get_by_text(name, exact=True)).to_be_visible()
-        expect(panel.locator(".widget-label", has_text=name)).to_be_visible()
+        expect(panel.locator(".widget-label", has_text=name).last).to_be_visible()
     image = figure.locator("image").first
     triangle = image.bounding_box()
     assert triangle["height"] / triangle["width"] == pytest.approx(3**0.5 / 2, abs=0.01)
@@ -43,34 +44,33 @@ def test_dragging_sliding_and_changing_the_rule_in_the_triangle(page, show):
     page.mouse.down()
     page.mouse.move(triangle["x"] + triangle["width"] / 2, triangle["y"] - 12, steps=15)
     page.mouse.up()
-    expect(panel.get_by_text("Report (1, 0, 0) leads to belief (0.65, 0.28, 0.07)")).to_be_visible()
+    expect(row(panel, "Yours")).to_contain_text("(1, 0, 0)(0.65, 0.28, 0.07)")
     page.wait_for_timeout(500)
     assert centre(report_handle(figure))[1] == pytest.approx(triangle["y"], abs=2)
 
     page.mouse.click(
         triangle["x"] + 0.45 * triangle["width"], triangle["y"] + triangle["height"] / 2
     )
-    expect(panel.locator(".widget-slider", has_text="Win").locator(".widget-readout")).to_have_text(
-        "0.50"
-    )
+    expect(panel.get_by_role("textbox", name="Win, as a number", exact=True)).to_have_text("0.50")
 
     before = image.get_attribute("href")
     slider(panel, "slope").press("ArrowLeft")
-    expect(row(panel, "Report p")).to_contain_text("(0.585, 0.415, 0)")
+    expect(row(panel, "Optimum")).to_contain_text("(0.585, 0.415, 0)")
     expect(image).not_to_have_attribute("href", before)
     panel.get_by_label("Rule").select_option("Log")
-    expect(panel.get_by_text("Optimum (proved)")).to_be_visible()
+    expect(panel.get_by_text("That is proved")).to_be_visible()
     expect(panel.locator(".pw-ticks")).to_contain_text("≤")
 
 
 def test_the_bank_run_and_a_typed_map_by_keyboard_alone(page, show):
     panel = show("pw.Explorer()")
-    expect(panel.get_by_text("The best-paid report is (1, 0)")).to_be_visible()
+    expect(panel.get_by_text("The best-paid report is 1,")).to_be_visible()
     panel.get_by_label("Rule").press("ArrowDown")
-    expect(panel.get_by_text("The best-paid report is (0.9728, 0.0272)")).to_be_visible()
+    expect(panel.get_by_text("The best-paid report is 0.9728,")).to_be_visible()
     page.keyboard.press("ArrowUp")
     for keys, label, typed in [("End", "f(p) =", "0.7 + 0.3(p − 0.7)"), (None, "Report", "0.7")]:
         if keys:
+            page.keyboard.press("Tab")  # to the fold, and on
             page.keyboard.press("Tab")
             page.keyboard.press(keys)
         box = panel.get_by_label(label, exact=True)
@@ -80,8 +80,9 @@ def test_the_bank_run_and_a_typed_map_by_keyboard_alone(page, show):
                 page.keyboard.press("Tab")
         page.keyboard.press("Control+A")
         page.keyboard.type(typed + "\n")
-    expect(row(panel, "Expected score")).to_have_text("Expected score0.580.598")
-    expect(row(panel, "Thm 3")).to_contain_text("0.1485")
+    expect(row(panel, "Yours").locator("td").nth(3)).to_have_text("0.58")
+    expect(row(panel, "Optimum").locator("td").nth(3)).to_have_text("0.598")
+    expect(row(panel, "Thms 3, 4")).to_contain_text("0.1485")
 
 
 def test_a_multiple_choice_by_keyboard(page, show):
@@ -129,10 +130,10 @@ def test_an_embedded_widget_works_in_each_front_end(page, tmp_path, command, pat
     write_notebook(tmp_path / "a.ipynb", START + "pw.BinaryPlot(rules.Brier(), maps.BankRun())")
     with server(tmp_path, command) as (_, url):
         run_notebook(page, url(path)) if path else page.goto(url())
-        expect(page.get_by_text("Report (0.5, 0.5) leads to")).to_be_visible()
+        expect(page.get_by_text("Report 0.5 leads to")).to_be_visible()
         x, y = centre(report_handle(page.locator(".bqplot.figure").first))
         page.mouse.move(x, y)
         page.mouse.down()
         page.mouse.move(x + 330, y, steps=10)
         page.mouse.up()
-        expect(page.get_by_text("Report (1, 0) leads to belief (0.946, 0.054)")).to_be_visible()
+        expect(page.get_by_text("Report 1 leads to belief 0.946")).to_be_visible()

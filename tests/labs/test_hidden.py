@@ -25,7 +25,7 @@ GUESSES = {
     "worst_cases-guess": (0.5 / ROOT_TWO, {"your slope"}),
     "race-guess": (bank(0.55), {"fixed points", "optimum", "start", "your guess"}),
     "steady_report": (2 * (1 - bank(1)) ** 2, {"every report", "your report"}),
-    "market-guess": ("Equilibria", {"fixed point", "your guess"}),
+    "market-guess": ("equilibrium was found", {"fixed point", "your guess"}),
     "pollster-guess": ("Reporting 1", {"honest report", "your report"}),
     "rounds-guess": (
         "40 mistakes",
@@ -69,7 +69,8 @@ def test_nothing_hidden_is_sent_before_the_reveal_or_after_a_reset(name):
         hidden = lab.describe()
         fiddling.use(lab.reveal_button, None)
         assert was_sent(secret)
-        assert len(lab.describe()) > len(hidden)
+        assert lab.describe() != hidden
+        assert not isinstance(secret, str) or secret not in hidden
         wire.SENT.clear()
         fiddling.use(lab.reset_button, None)
     lab.close()

@@ -8,7 +8,7 @@ import perfwidgets as pw
 from perfwidgets import labs, maps, rules, simplex
 from perfwidgets.widgets.plots import ternary
 from tests import fiddling
-from tests.fiddling import choose, enter, words
+from tests.fiddling import choose, enter, read_number, words
 from tests.labs import by_hand as hand
 from tests.labs.by_hand import ROOT_TWO, affine, bank, brier, drawn, near, table
 
@@ -202,8 +202,9 @@ def test_the_adversarys_lure_pays():
     assert np.linalg.norm(anchor - 1 / 3) == near(6**0.5 / 12)
     assert lure @ lure == near(anchor @ anchor, 1e-9)
     gain = 2 * lure @ belief - lure @ lure - anchor @ anchor
-    assert table(lab)["Score of the lure, less G(anchor)"] == near(gain) != near(0)
-    assert table(lab)["The adversary's ε"] == near(0.0124703)
+    epsilon, lead, *_ = map(read_number, lab.views[2].rows[0])
+    assert lead == near(gain) != near(0)
+    assert epsilon == near(0.0124703)
     assert "Step 5. The lure" in words(lab)
 
 
@@ -234,7 +235,7 @@ def test_under_a_constant_g_all_fixed_points_tie(n):
     lab = labs.choose_a_fixed_point(n)
     lab.set(rule=pw.ScoringRule.from_formula("1", n))
     assert len(drawn(lab, "best-paid fixed point", -1)[0]) == len(lab.result.points) > 2
-    assert "All tie." in words(lab)
+    assert "All the reports that come true tie" in words(lab)
 
 
 def test_worst_cases():
@@ -338,7 +339,7 @@ def test_steady_report():
     x, y = drawn(lab, "every report", 1)
     assert_allclose(y, 2 * (bank(x) - x) ** 2, atol=1e-12)
     assert y.max() <= lab.charts()[1].y.limits[1]
-    assert "You earn 0.892 a round." in words(lab)
+    assert "you earn 0.892 a round" in words(lab)
     assert "gains 0.0058 a round" in words(lab)
     enter(lab, "Your report", 0.9)
     assert "gains 0 a round" in words(lab)
@@ -378,7 +379,7 @@ def test_a_lone_trader_in_any_market_is_the_single_expert():
     lab = labs.market(editable=True)
     lab.set(share=1, rule=rules.Log())
     assert drawn(lab, "report or price")[0][0] == near(hand.best(hand.log, bank))
-    assert "1 found" in words(lab)
+    assert "One equilibrium was found" in words(lab)
 
 
 def test_many_traders():

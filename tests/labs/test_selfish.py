@@ -36,7 +36,7 @@ def test_the_pollster_rounds_under_the_standard_update():
     x, y = drawn(lab, "every report")
     assert_allclose(y, 1 - 0.5 * (0.6 * (1 - x) + 0.4 * x))
     assert list(table(lab).values()) == near([0.9, 0.6])
-    assert "Yours keeps 0.78. Reporting 1 keeps 0.8." in words(lab)
+    assert "keeps 0.78 of your weight. Reporting 1 keeps 0.8," in words(lab)
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,7 @@ def test_the_vote_over_120_days():
 def test_tiny_weights_keep_their_digits():
     lab = labs.rounds()
     lab.set(eta=0.9, step=120)
-    after = [row[2] for row in table(lab).values()][:5]
+    after = table(lab)["Weight after"][:5]
     assert_allclose(after, vote(*rain(), spherical, 0.9)[0][-1], rtol=0.005)
     assert "No bound is drawn" in words(lab)
 
@@ -134,7 +134,7 @@ def test_attacks():
     guess.reveal()
     # The vote is always wrong, and the best expert errs in 4,444 rounds.
     assert drawn(guess, "this attack")[1][-1] == near(10_000 / 4444)
-    assert "Loss 10,000 against 4,444: a ratio of 2.2502." in words(guess)
+    assert "loses 10,000 against the best expert's 4,444: a ratio of 2.2502." in words(guess)
     assert drawn(lab, "classical limit")[1] == near([2, 2])
     choose(lab, "Decision", "randomised")
     run = lab.result
@@ -153,7 +153,7 @@ def test_shares(guess):
     lab.reveal()
     x, y = drawn(lab, "every report")
     assert_allclose(y, share(x))
-    assert f"The best report is {GRID[share(GRID).argmax()]:.3f}." in words(lab)
+    assert f"The best report is {GRID[share(GRID).argmax()]:.3f}" in words(lab)
     assert guess or drawn(lab, "best report", 1)[0] == near([0.7])
 
 

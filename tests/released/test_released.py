@@ -1,6 +1,5 @@
 """What 0.1.0 showed still runs: its lessons, its docs, and the lines that it wrote out."""
 
-import ast
 import re
 from functools import reduce
 from pathlib import Path
@@ -9,6 +8,7 @@ import pytest
 
 import perfwidgets as pw
 from perfwidgets import constructions, dynamics, experiments, experts, maps, markets, rules
+from tests.cells import results
 
 HERE = Path(__file__).parent
 PROGRAMS = {
@@ -28,14 +28,7 @@ def test_the_record_is_whole():
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_every_cell_runs_and_can_be_displayed(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    scope = {}
-    for cell in PROGRAMS[name]:
-        body = ast.parse(cell).body
-        last = (
-            body.pop().value if isinstance(body[-1], ast.Expr) else ast.parse("None").body[0].value
-        )
-        exec(compile(ast.Module(body, []), name, "exec"), scope)
-        shown = eval(compile(ast.Expression(last), name, "eval"), scope)
+    for shown in results(PROGRAMS[name], name):
         assert getattr(shown, "_repr_mimebundle_", shown.__repr__)()
         assert not getattr(shown, "stale", False)
 

@@ -96,13 +96,9 @@ def test_each_number_of_outcomes_comes_back_with_its_own_rule():
 def test_the_readout_sets_a_report_beside_the_optimum():
     explorer = pw.Explorer(f=maps.Affine((0.7, 0.3), 0.3), report=(0.5, 0.5))
     assert [row[1:] for row in explorer.readout.rows] == [
-        ["(0.5, 0.5)", "(0.85, 0.15)"],
-        ["(0.64, 0.36)", "(0.745, 0.255)"],
-        ["0.5", "0.598"],
-        ["0.198", "0.1485"],
-        ["", "0.1485"],
-        ["0.2828", "0.2121"],
-        ["", "0.2121"],
+        ["0.5", "0.64", "0.5", "0.198", "0.2828"],
+        ["0.85", "0.745", "0.598", "0.1485", "0.2121"],
+        ["", "", "", "≤ 0.1485", "≤ 0.2121"],
     ]
 
 
@@ -117,13 +113,13 @@ def test_a_refused_entry_stays_while_other_controls_move():
 @pytest.mark.parametrize(
     ("rule", "f", "word"),
     [
-        (rules.Brier(), maps.Affine((0.7, 0.3), 0.3), "exact"),
-        (rules.Log(), maps.Affine((0.5, 0.3, 0.2), 0.3), "proved"),
-        (rules.Log(), pw.ResponseMap.from_binary(lambda p: 0.3), "searched"),
+        (rules.Brier(), maps.Affine((0.7, 0.3), 0.3), "is exact"),
+        (rules.Log(), maps.Affine((0.5, 0.3, 0.2), 0.3), "is proved"),
+        (rules.Log(), pw.ResponseMap.from_binary(lambda p: 0.3), "was searched for"),
     ],
 )
 def test_it_says_how_sure_the_optimum_is(rule, f, word):
-    assert f"Optimum ({word})" in fiddling.words(pw.Explorer(rule, f))
+    assert f"That {word}" in fiddling.words(pw.Explorer(rule, f))
 
 
 def test_a_slider_does_not_wait_for_the_proof(monkeypatch):
@@ -133,9 +129,9 @@ def test_a_slider_does_not_wait_for_the_proof(monkeypatch):
     async def use():
         for slope in (0.2, 0.4):
             fiddling.enter(explorer, "slope", slope)
-            assert "Optimum (searched)" in fiddling.words(explorer)
+            assert "That was searched for" in fiddling.words(explorer)
         async with asyncio.timeout(60):
-            while "Optimum (proved)" not in fiddling.words(explorer):
+            while "That is proved" not in fiddling.words(explorer):
                 await asyncio.sleep(0.005)
         assert explorer.solution.f.slope == 0.4
 

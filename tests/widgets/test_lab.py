@@ -23,7 +23,7 @@ def shown(lab):
 
 
 def faded(panel):
-    return "pw-stale" in wire.screen(panel.view_box).values()
+    return "pw-stale" in wire.MODELS[panel.model_id]["_dom_classes"]
 
 
 def refusing(x):

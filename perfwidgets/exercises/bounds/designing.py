@@ -22,6 +22,7 @@ def k_for_epsilon() -> Exercise:
             ).K: "That limits the distance to the fixed point.",
         },
         ["For the exponential rule ‖g‖/γ = √2/K."],
+        name="k_for_epsilon",
     )
 
 
@@ -41,6 +42,7 @@ def accurate_and_affordable() -> Exercise:
         RulePicker(),
         judge,
         ["Theorem 5 gives the least K.", "The exponential rule's ratio of stakes is e^(K/2)."],
+        name="accurate_and_affordable",
     )
 
 
@@ -58,4 +60,5 @@ def why_not_rescale() -> Exercise:
             "It works for two outcomes only.": "It works for none.",
         },
         ["What happens to g, and to γ?"],
+        name="why_not_rescale",
     )

@@ -20,6 +20,7 @@ def from_error_to_distance() -> Exercise:
             0.02 / 1.9: "That is how near it can be.",
         },
         hints=["distance ≤ inaccuracy + L × distance."],
+        name="from_error_to_distance",
     )
 
 
@@ -47,6 +48,7 @@ def accurate_but_far() -> Exercise:
             "Build a ramp: put the middle knot on the diagonal.",
             "Flatten the last piece, so that reporting 1 does not pay.",
         ],
+        name="accurate_but_far",
     )
 
 
@@ -68,4 +70,5 @@ def which_error_matters() -> Exercise:
             ),
             "The world barely responds to forecasts.": "It responds almost one for one.",
         },
+        name="which_error_matters",
     )

@@ -28,6 +28,7 @@ def bound_by_hand() -> Exercise:
             ): "That is the bound for any report. Knowing the report gives a smaller one.",
         },
         hints=["For Brier, ‖g‖/γ = ‖p − uniform‖."],
+        name="bound_by_hand",
     )
 
 
@@ -52,6 +53,7 @@ def nearly_tight() -> Exercise:
             "‖g‖ is largest at an end, but past that point the report has no room to exaggerate.",
         ],
         "No map can pass 0.4/√2.",
+        name="nearly_tight",
     )
 
 
@@ -75,4 +77,5 @@ def why_towards_the_belief() -> Exercise:
             ): ("It is not: it is what holds the report away from the belief."),
         },
         ["Which steps are allowed from the report (1, 0)?"],
+        name="why_towards_the_belief",
     )

@@ -22,13 +22,18 @@ def worst_at_a_steep_slope() -> Exercise:
             "Above slope ½ the optimum is the end nearer to the fixed point.",
             "The worst fixed point is ½.",
         ],
+        name="worst_at_a_steep_slope",
     )
 
 
 def stretch() -> Exercise:
     return Exercise(
         "Find a linear map on three outcomes with L above 1.",
-        MapEditor(maps.Linear(maps.Affine((0.5, 0.3, 0.2), 0.3).array), families=["Matrix"]),
+        MapEditor(
+            maps.Linear(maps.Affine((0.5, 0.3, 0.2), 0.3).array),
+            ("A", "B", "C"),
+            families=["Matrix"],
+        ),
         lambda f: (
             f.lipschitz > 1 + 1e-9
             or f"L is {number(f.lipschitz)}. Send two corners to the same corner."
@@ -38,6 +43,7 @@ def stretch() -> Exercise:
             "Two columns alike, and the third different.",
         ],
         "So a linear map can stretch a distance, though a random one rarely does.",
+        name="stretch",
     )
 
 
@@ -61,4 +67,5 @@ def why_we_differ() -> Exercise:
                 "Every map obeys the bounds. Only sample statistics differ."
             ),
         },
+        name="why_we_differ",
     )

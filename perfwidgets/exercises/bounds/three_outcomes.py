@@ -22,6 +22,7 @@ def lift_of_the_lure() -> Exercise:
             0.02: "That is how far to the side the lure is. Multiply by the slope.",
         },
         ["The lure is 2ε to the side."],
+        name="lift_of_the_lure",
     )
 
 
@@ -49,6 +50,7 @@ def defeat_the_exponential() -> Exercise:
             "This rule pays for raising A's chance, and hardly minds errors between B and C.",
             "Raise the top slider in column C.",
         ],
+        name="defeat_the_exponential",
     )
 
 
@@ -62,4 +64,5 @@ def why_three_differ() -> Exercise:
             "Corners where the score is infinite.": "Everything happens near the centre.",
         },
         ["What is an isoline of G when there are two outcomes?"],
+        name="why_three_differ",
     )

@@ -25,6 +25,7 @@ def regret_of_the_optimum() -> Exercise:
             regret / 2: "Both entries are off by 0.105.",
         },
         ["For Brier the regret is ‖f(p) − p‖²."],
+        name="regret_of_the_optimum",
     )
 
 
@@ -48,6 +49,7 @@ def poor_but_regretless() -> Exercise:
         judge,
         ["Regret does not care which fixed point you choose."],
         "No regret promises accuracy, not a high score.",
+        name="poor_but_regretless",
     )
 
 
@@ -70,4 +72,5 @@ def what_no_regret_gives() -> Exercise:
                 "It may lie for ever, if ever more rarely."
             ),
         },
+        name="what_no_regret_gives",
     )

@@ -24,6 +24,7 @@ def one_step() -> Exercise:
             after(0.1, False): "That includes the influence term, which the stop-gradient drops.",
         },
         hints=["f₁(0.4) = 0.61.", "The step is α × 2 × (f₁ − p₁)."],
+        name="one_step",
     )
 
 
@@ -47,6 +48,7 @@ def make_it_cycle() -> Exercise:
             "Think of a traffic forecast: predict a jam, and the road empties.",
             "Retraining needs a slope between −1 and 1.",
         ],
+        name="make_it_cycle",
     )
 
 
@@ -69,4 +71,5 @@ def why_training_is_honest() -> Exercise:
                 "It almost never is: that is Theorem 2's argument."
             ),
         },
+        name="why_training_is_honest",
     )

@@ -23,6 +23,7 @@ def five_traders() -> Exercise:
             one.price[0]: "That is one trader with all the capital. Each of these has w = 0.2.",
         },
         hints=["All report the price p.", "Solve (f₁ − p) + 0.2 × 0.5 × (p − ½) = 0."],
+        name="five_traders",
     )
 
 
@@ -45,6 +46,7 @@ def ask_the_minnow() -> Exercise:
         ReportInput((0.4, 0.3, 0.3), ("Trader 1", "Trader 2", "Trader 3"), label="Shares"),
         judge,
         ["Each trader's bound is proportional to their share."],
+        name="ask_the_minnow",
     )
 
 
@@ -61,4 +63,5 @@ def why_small_traders_are_honest() -> Exercise:
                 "They report close to f(price), which may be far from the price."
             ),
         },
+        name="why_small_traders_are_honest",
     )

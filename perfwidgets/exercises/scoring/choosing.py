@@ -20,6 +20,7 @@ def best_honest_score() -> Exercise:
             scores[1]: "The middle one pays least.",
         },
         hints=["At a fixed point the score is G(p) = p₁² + p₂²."],
+        name="best_honest_score",
     )
 
 
@@ -44,6 +45,7 @@ def prefer_the_high_one() -> Exercise:
             "Look for a G that rises from left to right.",
         ],
         "A rule can choose the end, but never the middle.",
+        name="prefer_the_high_one",
     )
 
 
@@ -67,4 +69,5 @@ def why_not_the_middle() -> Exercise:
             ): ("Only one of them must. Under the exponential rule the lowest pays least."),
         },
         ["Look at the dashed chord in the panel."],
+        name="why_not_the_middle",
     )

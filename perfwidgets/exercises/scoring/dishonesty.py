@@ -24,6 +24,7 @@ def break_even_slope() -> Exercise:
             "Reporting 1 scores 2f₁ − 1.",
             "f₁ = 0.8 + 0.2·slope, and the fixed point scores 0.8² + 0.2².",
         ],
+        name="break_even_slope",
     )
 
 
@@ -50,6 +51,7 @@ def knife_edge() -> Exercise:
             "For Brier, g is 0 at the uniform report.",
         ],
         "Among smooth maps, such worlds are coincidences.",
+        name="knife_edge",
     )
 
 
@@ -72,4 +74,5 @@ def what_almost_surely_means() -> Exercise:
             "No: those worlds have no fixed point.": "Every continuous map has one.",
         },
         ["What is the probability that a normal variable is 0? That it is within 0.001 of 0?"],
+        name="what_almost_surely_means",
     )

@@ -24,6 +24,7 @@ def best_report() -> Exercise:
             "Set accuracy plus influence to 0.",
             "4(f₁ − p₁) + 0.25(4p₁ − 2) = 0, with f₁ = 0.45 + 0.25p₁.",
         ],
+        name="best_report",
     )
 
 
@@ -41,6 +42,7 @@ def how_inaccurate() -> Exercise:
             s.inaccuracy**2: "That is the square. Take the root.",
         },
         hints=["First find f₁(0.85).", "Both entries are off by the same amount."],
+        name="how_inaccurate",
     )
 
 
@@ -67,6 +69,7 @@ def mislead() -> Exercise:
             "Start the curve just above 0.",
         ],
         "The forecast says unlikely, although every honest forecast says likely.",
+        name="mislead",
     )
 
 
@@ -92,4 +95,5 @@ def why_not_honest() -> Exercise:
             ),
         },
         ["What is held still in the definition of a proper rule?"],
+        name="why_not_honest",
     )

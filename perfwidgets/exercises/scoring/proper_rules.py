@@ -29,6 +29,7 @@ def expected_brier() -> Exercise:
             "‖p‖² = 0.9² + 0.1².",
             "Find the score for each outcome, and weight them 0.7 and 0.3.",
         ],
+        name="expected_brier",
     )
 
 
@@ -46,10 +47,11 @@ def costly_lie() -> Exercise:
     return Exercise(
         "Your belief is (0.5, 0.3, 0.2). Find a report that costs you from 0.02 to 0.03 in "
         "expected Brier score.",
-        ReportInput(belief),
+        ReportInput(belief, ("Rain", "Cloud", "Sun")),
         judge,
         ["The cost is ‖p − q‖².", "Moving 0.1 from one outcome to another costs 0.1² + 0.1²."],
         "The right reports form a ring around the belief.",
+        name="costly_lie",
     )
 
 
@@ -76,4 +78,5 @@ def why_convex() -> Exercise:
             ),
         },
         ["Which line in the tangent panel shows what a report earns?"],
+        name="why_convex",
     )

@@ -19,6 +19,7 @@ def lemma_by_hand() -> Exercise:
             2 + 1 / 3: "Round 1/γ up, not down.",
         },
         hints=["1/0.3 is between 3 and 4."],
+        name="lemma_by_hand",
     )
 
 
@@ -35,6 +36,7 @@ def small_price() -> Exercise:
         judge,
         ["You need ⌈1/γ⌉ of 7 or more.", "A large α brings the beta loss closer to a step."],
         "The gap can be small, but for a strictly proper rule it is never 0.",
+        name="small_price",
     )
 
 
@@ -55,4 +57,5 @@ def where_the_price_comes_from() -> Exercise:
                 "Randomising halves the loss, but the ratio then stays above 1."
             ),
         },
+        name="where_the_price_comes_from",
     )

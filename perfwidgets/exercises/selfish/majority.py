@@ -21,6 +21,7 @@ def mistake_bound() -> Exercise:
             SPHERICAL_FACTOR * 120: "The logarithm is natural: ln 10 is about 2.303.",
         },
         ["(1 + η)m = 110."],
+        name="mistake_bound",
     )
 
 
@@ -40,6 +41,7 @@ def tune_eta() -> Exercise:
         controls.slider("η", 0.3, 0.01, 0.5),
         judge,
         ["Balance ηm against ln(n)/η."],
+        name="tune_eta",
     )
 
 
@@ -54,4 +56,5 @@ def why_two_plus_root_two() -> Exercise:
             ),
             "Distances are √2 times the gap in p₁.": "No distances are involved here.",
         },
+        name="why_two_plus_root_two",
     )

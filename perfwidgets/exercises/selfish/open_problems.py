@@ -17,6 +17,7 @@ def next_share() -> Exercise:
             0.5 * (1 - 0.5 * 0.81): "Subtract the weighted mean loss from yours first.",
         },
         hints=["The weighted mean loss is 0.41."],
+        name="next_share",
     )
 
 
@@ -31,6 +32,7 @@ def push_it_down() -> Exercise:
         controls.slider("Rival's report", 1),
         judge,
         ["You shade towards the outcome under which a little weight buys the most share."],
+        name="push_it_down",
     )
 
 
@@ -49,4 +51,5 @@ def why_shares_break_truth() -> Exercise:
             ),
             "The rival is lying.": "The effect is there whatever the rival's motives.",
         },
+        name="why_shares_break_truth",
     )

@@ -19,6 +19,7 @@ def cubic_report() -> Exercise:
             "Minimise 0.8(1 − p)³ + 0.2p³.",
             "The derivative is 0 where p/(1 − p) = √(0.8/0.2).",
         ],
+        name="cubic_report",
     )
 
 
@@ -35,6 +36,7 @@ def kind_to_hedgers() -> Exercise:
         RulePicker(),
         judge,
         ["The gap is ½ less the loss of saying ½.", "Try the beta family."],
+        name="kind_to_hedgers",
     )
 
 
@@ -55,4 +57,5 @@ def why_round() -> Exercise:
             ),
             "They try to hurt their rivals.": "Each looks only at their own next weight.",
         },
+        name="why_round",
     )

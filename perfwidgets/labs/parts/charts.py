@@ -50,9 +50,11 @@ def follow_pointer(chart: Chart, name: str, slider: Slider) -> None:
     chart.on_drag(name, lambda x, y: put(float(x[0])))
 
 
-def weights_chart() -> Chart:
+def weights_chart(height: str = "normal") -> Chart:
     """Return an empty chart for `draw_weights`."""
-    return Chart("round", "share of the weight", "The experts' weights", y_range=(0, None))
+    return Chart(
+        "round", "share of the weight", "The experts' weights", y_range=(0, None), height=height
+    )
 
 
 def draw_weights(chart: Chart, run: Run, names: Sequence[str], upto: int | None = None) -> None:

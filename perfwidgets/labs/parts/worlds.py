@@ -3,6 +3,7 @@
 from ... import maps, rules
 
 BRIER, BANK = rules.Brier(), maps.BankRun()
+CANDIDATES = ("A", "B", "C")
 
 
 def affine(fixed_point: float, slope: float) -> maps.Affine:

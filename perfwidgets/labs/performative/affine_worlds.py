@@ -31,12 +31,11 @@ _MEASURES = {
 
 def slope_map() -> Lab[SlopeGrid]:
     """A heat map over slope and fixed point; a click opens that world."""
-    chart = unit_chart("fixed point p*₁", "slope of f", y_range=(0, 1))
+    chart = unit_chart("fixed point p*₁", "slope of f", "Every affine world", y_range=(0, 1))
 
     def draw(
         chart: Chart,
         grid: SlopeGrid,
-        rule: ScoringRule,
         measure: str,
         fixed_point: float,
         slope: float,
@@ -46,9 +45,13 @@ def slope_map() -> Lab[SlopeGrid]:
         bar = ColorBar.fitted(measure, values[:96])
         bar = replace(bar, open_high=bool(values.max() > bar.high))
         chart.heat(values, bar, (-0.005, 1.005), (-0.005, 1.005))
-        chart.points("the world below", fixed_point, slope, YOURS)
+        chart.points("your world", fixed_point, slope, YOURS)
+
+    def say(
+        grid: SlopeGrid, rule: ScoringRule, measure: str, fixed_point: float, slope: float
+    ) -> str:
         here = wording.length(experiments.sweep(rule, slope, fixed_point)[_MEASURES[measure]])
-        chart.say(f"At fixed point {fixed_point:g} and slope {slope:g}, the {measure} is {here}.")
+        return f"At fixed point {fixed_point:g} and slope {slope:g}, the {measure} is {here}."
 
     def open_world(
         plot: BinaryPlot, grid: SlopeGrid, rule: ScoringRule, fixed_point: float, slope: float
@@ -65,6 +68,7 @@ def slope_map() -> Lab[SlopeGrid]:
         experiments.slope_grid,
         [(chart, draw), (BinaryPlot(report=None), open_world)],
         "Click along a bright ridge. Where is the optimal report there?",
+        sentence=say,
     )
     chart.on_click(lambda x, y: lab.propose(fixed_point=round(x, 2), slope=round(y, 2)))
     return lab
@@ -81,21 +85,33 @@ def _guess_the_slope() -> Lab[pd.DataFrame]:
         worst = np.interp(slope, table["slope"], table["inaccuracy"])
         chart.points("your slope", slope, worst, YOURS)
 
+    def say(table: pd.DataFrame, slope: float, revealed: bool) -> str:
+        worst = number(np.interp(slope, table["slope"], table["inaccuracy"]))
+        yours = f"At slope {slope:g}, the worst fixed point gives inaccuracy {worst}."
+        return f"{yours} {_peak(table, 'inaccuracy')}" if revealed else yours
+
     return Lab(
         {"slope": controls.slider("Your slope", 0.9, 0, 0.95, 0.025)},
         lambda: experiments.worst_cases(BRIER),
         [(_inaccuracy_chart(), draw)],
         "Under the Brier rule, which slope allows the most inaccurate optimum?",
         guess=True,
+        sentence=say,
+        name="worst_cases",
     )
 
 
 def _both_curves() -> Lab[pd.DataFrame]:
     def draw_inaccuracy(chart: Chart, table: pd.DataFrame) -> None:
         _draw_worst(chart, table, "inaccuracy", "inaccuracy_bound")
+        chart.say(_peak(table, "inaccuracy"))
 
     def draw_distance(chart: Chart, table: pd.DataFrame) -> None:
         _draw_worst(chart, table, "distance_to_fixed_point", "distance_bound")
+        chart.say(_peak(table, "distance_to_fixed_point"))
+
+    def say(table: pd.DataFrame, rule: ScoringRule) -> str:
+        return f"Each solid curve is the worst case for {rule.name}, over all fixed points."
 
     distances = unit_chart("slope of f", "", "Distance to the fixed point", y_range=(0, 1.45))
     return Lab(
@@ -103,6 +119,7 @@ def _both_curves() -> Lab[pd.DataFrame]:
         experiments.worst_cases,
         [(_inaccuracy_chart(), draw_inaccuracy), (distances, draw_distance)],
         "Where does each curve leave its bound?",
+        sentence=say,
     )
 
 
@@ -115,5 +132,8 @@ def _draw_worst(chart: Chart, table: pd.DataFrame, column: str, bound: str) -> N
     chart.y.limits = (0, 0.7 if worst.max() <= 0.7 and column == "inaccuracy" else 1.45)
     chart.line("bound", slopes, table[bound], theme.GREY, "dashed", answer=True)
     chart.line("worst fixed point", slopes, worst, theme.INK, answer=True)
-    peak = number(slopes[worst.argmax()])
-    chart.say("", f"The largest is {number(worst.max())}, at slope {peak}.")
+
+
+def _peak(table: pd.DataFrame, column: str) -> str:
+    slopes, worst = table["slope"].to_numpy(), table[column].to_numpy()
+    return f"The largest is {number(worst.max())}, at slope {number(slopes[worst.argmax()])}."

@@ -7,7 +7,7 @@ from ...core.simplex import binary
 from ...maps import ResponseMap
 from ...rules import ScoringRule
 from ...widgets.base import theme
-from ...widgets.base.text import number, sentences, vector
+from ...widgets.base.text import chances, number, vector
 from ...widgets.charts.chart import Chart
 from ...widgets.charts.readout import Readout
 from ...widgets.inputs import controls
@@ -17,7 +17,7 @@ from ...widgets.plots import ternary
 from ...widgets.plots.simplex_plot import SimplexPlot
 from ..parts.charts import YOURS, X, unit_chart
 from ..parts.inputs import picker
-from ..parts.worlds import BRIER
+from ..parts.worlds import BRIER, CANDIDATES
 
 _STANDARDS = maps.PiecewiseLinear((0, 0.3, 0.45, 0.6, 1), (0.2, 0.2, 0.45, 0.7, 0.7))
 
@@ -34,12 +34,19 @@ def _guess_the_best() -> Lab[Ranking]:
         _draw_map(chart, ranking, _STANDARDS)
         chart.points("your choice", choice, choice, YOURS)
 
+    def say(ranking: Ranking, choice: float, revealed: bool) -> str:
+        if revealed:
+            return _say_best(ranking)
+        return f"The map meets the diagonal three times, and you have chosen {choice:g}."
+
     return Lab(
         {"choice": controls.choice("Your choice", {"0.2": 0.2, "0.45": 0.45, "0.7": 0.7}, 0.45)},
         lambda: constructions.rank_fixed_points(BRIER, _STANDARDS),
         [(_map_chart(), draw), (_pay_chart(), _draw_pay)],
         "Three forecasts come true. Which one does the Brier rule pay most for?",
         guess=True,
+        sentence=say,
+        name="choose_a_fixed_point",
     )
 
 
@@ -49,6 +56,7 @@ def _rank_on_a_line() -> Lab[Ranking]:
         constructions.rank_fixed_points,
         [(_map_chart(), _draw_map), (_pay_chart(), _draw_pay)],
         "Can you make the middle point pay more than one of the outer two? More than both?",
+        sentence=_say_best,
     )
 
 
@@ -62,22 +70,27 @@ def _rank_in_the_triangle() -> Lab[Ranking]:
 
     def tell(readout: Readout, r: Ranking) -> None:
         rows = zip((vector(p, 3) for p in r.points[:12]), r.scores, r.extreme, strict=False)
-        readout.table(["Fixed point", "Pays", "Extreme"], rows, _ties(r))
+        readout.table(["Fixed point", "Pays", "Extreme"], rows)
 
-    editor = MapEditor(maps.Bandwagon((0.1, 0, -0.1), 3.5), families=["Bandwagon"])
+    editor = MapEditor(maps.Bandwagon((0.1, 0, -0.1), 3.5), CANDIDATES, families=["Bandwagon"])
     return Lab(
         {"rule": picker(n=3), "f": editor},
         constructions.rank_fixed_points,
-        [(SimplexPlot(), draw), (Readout(), tell)],
+        [(SimplexPlot(outcomes=CANDIDATES), draw), (Readout(), tell)],
         "Change the biases. Which corner of the band pays most?",
+        sentence=_say_best,
     )
 
 
-def _ties(ranking: Ranking) -> str:
-    tied = int(ranking.best.sum())
-    if tied < 2:
-        return ""
-    return "All tie." if ranking.best.all() else f"{tied} tie for the best pay."
+def _say_best(ranking: Ranking) -> str:
+    tied, best = int(ranking.best.sum()), chances(ranking.points[0], 3)
+    if len(ranking.points) == 1:
+        return f"Only the report {best} comes true, so there is nothing to choose."
+    if ranking.best.all():
+        return "All the reports that come true tie: this rule pays the same for each."
+    if tied > 1:
+        return f"Of the reports that come true, {tied} tie for the best pay."
+    return f"Of the reports that come true, {best} is paid most."
 
 
 def _map_chart() -> Chart:
@@ -106,4 +119,4 @@ def _draw_pay(chart: Chart, ranking: Ranking, rule: ScoringRule = BRIER) -> None
     chart.points("fixed point", x[~best], pay[~best], theme.FIXED, answer=True)
     chart.points("best-paid fixed point", x[best], pay[best], theme.OPTIMUM, answer=True)
     paid = "; ".join(f"{number(p)} pays {number(g)}" for p, g in zip(x, pay, strict=True))
-    chart.say("", sentences(f"{paid}.", _ties(ranking)))
+    chart.say("", f"{paid}.")

@@ -34,13 +34,15 @@ def tune_k() -> Lab[Solution]:
         level(chart, "target", sizes, 0.1)
         chart.line("every K", sizes, errors, theme.INK, answer=True)
         chart.points("your K", K, s.inaccuracy, YOURS, answer=True)
-        chart.say(
-            "", f"Your K gives {number(s.inaccuracy)}. The target is met from K = {number(needed)}."
-        )
 
-    def draw_rule(chart: Chart, s: Solution, K: float) -> None:
+    def say(s: Solution, K: float, revealed: bool) -> str:
+        if not revealed:
+            return f"This is the G of the rule with K = {K:g}; a larger K bends it more sharply."
+        return f"Your K gives {number(s.inaccuracy)}. The target is met from K = {number(needed)}."
+
+    def draw_rule(chart: Chart, s: Solution) -> None:
         G = s.rule.potential(binary(X))
-        chart.line("_G", X, G / G[-1], theme.INK).say(f"K = {K:g}")
+        chart.line("_G", X, G / G[-1], theme.INK)
 
     return Lab(
         {"K": controls.slider("Your K", 2, 1, 12, 0.1)},
@@ -51,6 +53,8 @@ def tune_k() -> Lab[Solution]:
         ],
         "The world has slope 0.5. Guess the smallest K that keeps the inaccuracy within 0.1.",
         guess=True,
+        sentence=say,
+        name="tune_k",
     )
 
 
@@ -71,6 +75,11 @@ def design() -> Lab[Trial]:
             }
         )
 
+    def say(trial: Trial, slope: float) -> str:
+        if trial.kept:
+            return f"In these worlds of slope {slope:g} the error stays within ε, as promised."
+        return f"In some worlds of slope {slope:g} the error passes ε, so the promise is broken."
+
     goals = {"inaccuracy": False, "distance to the fixed point": True}
     return Lab(
         {
@@ -82,6 +91,7 @@ def design() -> Lab[Trial]:
         constructions.try_design,
         [(unit_chart("fixed point p*₁", "error", y_range=(0, None)), draw), (Readout(), tell)],
         "Halve ε: what happens to K? Then find a true slope that breaks the promise.",
+        sentence=say,
     )
 
 
@@ -110,16 +120,23 @@ def _targets(epsilon: float) -> dict[str, w.Widget]:
     }
 
 
-def _tell_price(readout: Readout, price: Price, epsilon: float) -> None:
-    kept = within(price.worst.inaccuracy, epsilon)
+def _say_price(price: Price, epsilon: float) -> str:
+    name, ratio = price.worst.rule.name, number(price.costs.ratio, 2)
+    if not within(price.worst.inaccuracy, epsilon):
+        return (
+            f"{name} is less accurate than ε in a steep world, so Theorem 6 says nothing about it."
+        )
+    return f"Under {name}, one lie costs {ratio} times as much at one belief as at another."
+
+
+def _tell_price(readout: Readout, price: Price) -> None:
     readout.show(
         {
             "Size of the lie, 4δ": price.costs.shift,
             "Largest cost ÷ smallest": price.costs.ratio,
             "Theorem 6: at least": price.costs.bound,
-            "Worst inaccuracy on three steep maps": wording.length(price.worst.inaccuracy),
+            "Inaccuracy, worst of 3 steep maps": wording.length(price.worst.inaccuracy),
         },
-        sentence="" if kept else "That is above ε, so Theorem 6 says nothing about this rule.",
     )
 
 
@@ -138,6 +155,7 @@ def _designed_stakes() -> Lab[Price]:
         compute,
         [(chart, draw), (Readout(), _tell_price)],
         "What does halving ε do to the ratio?",
+        sentence=_say_price,
     )
 
 
@@ -150,4 +168,5 @@ def _own_stakes() -> Lab[Price]:
         _price,
         [(BinaryPlot(report=None), draw), (Readout(), _tell_price)],
         "Brier's stakes are more even than the bound. What does it give up? Does any rule escape?",
+        sentence=_say_price,
     )

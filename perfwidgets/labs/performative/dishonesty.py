@@ -41,6 +41,12 @@ def beat_the_fixed_point() -> Lab[Beaten]:
             }
         )
 
+    def say(beaten: Beaten, slope: float) -> str:
+        gain = denoised(beaten.score(slope) - beaten.honest, beaten.honest)
+        verdict = "more than" if gain > 0 else "less than" if gain else "the same as"
+        bold = number(beaten.report[0])
+        return f"At slope {slope:g}, the bold report {bold} earns {verdict} the honest one."
+
     return Lab(
         {
             "slope": controls.slider("Slope of f", 0.6),
@@ -51,6 +57,7 @@ def beat_the_fixed_point() -> Lab[Beaten]:
         [(unit_chart("slope of f", "expected score"), draw), (Readout(), tell)],
         "Is there a rule, or a fixed point, for which the two lines cross only at slope 1 or "
         "beyond?",
+        sentence=say,
     )
 
 
@@ -67,10 +74,12 @@ def random_worlds() -> Lab[pd.DataFrame]:
         slopes, errors = table["slope"].to_numpy(), resolved(table["inaccuracy"])
         chart.points("150 worlds", slopes, errors, theme.Look(size=22, stroke=None, opacity=0.6))
         chart.points("this world", slopes[index - 1], errors[index - 1], YOURS)
-        chart.say(
-            f"This world: {number(errors[index - 1])}. Median: {number(np.median(errors))}. "
-            f"Least: {number(errors.min())}, in world {errors.argmin() + 1}."
-        )
+        least = f"Least: {number(errors.min())}, in world {errors.argmin() + 1}."
+        chart.say(f"Median: {number(np.median(errors))}. {least}")
+
+    def say(table: pd.DataFrame, index: int) -> str:
+        error = number(resolved(table["inaccuracy"][index - 1]))
+        return f"In world {index}, the best-paid report has inaccuracy {error}."
 
     words = "slope of f at the optimum", "inaccuracy", "Every world's optimum"
     return Lab(
@@ -78,7 +87,8 @@ def random_worlds() -> Lab[pd.DataFrame]:
         compute,
         [
             (BinaryPlot(report=None), draw_one),
-            (Chart(*words, wide=True, height="medium"), draw_all),
+            (Chart(*words), draw_all),
         ],
         "Step through the worlds. What do the nearly honest ones have in common?",
+        sentence=say,
     )

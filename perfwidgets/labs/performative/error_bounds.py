@@ -26,7 +26,7 @@ from ...widgets.plots.simplex_plot import SimplexPlot
 from ..parts.charts import X, follow_pointer, level, unit_chart
 from ..parts.inputs import picker
 from ..parts.views import plot_of, show_bounds
-from ..parts.worlds import BRIER
+from ..parts.worlds import BRIER, CANDIDATES
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +67,11 @@ class _Measure:
         bound = f"the bound is {number(found.bound)}"
         bound = bound if math.isfinite(found.bound) else "this rule has no bound"
         worst = f"The worst shown is {number(found.errors.max())}; {bound}."
-        chart.say(f"Your world gives {number(yours)}.", f"{worst} {wording.root_two(2)}")
+        chart.say("", f"{worst} {wording.root_two(2)}")
+
+    def say(self, found: Hunt, fixed_point: float) -> str:
+        yours = number(float(self.at(found.rule, found.slope, fixed_point)))
+        return f"With the fixed point at {fixed_point:g}, the optimum's {self.name} is {yours}."
 
 
 _INACCURACY = _Measure("inaccuracy", "inaccuracy", "inaccuracy_bound", 3)
@@ -87,6 +91,8 @@ def _guess_the_worst(measure: _Measure) -> Lab[Hunt]:
         [measure.view(slider)],
         "The slope is 0.3. Which fixed point makes the Brier optimum most inaccurate?",
         guess=True,
+        sentence=measure.say,
+        name=f"hunt_{measure.column}",
     )
 
 
@@ -101,6 +107,7 @@ def _touch_the_bound(measure: _Measure) -> Lab[Hunt]:
         measure.hunt,
         [measure.view(slider)],
         "Up to which slope does the curve touch the bound?",
+        sentence=measure.say,
     )
 
 
@@ -113,15 +120,20 @@ def error_ratio(n: int = 2) -> Lab[WorstCase]:
     inputs = {"rule": picker(rules.Log(), n)}
     if n == 2:
         chart = unit_chart("report p₁", "‖g‖/γ", wide=True)
-        return Lab(inputs, compute, [(chart, _draw_ratio)], "Which rule has the lowest peak?")
+        question = "Which rule has the lowest peak?"
+        return Lab(inputs, compute, [(chart, _draw_ratio)], question, sentence=_say_worst)
     question = "Where is each rule easiest to exploit?"
-    return Lab(inputs, compute, [(SimplexPlot(), _shade_ratio)], question)
+    plot = SimplexPlot(outcomes=CANDIDATES)
+    return Lab(inputs, compute, [(plot, _shade_ratio)], question, sentence=_say_worst)
 
 
-def _worst_in_words(rule: ScoringRule, worst: WorstCase) -> str:
+def _say_worst(worst: WorstCase, rule: ScoringRule) -> str:
     if np.isinf(worst.value):
-        return f"For {rule.name} the ratio has no upper limit."
-    return f"For {rule.name} the ratio is at most {number(worst.value)}."
+        return f"For {rule.name} the ratio has no upper limit, so no guarantee covers every report."
+    return (
+        f"For {rule.name} the ratio is at most {number(worst.value)}, so an optimum's inaccuracy "
+        "is at most that times L."
+    )
 
 
 def _draw_ratio(chart: Chart, worst: WorstCase, rule: ScoringRule) -> None:
@@ -129,7 +141,6 @@ def _draw_ratio(chart: Chart, worst: WorstCase, rule: ScoringRule) -> None:
     chart.line("Brier", x, bounds.error_ratio(BRIER, binary(x)), theme.GREY, "dashed")
     chart.line("your rule", x, np.minimum(bounds.error_ratio(rule, binary(x)), 50), theme.INK)
     chart.y.limits = (0, None if worst.value < 3 else 3)
-    chart.say(_worst_in_words(rule, worst))
 
 
 def _shade_ratio(plot: SimplexPlot, worst: WorstCase, rule: ScoringRule) -> None:
@@ -138,11 +149,15 @@ def _shade_ratio(plot: SimplexPlot, worst: WorstCase, rule: ScoringRule) -> None
         return np.where(values > 9, np.inf, values)  # the colour bar then ends in ≥
 
     plot.heatmap(ratio, "‖g‖/γ", vectorized=True)
-    plot.chart.say(_worst_in_words(rule, worst))
 
 
 def ramp() -> Lab[Solution]:
     """Push the slope of Proposition 3's ramp towards 1."""
+
+    def say(s: Solution) -> str:
+        error, away = wording.length(s.inaccuracy), wording.length(s.distance_to_fixed_point)
+        return f"The best-paid report is {error} from coming true, and {away} from the fixed point."
+
     return Lab(
         {
             "epsilon": controls.log_slider("1 − slope", 0.15, 0.001, 0.8),
@@ -152,4 +167,5 @@ def ramp() -> Lab[Solution]:
         lambda rule, zeta, epsilon: solve(rule, constructions.ramp(rule, zeta, epsilon)),
         [plot_of(2), (Readout(), show_bounds)],
         "Can you get the distance above 1.35 while the inaccuracy stays below 0.01?",
+        sentence=say,
     )

@@ -70,6 +70,7 @@ def random_maps() -> Lab[Draws]:
         compute,
         [(cloud, _draw_cloud), (bars, _open_map)],
         "Click one of the highest dots. What does its optimal report look like?",
+        sentence=_say,
     )
     return lab
 
@@ -101,5 +102,11 @@ def _open_map(chart: Chart, draws: Draws, rule: ScoringRule, index: int) -> None
     chart.x.names = {i: str(i + 1) for i in range(s.f.n)}
     draw_pair(chart, ("optimal report", "its belief"), s.report, s.belief)
     chart.points("fixed point", range(s.f.n), s.fixed_points.points[0], theme.FIXED)
-    error = wording.length(s.inaccuracy)
-    chart.say(f"Map {index}: L = {number(s.f.lipschitz)}, inaccuracy {error}.")
+
+
+def _say(draws: Draws, index: int) -> str:
+    steepest, error = draws.table[["operator_norm", "inaccuracy"]].to_numpy()[index]
+    return (
+        f"Each dot is one random map; the orange one, map {index}, has L = {number(steepest)} and "
+        f"inaccuracy {wording.length(error)}."
+    )

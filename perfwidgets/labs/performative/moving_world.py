@@ -1,12 +1,13 @@
 """One rule in one world: guessing the optimum, bending the map, and the two pulls on a report."""
 
+import zlib
 from collections.abc import Sequence
 
 import numpy as np
 
 from ... import maps
 from ...core.rounding import denoised, resolved
-from ...core.simplex import binary, distance, uniform
+from ...core.simplex import binary, distance, grid, uniform
 from ...maps import ResponseMap
 from ...maps.base import as_map
 from ...rules import ScoringRule
@@ -14,7 +15,7 @@ from ...solver.fixed_points import FixedPoints, fixed_points
 from ...solver.gradient import slope_terms
 from ...solver.optimum import Solution, solve
 from ...widgets.base import theme
-from ...widgets.base.text import number, outcome_names
+from ...widgets.base.text import number, outcome_names, sentences
 from ...widgets.charts.chart import Chart
 from ...widgets.charts.readout import Readout
 from ...widgets.inputs import controls
@@ -23,7 +24,7 @@ from ...widgets.lab import Lab
 from ...widgets.plots import wording
 from ..parts.charts import X, follow_pointer, unit_chart
 from ..parts.inputs import picker, report_input
-from ..parts.views import plot_of, show_bounds
+from ..parts.views import plot_of, say_optimum, show_bounds
 from ..parts.worlds import BANK, BRIER, affine
 
 
@@ -50,6 +51,7 @@ def _edit_the_world(
         solve,
         [plot_of(editor.count, outcomes), (Readout(), show_bounds)],
         question,
+        sentence=say_optimum,
     )
 
 
@@ -70,12 +72,19 @@ def _guess_the_optimum(
             wording.root_two(s.f.n),
         )
 
+    def say(s: Solution, report: tuple[float, ...], revealed: bool) -> str:
+        return sentences(wording.report(s.rule, s.f, report), wording.best(s) if revealed else "")
+
+    # The name follows the world and not the question, so that rewording keeps a learner's guess.
+    traits = solution.rule.name, (solution.f(grid(len(start), 3)) + 1e-9).round(4).tolist()
     return Lab(
         {"report": report_input(start, outcomes)},
         lambda: solution,
         [plot_of(len(start), outcomes, start), (Readout(), tell)],
         question,
         guess=True,
+        sentence=say,
+        name=f"world_{zlib.crc32(repr(traits).encode()):08x}",
     )
 
 
@@ -99,11 +108,20 @@ def bend_the_map() -> Lab[FixedPoints]:
         steepest = f"Steepest slope L = {number(found.f.lipschitz)}."
         readout.table(["Fixed point p₁", "Kind"], rows, steepest)
 
+    def say(found: FixedPoints) -> str:
+        if found.continuum:
+            return (
+                "Your curve runs along the diagonal, and every report on that stretch comes true."
+            )
+        reports = "one report comes" if len(found) == 1 else f"{len(found)} reports come"
+        return f"With this curve, {reports} true: wherever the belief less the report is 0."
+
     return Lab(
         {"f": MapEditor(curve, families=["Curve"])},
         fixed_points,
         [(unit_chart("report p₁", "belief less report"), draw), (Readout(), tell)],
         "Drag the knots to make three fixed points. Can you make a curve with none?",
+        sentence=say,
     )
 
 
@@ -126,15 +144,20 @@ def two_pulls() -> Lab[Solution]:
     def tell(readout: Readout, s: Solution, report: float) -> None:
         terms = slope_terms(s.rule, s.f, report)
         accuracy, influence, both = denoised([terms.accuracy, terms.influence, terms.total], 1)
-        advice = f"It pays to {'raise' if both > 0 else 'lower'} the report."
         readout.show(
-            {"Accuracy term": accuracy, "Influence term": influence, "Slope of the score": both},
-            sentence=advice if both else "The two cancel.",
+            {"Accuracy term": accuracy, "Influence term": influence, "Slope of the score": both}
         )
+
+    def say(s: Solution, report: float) -> str:
+        if not (both := denoised(slope_terms(s.rule, s.f, report).total, 1)):
+            return f"At report {report:g} the two pulls cancel."
+        way, verb = ("upwards", "raise") if both > 0 else ("downwards", "lower")
+        return f"At report {report:g} the net pull is {way}, so it pays to {verb} the report."
 
     return Lab(
         {"report": slider, "slope": controls.slider("Slope of f", 0.3, 0, 0.9)},
         lambda slope: solve(BRIER, affine(0.7, slope)),
         [(chart, draw), (Readout(), tell)],
         "Which term is left at the fixed point 0.7? At which report do the two cancel?",
+        sentence=say,
     )

@@ -29,14 +29,16 @@ def steady_report() -> Lab[Steady]:
     def draw_score(chart: Chart, yours: Steady, report: float) -> None:
         chart.line("every report", X, every.score, theme.INK)
         chart.move("your report", report, yours.score)
-        chart.say(f"You earn {number(yours.score)} a round.")
 
     def draw_regret(chart: Chart, yours: Steady, report: float) -> None:
         honest = dynamics.steady_regret(BRIER, BANK, fixed)
         chart.line("every report", X, every.regret, theme.INK, answer=True)
         chart.points("fixed point", fixed[:, 0], honest.regret, theme.FIXED, answer=True)
         chart.points("your report", report, yours.regret, theme.REPORT, answer=True)
-        chart.say("", f"Your rival gains {number(yours.regret)} a round.")
+
+    def say(yours: Steady, report: float, revealed: bool) -> str:
+        rival = f", and your rival gains {number(yours.regret)} more" if revealed else ""
+        return f"Reporting {report:g} every day, you earn {number(yours.score)} a round{rival}."
 
     title = "How much more your rival earns"
     regrets = unit_chart("report p₁", "expected regret", title, y_range=(0, 0.014))
@@ -46,6 +48,8 @@ def steady_report() -> Lab[Steady]:
         [(scores, draw_score), (regrets, draw_regret)],
         "Which daily report leaves your rival no room to outscore you?",
         guess=True,
+        sentence=say,
+        name="steady_report",
     )
 
 
@@ -74,6 +78,10 @@ def agents(agent: str = "converges", rule: ScoringRule = BRIER, question: str = 
         row = "Mean of 4,000", *regrets, resolved(r.average_error[-1]), r.average_score[-1]
         readout.table(["", "Regret", "Expected regret", "Error", "Score"], [row])
 
+    def say(r: Regret) -> str:
+        regret, error = number(r.average_expected_regret[-1]), number(resolved(r.average_error[-1]))
+        return f"On average, this agent has an expected regret of {regret} and an error of {error}."
+
     return Lab(
         {
             "agent": controls.choice("The agent", dynamics.AGENTS, agent),
@@ -87,4 +95,5 @@ def agents(agent: str = "converges", rule: ScoringRule = BRIER, question: str = 
             (Readout(wide=True), tell),
         ],
         question or "Is there an agent for which one average goes to 0 and the other does not?",
+        sentence=say,
     )

@@ -32,7 +32,11 @@ def try_to_lie(belief: float = 0.7) -> Lab[Solution]:
         chart.line("every report", X, curve, theme.INK, answer=True)
         chart.points("best report", s.report[0], s.score, theme.OPTIMUM, answer=True)
         chart.move("your report", report, BRIER.expected_score(binary(report), s.belief))
-        chart.say("", f"The best report is {number(s.report[0])}, worth {number(s.score)}.")
+
+    def say(s: Solution, report: float, revealed: bool) -> str:
+        yours = f"Reporting {report:g} earns {wording.score(BRIER, binary(report), s.belief)}"
+        best = f" The best report is {number(s.report[0])}, worth {number(s.score)}."
+        return f"{yours} on average.{best if revealed else ''}"
 
     def tell(readout: Readout, s: Solution, report: float) -> None:
         wet, dry = BRIER.scores(binary(report))
@@ -49,6 +53,8 @@ def try_to_lie(belief: float = 0.7) -> Lab[Solution]:
         [(chart, draw), (Readout(), tell)],
         f"You believe the chance of rain is {belief:g}. Which report has the best expected score?",
         guess=True,
+        sentence=say,
+        name=f"try_to_lie_{belief:g}",
     )
 
 
@@ -64,6 +70,7 @@ def _proper_tangent() -> Lab[Solution]:
         lambda rule, belief: solve(rule, affine(belief, 0)),
         _tangent_views(slider, headroom=0),
         "Can you make the tangent pass above G at the belief, under any rule?",
+        sentence=_say_gap,
     )
 
 
@@ -75,6 +82,20 @@ def _humped_tangent() -> Lab[Solution]:
         _tangent_views(slider, headroom=0.5),
         "Find a report that beats honesty. How low must the hump be before none does, at any "
         "belief?",
+        sentence=_say_gap,
+    )
+
+
+def _say_gap(s: Solution, report: float, belief: float) -> str:
+    honest, paid = s.rule.potential(s.belief), s.rule.expected_score(binary(report), s.belief)
+    if not (gain := denoised(paid - honest, honest)):
+        return (
+            f"At belief {belief:g} the tangent touches G, so this report earns what honesty does."
+        )
+    side, more = ("above", "more") if gain > 0 else ("below", "less")
+    return (
+        f"At belief {belief:g} the tangent is {side} G, so reporting {report:g} earns {more} than "
+        "honesty."
     )
 
 

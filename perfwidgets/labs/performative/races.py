@@ -24,7 +24,7 @@ from ...widgets.lab import Lab
 from ...widgets.plots.simplex_plot import SimplexPlot
 from ..parts.charts import YOURS
 from ..parts.inputs import picker, report_input
-from ..parts.worlds import BANK, BRIER
+from ..parts.worlds import BANK, BRIER, CANDIDATES
 
 _STEPS = 80
 _STYLES = {
@@ -79,7 +79,11 @@ def _guess_the_end(f: ResponseMap) -> Lab[Race]:
     def draw(chart: Chart, result: Race, guessed: float) -> None:
         _draw_line(chart, result, _STEPS)
         chart.points("your guess", _STEPS, guessed, YOURS)
-        chart.say("", f"Retraining ends at {number(path.last[0])}.")
+
+    def say(result: Race, guessed: float, revealed: bool) -> str:
+        if revealed:
+            return f"Retraining ends at {number(path.last[0])}."
+        return f"The model starts at the blue dot, and your guess is that it ends at {guessed:g}."
 
     return Lab(
         {"guessed": controls.slider("Your guess", 0.5)},
@@ -87,13 +91,17 @@ def _guess_the_end(f: ResponseMap) -> Lab[Race]:
         [(_line_chart(wide=True), draw)],
         "The bank's model starts at 0.55 and is retrained every day. Where does it end up?",
         guess=True,
+        sentence=say,
+        name="race",
     )
 
 
-def _starting_at(start: tuple[float, ...]) -> dict[str, w.Widget]:
+def _starting_at(
+    start: tuple[float, ...], names: tuple[str, ...] | None = None
+) -> dict[str, w.Widget]:
     return {
         "step": controls.Stepper("Step", _STEPS, _STEPS, 120),
-        "report": report_input(start, label="Start"),
+        "report": report_input(start, names, "Start"),
         "rate": controls.log_slider("Rate α", 0.2, 0.01, 2),
     }
 
@@ -104,6 +112,7 @@ def _race_on_a_line(f: ResponseMap, question: str) -> Lab[Race]:
         lambda report, rate, progress: _run(BRIER, f, report, rate, 20, progress),
         [(_line_chart(wide=False), _draw_line), (Readout(), _tell)],
         question,
+        sentence=_say,
     )
 
 
@@ -116,10 +125,17 @@ def _race_in_the_triangle(f: ResponseMap, question: str) -> Lab[Race]:
 
     start, batch = (0.2, 0.3, 0.5), controls.log_slider("Batch", 20, 10, 1000)
     return Lab(
-        {**_starting_at(start), "f": MapEditor(f), "rule": picker(n=3), "batch": batch},
+        {
+            **_starting_at(start, CANDIDATES),
+            "rule": picker(n=3),
+            "f": MapEditor(f, CANDIDATES),
+            "batch": batch,
+        },
         _run,
-        [(SimplexPlot(report=start, arrows=False), draw), (Readout(), _tell)],
+        [(SimplexPlot(report=start, outcomes=CANDIDATES, arrows=False), draw), (Readout(), _tell)],
         question,
+        sentence=_say,
+        folded=("f", "batch"),
     )
 
 
@@ -138,9 +154,15 @@ def _draw_line(chart: Chart, result: Race, step: int) -> None:
     chart.points("start", 0, paths["retraining"].reports[0, 0], theme.DOT)
 
 
-def _tell(readout: Readout, result: Race, step: int) -> None:
-    def place(p: Array) -> str:
-        return number(resolved(p[0])) if len(p) == 2 else vector(p, 2)
+def _place(p: Array) -> str:
+    return number(resolved(p[0])) if len(p) == 2 else vector(p, 2)
 
-    rows = [(name, place(path.reports[step]), path.ending) for name, path in result.paths.items()]
+
+def _say(result: Race, step: int) -> str:
+    first, second = (_place(result.paths[k].reports[step]) for k in ("retraining", "full gradient"))
+    return f"At step {step}, retraining reports {first} and the full gradient reports {second}."
+
+
+def _tell(readout: Readout, result: Race, step: int) -> None:
+    rows = [(name, _place(path.reports[step]), path.ending) for name, path in result.paths.items()]
     readout.table(["Learner", f"Step {step}", f"By step {_STEPS}"], rows)

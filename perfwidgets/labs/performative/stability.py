@@ -17,7 +17,7 @@ from ...rules import ScoringRule
 from ...solver.fixed_points import fixed_points
 from ...solver.optimum import solve
 from ...widgets.base import theme
-from ...widgets.base.text import sentences, vector
+from ...widgets.base.text import vector
 from ...widgets.charts.chart import Chart
 from ...widgets.charts.readout import Readout
 from ...widgets.inputs import controls
@@ -26,7 +26,7 @@ from ...widgets.lab import Lab
 from ...widgets.plots.simplex_plot import SimplexPlot
 from ..parts.charts import YOURS, X, level, unit_chart
 from ..parts.inputs import picker
-from ..parts.worlds import BANK, BRIER
+from ..parts.worlds import BANK, BRIER, CANDIDATES
 
 _BASIN_LOOKS = [
     theme.Look(color, shape, 34, None)
@@ -68,14 +68,20 @@ def basins() -> Lab[Basins]:
         ]
         readout.table(["Resting point", "Share of starts"], rows)
 
+    def say(found: Basins) -> str:
+        places = {0: "none comes to rest", 1: "there is one resting point"}
+        ends = places.get(count := len(found.attractors), f"there are {count} resting points")
+        return f"Each dot is a start, coloured by where its learner ends; {ends}."
+
     return Lab(
         {
             "strength": controls.slider("Bandwagon strength", 3, 0, 6, 0.1),
             "method": controls.choice("Learner", dynamics.METHODS),
         },
         compute,
-        [(SimplexPlot(outcomes=("A", "B", "C")), draw), (Readout(), tell)],
+        [(SimplexPlot(outcomes=CANDIDATES), draw), (Readout(), tell)],
         "How strong must the bandwagon be before retraining can settle on candidate C?",
+        sentence=say,
     )
 
 
@@ -116,13 +122,21 @@ def local_convergence() -> Lab[Convergence]:
             }
         )
 
+    def say(result: Convergence) -> str:
+        if result.proof.guaranteed:
+            return "Proposition 9 applies: any rate up to 1/β converges from nearby."
+        if result.proof.spectral_radius < 1 - 1e-9:
+            return "Proposition 9 does not apply, yet the rate 1/β converges from nearby."
+        return "Proposition 9 does not apply, and at rate 1/β a step does not shrink every error."
+
     first = maps.Affine((0.5, 0.3, 0.2), 0.3)
-    editor = MapEditor(first, families=["Affine", "Bandwagon", "Matrix"])
+    editor = MapEditor(first, CANDIDATES, families=["Affine", "Bandwagon", "Matrix"])
     return Lab(
         {"f": editor, "rule": picker(rules.Log(), 3)},
         compute,
         [(Chart("rate α", "spectral radius", log_x=True, y_range=(0, 2)), draw), (Readout(), tell)],
         "Raise the slope until Proposition 9 stops applying. Does the learner stop converging?",
+        sentence=say,
     )
 
 
@@ -145,11 +159,15 @@ def oracle_game() -> Lab[Position]:
         chart.points("position", at.moves[0, 0], at.moves[1, 0], YOURS)
 
     def tell(readout: Readout, at: Position, leader: bool) -> None:
-        verdict = "Neither can gain." if at.equilibrium else "Someone can gain by moving."
         note = "The modeller answers f(p), so its slider has no effect." if leader else ""
         columns = denoised(at.payoffs, 1), at.best_responses[:, 0], at.gains
         rows = zip(("Reporter", "Modeller"), *columns, strict=True)
-        readout.table(["", "Payoff", "Best move", "Gain"], rows, sentences(verdict, note))
+        readout.table(["", "Payoff", "Best move", "Gain"], rows, note)
+
+    def say(at: Position) -> str:
+        if at.equilibrium:
+            return "Neither can gain by moving, so this position is an equilibrium."
+        return "Someone can gain by moving, so this position is no equilibrium."
 
     lab = Lab[Position](
         {
@@ -160,6 +178,7 @@ def oracle_game() -> Lab[Position]:
         compute,
         [(chart, draw), (Readout(), tell)],
         "Find a position where neither can gain. Is it still one when the reporter moves first?",
+        sentence=say,
     )
     chart.on_click(lambda x, y: lab.propose(p=round(x, 2), q=round(y, 2)))
     return lab

@@ -16,7 +16,7 @@ from ...widgets.inputs import controls
 from ...widgets.lab import Lab
 from ...widgets.plots.simplex_plot import SimplexPlot
 from ..parts.inputs import picker
-from ..parts.worlds import BRIER
+from ..parts.worlds import BRIER, CANDIDATES
 
 _STEPS = (
     "Draw a circle around the centre. The anchor is its point of highest G; brighter is uphill.",
@@ -73,17 +73,13 @@ def adversary() -> Lab[Defeat]:
         plot.points("anchor", built.anchor, _ANCHOR).points("lure", since(2, built.lure), _LURE)
         plot.points("fixed point", since(3, base), theme.FIXED)
         plot.points("belief after the lure", since(5, top), theme.BELIEF)
-        plot.chart.say(f"Step {step}. {_STEPS[step - 1]}")
 
     def tell(readout: Readout, result: Defeat) -> None:
         built, s = result
-        readout.show(
-            {
-                "The adversary's ε": built.epsilon,
-                "Score of the lure, less G(anchor)": built.lure_score - built.ceiling,
-                "Inaccuracy of the optimum": s.inaccuracy,
-                "… as a multiple of ε": s.inaccuracy / built.epsilon,
-            }
+        lead = built.lure_score - built.ceiling
+        readout.table(
+            ["The adversary's ε", "Lure's score − G(anchor)", "Optimum's inaccuracy", "… ÷ ε"],
+            [(built.epsilon, lead, s.inaccuracy, s.inaccuracy / built.epsilon)],
         )
 
     return Lab(
@@ -94,9 +90,10 @@ def adversary() -> Lab[Defeat]:
         },
         compute,
         [
-            (SimplexPlot(title="The whole triangle"), draw_whole),
-            (SimplexPlot(title="Close up on the anchor"), draw_close),
+            (SimplexPlot(outcomes=CANDIDATES, title="The whole triangle"), draw_whole),
+            (SimplexPlot(outcomes=CANDIDATES, title="Close up on the anchor"), draw_close),
             (Readout(wide=True), tell),
         ],
         "Go through the five steps. Can you pick or type a rule for which the lure does not pay?",
+        sentence=lambda result, step: f"Step {step}. {_STEPS[step - 1]}",
     )

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ... import markets
+from ...core.inputs import listed
 from ...core.progress import Progress, no_progress
 from ...core.rounding import resolved
 from ...maps import ResponseMap
@@ -13,7 +14,7 @@ from ...markets import Equilibria
 from ...rules import ScoringRule
 from ...solver.fixed_points import FixedPoints, fixed_points
 from ...widgets.base import theme
-from ...widgets.base.text import number
+from ...widgets.base.text import chances, number
 from ...widgets.charts.chart import Chart, broken
 from ...widgets.charts.readout import Readout
 from ...widgets.inputs import controls
@@ -56,12 +57,19 @@ def _guess_the_price() -> Lab[Market]:
         _draw(chart, result)
         chart.points("your guess", guessed, 2, YOURS)
 
+    def say(result: Market, guessed: float, revealed: bool) -> str:
+        if revealed:
+            return _say(result)
+        return f"The dashed line is the price that would come true, and your guess is {guessed:g}."
+
     return Lab(
         {"guessed": controls.slider("Your guess", 0.6, 0.5, 1)},
         lambda: _trade(BRIER, _WORLD, 0.8),
         [(_chart(0.5, wide=True), draw)],
         "One trader holds 80% of the capital, and twenty share the rest. What is the price?",
         guess=True,
+        sentence=say,
+        name="market",
     )
 
 
@@ -71,6 +79,7 @@ def _growing_share() -> Lab[Market]:
         lambda share, progress: _trade(BRIER, _WORLD, share, progress),
         [(_chart(0.5), _draw), (Readout(), _tell)],
         "As the share grows, who stays accurate: the small traders, or the price?",
+        sentence=_say,
     )
 
 
@@ -80,6 +89,7 @@ def _any_market() -> Lab[Market]:
         _trade,
         [(_chart(0), _draw), (Readout(), _tell)],
         "How much capital does the large trader need to escape the middle equilibrium?",
+        sentence=_say,
     )
 
 
@@ -88,7 +98,7 @@ def _share() -> Slider:
 
 
 def _chart(low: float, wide: bool = False) -> Chart:
-    chart = Chart("probability of outcome 1", "", x_range=(low, 1), height="medium", wide=wide)
+    chart = Chart("probability of the event", "", x_range=(low, 1), height="medium", wide=wide)
     chart.y.names = {3: "large", 2: "price", 1: "small", 0: "belief"}
     return chart
 
@@ -103,7 +113,18 @@ def _draw(chart: Chart, result: Market) -> None:
     chart.line("an equilibrium", broken(x), broken(y), theme.GREY, answer=True)
     chart.points("report or price", x[:, :3].ravel(), y[:, :3].ravel(), _TRADER, answer=True)
     chart.points("belief f(price)", x[:, 3], y[:, 3], theme.BELIEF, answer=True)
-    chart.say("", f"Equilibria: {found}")
+
+
+def _say(result: Market) -> str:
+    found = result.equilibria
+    prices = listed(list(dict.fromkeys(chances(each.price) for each in found)))
+    if not found:
+        return "No equilibrium was found: there need not be one, and the search may miss one."
+    if found.continuum:
+        return f"The equilibria form a continuum, which includes the prices {prices}."
+    if len(found) == 1:
+        return f"One equilibrium was found: no trader gains by moving when the price is {prices}."
+    return f"{len(found)} equilibria were found, with the price at {prices}."
 
 
 def _tell(readout: Readout, result: Market) -> None:
@@ -132,12 +153,15 @@ def many_traders() -> Lab[pd.DataFrame]:
         errors = resolved(table["inaccuracy"])
         chart.line("bound L·C/N", table["traders"], table["bound"], theme.GREY, "dashed")
         chart.points("worst trader", table["traders"], errors, theme.DOT)
-        first, last = number(errors[0]), number(errors[-1])
-        chart.say(f"One trader is off by {first}; each of 1,000 traders is off by {last}.")
+
+    def say(table: pd.DataFrame) -> str:
+        first, *_, last = map(number, resolved(table["inaccuracy"]))
+        return f"One trader is off by {first}; each of 1,000 traders is off by {last}."
 
     return Lab(
         {"slope": controls.slider("Slope L", 0.5, 0.05, 0.95, 0.05), "rule": picker()},
         compute,
         [(Chart("number of traders N", "inaccuracy", log_x=True, log_y=True, wide=True), draw)],
         "What does ten times the traders do to the inaccuracy?",
+        sentence=say,
     )

@@ -12,6 +12,7 @@ from ...experts import Run
 from ...widgets.base import theme
 from ...widgets.base.component import box
 from ...widgets.base.input import Entry, Input
+from ...widgets.base.text import number
 from ...widgets.charts.chart import Chart
 from ...widgets.charts.readout import Readout
 from ...widgets.inputs import controls
@@ -95,9 +96,15 @@ def be_the_adversary() -> Lab[Run]:
             }
         )
 
+    def say(run: Run, moves: Moves) -> str:
+        t = len(moves.played)
+        vote, mean = int(run.predictions[t]), number(run.aggregate[t], 3)
+        return f"The weighted mean is {mean}, so the vote says {vote}; you pick the outcome."
+
     return Lab(
         {"moves": MovesInput()},
         compute,
         [(weights_chart(), draw), (Readout(), tell)],
         "Make the vote wrong ten times running, while some expert loses no more than 4.",
+        sentence=say,
     )

@@ -39,8 +39,11 @@ def _draw_ratio(chart: Chart, run: Run) -> None:
     chart.y.limits = (min(run.ratio, classical) - 0.2, min(max(run.ratio, classical), 8) + 0.3)
     level(chart, "classical limit", [0, _ROUNDS], classical)
     chart.line("this attack", t + 1, run.running_ratio[t].clip(0, 99), theme.INK, answer=True)
-    losses = f"Loss {number(run.mistakes, 1)} against {number(run.best_loss, 1)}"
-    chart.say("", f"{losses}: a ratio of {number(run.ratio)}.")
+
+
+def _say_ratio(run: Run) -> str:
+    losses = f"{number(run.mistakes, 1)} against the best expert's {number(run.best_loss, 1)}"
+    return f"The algorithm loses {losses}: a ratio of {number(run.ratio)}."
 
 
 def _guess_the_ratio() -> Lab[Run]:
@@ -49,12 +52,18 @@ def _guess_the_ratio() -> Lab[Run]:
         chart.y.limits = (1, 3)
         chart.points("your guess", _ROUNDS, guessed, YOURS)
 
+    def say(run: Run, guessed: float, revealed: bool) -> str:
+        guess = f"Your guess is that the vote loses {guessed:g} times what the best expert does."
+        return _say_ratio(run) if revealed else guess
+
     return Lab(
         {"guessed": controls.slider("Your guess", 2, 1, 3, 0.05)},
         lambda: experts.worst_case(BRIER, _ROUNDS, _ETA),
         [(_ratio_chart(wide=True), draw)],
         "Under the truthful Brier update, what ratio does this adversary reach in 10,000 rounds?",
         guess=True,
+        sentence=say,
+        name="attacks",
     )
 
 
@@ -78,4 +87,5 @@ def _any_attack() -> Lab[Run]:
         compute,
         [(_ratio_chart(wide=False), _draw_ratio), (lead, draw_lead)],
         "Can any update, truthful or not, end on the dashed line?",
+        sentence=_say_ratio,
     )

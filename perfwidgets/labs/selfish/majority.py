@@ -34,14 +34,16 @@ def _losses_chart(days: int) -> Chart:
     return Chart("round", "total loss", "The losses", x_range=(0, days), y_range=(0, 70))
 
 
-def _draw_losses(chart: Chart, run: Run, step: int, bound: str = "") -> None:
+def _draw_losses(chart: Chart, run: Run, step: int) -> None:
     t, best = np.arange(1, step + 1), run.expert_losses[:step].min(axis=1)
-    mistakes = np.cumsum(run.losses[:step])
     chart.line("best expert so far", t, best, theme.GREEN)
-    chart.line("the vote", t, mistakes, theme.INK, answer=True)
-    chart.say(
-        f"The best expert has lost {number(best[-1], 2)}.",
-        sentences(f"The vote has made {mistakes[-1]:g} mistakes.", bound),
+    chart.line("the vote", t, np.cumsum(run.losses[:step]), theme.INK, answer=True)
+
+
+def _losses_in_words(run: Run, step: int, revealed: bool = True) -> str:
+    vote = f"The vote has made {run.losses[:step].sum():g} mistakes." if revealed else ""
+    return sentences(
+        f"The best expert has lost {number(run.expert_losses[step - 1].min(), 2)}.", vote
     )
 
 
@@ -61,6 +63,8 @@ def _guess_the_mistakes(data: Forecasts) -> Lab[Run]:
         [(weights_chart(), draw_shares), (_losses_chart(days), draw)],
         "How many of the 120 days does the weighted vote get wrong?",
         guess=True,
+        sentence=lambda run, revealed: _losses_in_words(run, days, revealed),
+        name="rounds",
     )
 
 
@@ -76,22 +80,27 @@ def _day_by_day(data: Forecasts) -> Lab[Run]:
         chart.y.limits = (0, max(np.nan_to_num(bound[-1]), 1.1 * run.best_loss, run.mistakes))
         chart.line("bound", np.arange(1, step + 1), bound[:step], theme.GREY, "dashed")
         words = f"The bound is {number(bound[step - 1], 1)}."
-        _draw_losses(
-            chart, run, step, words if proved.value else f"No bound is drawn: {proved.reason}."
-        )
+        words = words if proved.value else f"No bound is drawn: {proved.reason}."
+        _draw_losses(chart, run, step)
+        chart.say(sentences(_losses_in_words(run, step), words))
 
     def tell(readout: Readout, run: Run, step: int) -> None:
-        t, words = step - 1, ("dry", "rain")
+        t = step - 1
         before, after = np.exp(run.log_weights[[t, step]])
-        rows = [*zip(data.forecasters, before, run.reports[t], after, strict=True)]
-        rows.append(("Total", before.sum(), "", after.sum()))
+        rows = [
+            ("Weight before", *before, before.sum()),
+            ("Report", *run.reports[t], ""),
+            ("Weight after", *after, after.sum()),
+        ]
+        readout.table([f"Day {step}", *data.forecasters, "Total"], rows, decimals=3)
+
+    def say(run: Run, step: int) -> str:
+        t, words = step - 1, ("dry", "rain")
         said, seen = words[int(run.predictions[t])], words[run.outcomes[t]]
-        story = (
-            f"The weighted mean is {number(run.aggregate[t], 3)}, so the vote says {said}. "
-            f"Outcome: {seen}."
+        return (
+            f"On day {step} the weighted mean is {number(run.aggregate[t], 3)}, so the vote says "
+            f"{said}. Outcome: {seen}."
         )
-        header = [f"Day {step}", "Weight before", "Report", "Weight after"]
-        readout.table(header, rows, story, decimals=3)
 
     return Lab(
         {
@@ -100,9 +109,10 @@ def _day_by_day(data: Forecasts) -> Lab[Run]:
             "update": UpdatePicker(rules.Spherical()),
         },
         partial(_vote, data),
-        [(weights_chart(), draw_shares), (_losses_chart(days), draw), (Readout(), tell)],
+        [(weights_chart(), draw_shares), (_losses_chart(days), draw), (Readout(wide=True), tell)],
         "Step to a day when the vote is wrong. Who loses weight? Which η gives the lowest bound "
         "at day 120?",
+        sentence=say,
     )
 
 
@@ -127,6 +137,13 @@ def hidden_markov() -> Lab[pd.DataFrame]:
         chart.points("mean", mean, y, theme.Look(size=36))
         chart.say("The top two rows use the standard update; the rest use truthful ones.")
 
+    def say(table: pd.DataFrame, runs: int) -> str:
+        honest, selfish = (number(mean, 3) for mean in table.mean().iloc[:2])
+        return (
+            f"Over {runs} simulated runs, the standard update's mean ratio is {honest} with honest "
+            f"experts and {selfish} with selfish ones."
+        )
+
     def tell(readout: Readout, table: pd.DataFrame) -> None:
         readout.table(
             ["Update", "Mean", "Spread"],
@@ -143,4 +160,5 @@ def hidden_markov() -> Lab[pd.DataFrame]:
         compute,
         [(Chart("algorithm's loss ÷ best expert's", ""), draw), (Readout(), tell)],
         "Do selfish experts under the standard update always make the algorithm worse?",
+        sentence=say,
     )

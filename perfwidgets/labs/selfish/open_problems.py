@@ -46,19 +46,39 @@ def _contest(rival: float, eta: float) -> Contest:
     return Contest(rival, eta, {update: best(update=update) for update in ("normalised", "wsu")})
 
 
+def _share(contest: Contest, update: str, reports: ArrayLike) -> Array:
+    return experts.expected_share(reports, _BELIEF, contest.rival, 0.5, contest.eta, update)
+
+
 def _guess_the_share() -> Lab[Contest]:
     slider = controls.slider("Your report", 0.85, 0.4, 1, 0.005)
+
+    def say(contest: Contest, report: float, revealed: bool) -> str:
+        yours = number(_share(contest, "normalised", report), 5)
+        best = f" The best report is {number(contest.best['normalised'], 3)}." if revealed else ""
+        return f"Reporting {report:g}, you expect a share of {yours}.{best}"
+
     return Lab(
         {"report": slider},
         lambda: _contest(1, _ETA),
         [_share_view(slider, "normalised", "Multiply, then normalise")],
         "You believe 0.7; your one rival says 1. Which report wins you the largest share?",
         guess=True,
+        sentence=say,
+        name="shares",
     )
 
 
 def _compare_updates() -> Lab[Contest]:
     slider = controls.slider("Your report", 0.85, 0.4, 1, 0.005)
+
+    def say(contest: Contest) -> str:
+        first, second = (number(best, 3) for best in contest.best.values())
+        return (
+            f"You believe {_BELIEF:g}. The best report is {first} if shares are normalised, and "
+            f"{second} under the weighted-score update."
+        )
+
     return Lab(
         {
             "rival": controls.slider("Rival's report", 1),
@@ -70,7 +90,8 @@ def _compare_updates() -> Lab[Contest]:
             _share_view(slider, "normalised", "Multiply, then normalise"),
             _share_view(slider, "wsu", "Weighted-score update"),
         ],
-        "Can any rival move the best report on the right?",
+        "Can any rival move the best report under the weighted-score update?",
+        sentence=say,
     )
 
 
@@ -79,17 +100,13 @@ def _share_view(slider: Slider, update: str, title: str) -> View[Contest]:
     follow_pointer(chart, "your report", slider)
 
     def draw(chart: Chart, contest: Contest, report: float) -> None:
-        def share(reports: ArrayLike) -> Array:
-            return experts.expected_share(reports, _BELIEF, contest.rival, 0.5, contest.eta, update)
-
-        best = contest.best[update]
+        share, best = partial(_share, contest, update), contest.best[update]
         yours, honest, top = share([report, _BELIEF, best])
         chart.y.limits = (None, None) if chart.revealed else (0.49, 0.53)
         chart.line("every report", _REPORTS, share(_REPORTS), theme.INK, answer=True)
         chart.points("best report", best, top, theme.OPTIMUM, answer=True)
         chart.points("honest report", _BELIEF, honest, theme.BELIEF)
         chart.move("your report", report, yours)
-        chart.say(f"Your share: {number(yours, 5)}.", f"The best report is {number(best, 3)}.")
 
     return chart, draw
 
@@ -118,6 +135,10 @@ def guarantees() -> Lab[list[Standing]]:
         experts.compare_decisions,
         [(Chart("", "loss M ÷ U", y_range=(0, 4.1)), draw), (Readout(), tell)],
         "Which rule and decision have the lowest proved limit without randomising?",
+        sentence=lambda standings: (
+            "For each way of deciding, the worst case is at least the orange bar and at most the "
+            "grey one."
+        ),
     )
 
 
@@ -145,10 +166,17 @@ def three_way_report() -> Lab[float]:
             }
         )
 
+    def say(honest: float, rule: ScoringRule, report: Sequence[float]) -> str:
+        cost = denoised(honest - weight(rule, report), 1)
+        if not cost:
+            return "This report keeps as much weight as honesty does."
+        return f"On average, this report keeps {number(cost)} less weight than honesty does."
+
     return Lab(
         {"report": report_input(start, names), "rule": picker(rules.Spherical(), 3)},
         lambda rule: float(weight(rule, belief)),
         [(SimplexPlot(report=start, outcomes=names), draw), (Readout(), tell)],
         "Drag the report. Where is your weight safest? How small can the two smallest losses be "
         "together?",
+        sentence=say,
     )

@@ -57,7 +57,7 @@ def your_forecasts(path: str | PathLike[str] | None = None, **columns: str) -> L
         return Tournament(data, run, experts.leaderboard(data, rule, eta))
 
     gaps = {"refuse the file": "refuse", "skip the event": "skip", "read it as half": "half"}
-    aggregate = Chart("round", "weighted mean forecast", "The aggregate", y_range=(0, 1))
+    aggregate = Chart("round", "mean forecast", "The aggregate", y_range=(0, 1), height="medium")
     return Lab(
         {
             "file": FileInput(first),
@@ -67,12 +67,18 @@ def your_forecasts(path: str | PathLike[str] | None = None, **columns: str) -> L
         },
         compute,
         [
-            (Readout("Leaderboard", wide=True), _tell),
-            (weights_chart(), _draw_shares),
+            (Readout(wide=True), _tell),
+            (weights_chart("medium"), _draw_shares),
             (aggregate, _draw_aggregate),
         ],
         "Who tops the leaderboard? Is it the forecaster with the least absolute loss?",
+        sentence=_say,
     )
+
+
+def _say(result: Tournament, rule: ScoringRule) -> str:
+    events = number(len(result.run.losses))
+    return f"The table ranks the forecasters by their mean {rule.name} score on {events} events."
 
 
 def _draw_shares(chart: Chart, result: Tournament, rule: ScoringRule) -> None:

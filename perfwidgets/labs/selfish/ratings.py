@@ -47,6 +47,8 @@ def _guess_the_report() -> Lab[Pollster]:
         [_earnings(slider), (Readout(), tell)],
         "You give the candidate a 0.6 chance. Which report protects your rating best?",
         guess=True,
+        sentence=_say,
+        name="pollster",
     )
 
 
@@ -72,7 +74,14 @@ def _try_updates() -> Lab[Pollster]:
         _think,
         [_earnings(slider), (chart, draw)],
         "Which updates put the best report on the belief, whatever the belief?",
+        sentence=_say,
     )
+
+
+def _say(expert: Pollster, report: float, revealed: bool) -> str:
+    yours, top = expert.update.expected_factor([report, expert.best], expert.belief, _ETA)
+    best = f" Reporting {number(expert.best)} keeps {number(top)}, the most." if revealed else ""
+    return f"On average, your report keeps {number(yours)} of your weight.{best}"
 
 
 def _earnings(slider: Slider) -> View[Pollster]:
@@ -87,6 +96,5 @@ def _earnings(slider: Slider) -> View[Pollster]:
         chart.points("best report", best, top, theme.OPTIMUM, answer=True)
         chart.points("honest report", belief, honest, theme.BELIEF)
         chart.move("your report", report, yours)
-        chart.say(f"Yours keeps {number(yours)}.", f"Reporting {number(best)} keeps {number(top)}.")
 
     return chart, draw

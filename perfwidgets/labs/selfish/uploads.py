@@ -10,6 +10,7 @@ from ... import experts
 from ...core.progress import Progress
 from ...forecasts import Forecasts
 from ...widgets.base import text
+from ...widgets.base.component import fold
 from ...widgets.base.input import Entry, Input
 from ...widgets.inputs import controls
 
@@ -55,11 +56,10 @@ class FileInput(Input[Upload]):
         self.button = w.FileUpload(description="Upload a CSV", accept=".csv,.tsv,.txt")
         self.status = w.HTML()
         self.boxes = [controls.text_box(*words) for words in BOXES.values()]
-        self._folded = w.Accordion([w.VBox(self.boxes)], titles=["Name the columns"])
         self.watch(self.button, self._uploaded)
         for part in self.boxes:
             self.watch(part, self._named)
-        self.arrange(self.button, self.status, self._folded, self.message)
+        self.arrange(self.button, self.status, fold("Name the columns", self.boxes), self.message)
         self.start(Entry(first))
 
     def _uploaded(self, files: Sequence[Mapping[str, Any]]) -> Upload:
@@ -75,6 +75,3 @@ class FileInput(Input[Upload]):
         self.status.value = text.block("note", f"File: {self.value.name}")
         for part, typed in zip(self.boxes, self.value.typed, strict=True):
             part.value = typed
-
-    def forget(self) -> None:
-        self._folded.selected_index = None

@@ -10,8 +10,8 @@ import traitlets
 
 from . import internals, text
 
-_CSS, _KEYS = (Path(__file__).with_name(n).read_text("utf-8") for n in ("style.css", "keys.js"))
-_STYLE = f'<style onload="{escape(_KEYS)}">{_CSS}</style>'
+_CSS, _SCRIPT = (Path(__file__).with_name(n).read_text("utf-8") for n in ("style.css", "access.js"))
+_STYLE = f'<style onload="{escape(_SCRIPT)}">{_CSS}</style>'
 
 
 class Options(TypedDict, total=False):
@@ -26,6 +26,12 @@ class Options(TypedDict, total=False):
 def box(children: Sequence[w.Widget], *classes: str) -> w.Box:
     """Return a box laid out by classes of the theme."""
     return w.Box(children, **internals.classes(*(f"pw-{name}" for name in classes)))
+
+
+def fold(summary: str, children: Sequence[w.Widget]) -> w.Box:
+    """Return a line that opens to show secondary widgets. Only the browser knows if it is open."""
+    line = w.HTML(f"<details><summary>{escape(summary)}</summary></details>")
+    return box([line, box(children, "folded")], "fold")
 
 
 def set_visible(widget: w.DOMWidget, visible: bool) -> None:
@@ -102,6 +108,10 @@ class Component(w.VBox):
     def describe(self) -> str:
         """Return in words what is on screen, for a reader who cannot see it."""
         return self.description
+
+    def as_html(self) -> str:
+        """Return what is on screen as HTML that needs no kernel; nothing for a mere control."""
+        return ""
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         self._carry_style(True)  # a part of a panel may be shown without the panel

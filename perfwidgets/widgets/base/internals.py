@@ -17,10 +17,14 @@ def synced_values(widget: w.Widget) -> list[Any]:
     return [widget._trait_values.get(key) for key in widget.keys]
 
 
+def options(control: w.Widget) -> dict[str, Any]:
+    """Return the values of a menu or the like by the words that it shows; none for a slider."""
+    return dict(getattr(control, "_options_full", ()))
+
+
 def option_label(control: w.Widget, value: object) -> str | None:
     """Return the words that a menu or the like shows for one of its values."""
-    options = getattr(control, "_options_full", ())
-    return next((label for label, option in options if _same(option, value)), None)
+    return next((label for label, x in options(control).items() if _same(x, value)), None)
 
 
 def classes(*names: str) -> dict[str, Any]:

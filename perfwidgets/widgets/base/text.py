@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from html import escape
 from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -68,12 +69,20 @@ def number(value: object, decimals: int = 4) -> str:
 
 
 def vector(point: ArrayLike, decimals: int = 4) -> str:
-    """Write a distribution as (0.7, 0.3)."""
+    """Write numbers as (0.7, 0.3)."""
     return "(" + ", ".join(number(x, decimals) for x in np.ravel(point).round(decimals)) + ")"
 
 
-def brief(value: object) -> str:
+def chances(point: ArrayLike, decimals: int = 4) -> str:
+    """Write a distribution as (0.5, 0.3, 0.2) or, with two outcomes, as the first one's 0.7."""
+    entries = np.ravel(point).round(decimals)
+    return number(entries[0], decimals) if len(entries) == 2 else vector(entries, decimals)
+
+
+def brief(value: Any) -> str:
     """Write a control's value: its name if it has one."""
+    if isinstance(value, tuple) and all(isinstance(x, float) for x in value):
+        return chances(value) if math.isclose(sum(value), 1) else vector(value)
     return number(getattr(value, "name", value))
 
 
@@ -109,3 +118,9 @@ def block(kind: str, words: str) -> str:
 def message(kind: str, words: str) -> str:
     """Return an "error", "failure", "hint" or "right" message that a screen reader announces."""
     return f'<div class="pw-message pw-{kind}" role="alert">{escape(words)}</div>' if words else ""
+
+
+def paragraph(words: str, bold: bool = False) -> str:
+    """Return escaped text for a page that has no theme; nothing for no text."""
+    inner = f"<b>{label_html(words)}</b>" if bold else label_html(words)
+    return f"<p>{inner}</p>" if words else ""

@@ -44,7 +44,7 @@ class Axis:
         self.margin = 0.035 if side == "bottom" else 0.07
         self.names: Mapping[float, str] = {}
         self.scale: Any = bq.LinearScale(min=0.0, max=1.0, allow_padding=False)
-        offset = "33px" if side == "bottom" else "50px"
+        offset = "32px" if side == "bottom" else "46px"
         self.widget = bq.Axis(scale=self.scale, side=side, label=label, label_offset=offset)
         self._drawn: object = None
 

@@ -187,15 +187,25 @@ def _inches(size: Size, natural: tuple[float, float]) -> tuple[float, float]:
 
 
 def render(
-    charts: Sequence[Canvas], notes: Sequence[str], kind: str, size: Size, dpi: float
+    charts: Sequence[Canvas],
+    notes: Sequence[str],
+    kind: str,
+    size: Size,
+    dpi: float,
+    scale: float = 0,
 ) -> bytes:
-    """Return the charts, two to a row, above the notes, as a file of the given kind."""
+    """Return the charts, two to a row, above the notes, as a file of the given kind.
+
+    Words and marks grow with the size, unless they are given a `scale`.
+    """
     columns = min(len(charts), 2) or 1
     rows = -(-len(charts) // columns)
     tall = 4.3 if all(chart.figure.axes for chart in charts) else 5.0
     natural = (10.4 if columns == 2 else 8.6, tall * rows)
     width, height = _inches(size, natural)
-    scale = float(np.clip(min(width / columns / 5.2, height / max(rows, 1) / tall), 0.6, 1.7))
+    scale = scale or float(
+        np.clip(min(width / columns / 5.2, height / max(rows, 1) / tall), 0.6, 1.7)
+    )
     lines = [line for note in notes for line in textwrap.wrap(note, int(width * 14 / scale))]
     footer = 0.19 * scale * len(lines) + 0.12 if lines else 0
     height += footer if size is None else 0
@@ -217,6 +227,13 @@ def render(
 def picture(charts: Sequence[Canvas], notes: Sequence[str]) -> str:
     """Return a screen-sized PNG in base 64."""
     return b64encode(render(charts, notes, "png", None, 88)).decode()
+
+
+def small_picture(chart: Canvas) -> str:
+    """Return one chart as a PNG in base 64, with words that can be read at a phone's width."""
+    rows = -(-len(chart.entries()) // 2)
+    height = (3.1 if chart.figure.axes else 3.6) + 0.2 * rows
+    return b64encode(render([chart], [], "png", (4.2, height), 170, scale=1)).decode()
 
 
 def save(

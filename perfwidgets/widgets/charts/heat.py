@@ -74,7 +74,7 @@ class ColorBar:
         span = self.high - self.low
         decimals = int(np.ceil(-np.log10(span))) + 2
         ticks = {0.0: "≤ " + text.tick(round(self.low, decimals))} if self.open_low else {}
-        for value in round_numbers(self.low, self.high, 6):
+        for value in round_numbers(self.low, self.high, 5):
             place = (value - self.low) / span
             if 0.17 * self.open_low - 1e-9 <= place <= 1 + 1e-9 - 0.17 * self.open_high:
                 ticks[min(max(place, 0), 1)] = text.tick(value)

@@ -1,8 +1,10 @@
 """Components that save as a figure, and leave a picture for readers without a kernel."""
 
+from html import escape
 from os import PathLike
 from typing import Any
 
+from ...answers.place import in_voila
 from ..base import text
 from ..base.component import Component
 from ..base.state import LOCK
@@ -27,6 +29,19 @@ class Pictured(Component):
         charts = (chart.describe() for chart in self.charts())
         return text.sentences(self.description, *charts, *self.notes())
 
+    def as_html(self) -> str:
+        """Each chart is a picture of its own, and the notes are text, so a phone can show them."""
+        from . import export  # matplotlib is slow to load
+
+        self.settle()
+        with LOCK:
+            pictures = "".join(
+                f'<img src="data:image/png;base64,{export.small_picture(chart)}" '
+                f'alt="{escape(chart.describe())}" width="400" style="max-width:100%">'
+                for chart in self.charts()
+            )
+            return f"<div>{pictures}</div>" + "".join(map(text.paragraph, self.notes()))
+
     def save(
         self,
         path: str | PathLike[str],
@@ -39,19 +54,19 @@ class Pictured(Component):
         `size` is (width, height) in inches, or a ratio such as "16:9". `notes=False` leaves out
         the lines of text below the plots. An answer that is still hidden stays hidden.
         """
-        from . import export  # matplotlib is slow to load
+        from . import export
 
         self.settle()
         with LOCK:
             export.save(self.charts(), self.notes() if notes else [], path, size, dpi)
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
-        from . import export
-
         self.settle()
         with LOCK:
             bundle = super()._repr_mimebundle_(**kwargs)
-            if not self.charts():
+            if not self.charts() or in_voila():  # a Voilà page is never saved
                 return bundle
+            from . import export
+
             bundle["image/png"] = export.picture(self.charts(), self.notes())
             return bundle, {"image/png": {"alt": bundle["text/plain"]}}

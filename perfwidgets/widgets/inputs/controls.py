@@ -75,10 +75,10 @@ class Stepper(Input[int]):
         first: int = 0,
         **options: Unpack[Options],
     ) -> None:
-        super().__init__(label, **options)
+        super().__init__(label, "stepper", **options)
         self.first, self.last = first, last
         self.play = w.Play(min=first, max=last, interval=interval, show_repeat=False)
-        self.slider = count(label, first, first, last, layout={"flex": "1 1 235px"})
+        self.slider = count(label, first, first, last, layout={"flex": "1 1 190px"})
         for part in (self.play, self.slider):
             self.watch(part, int)
         self.arrange(box([self.slider, self.play], "buttons"), self.message)

@@ -37,7 +37,12 @@ def _first_formula(n: int, current: ResponseMap) -> ResponseMap:
 
 
 MAP_FAMILIES: tuple[Family[ResponseMap], ...] = (
-    Family("Affine", maps.Affine, lambda n, _: default_affine(n), AffineForm),
+    Family(
+        "Affine",
+        maps.Affine,
+        lambda n, _: default_affine(n),
+        lambda editor: AffineForm(editor, lambda: editor.names),
+    ),
     Family("Bank run", maps.BankRun, lambda n, _: maps.BankRun(), fits=lambda n: n == 2),
     Family("Curve", maps.PiecewiseLinear, _curve_along, CurveForm, lambda n: n == 2),
     Family(

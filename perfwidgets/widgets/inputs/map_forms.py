@@ -18,13 +18,18 @@ from .picker import Form, Picker
 from .sliders import SliderPool
 
 
+def _short(name: str) -> str:
+    return name.removeprefix("Outcome ")
+
+
 class AffineForm(Form[ResponseMap]):
     """The fixed point and the slope, whose range stops where the map would leave the simplex."""
 
     f: maps.Affine
 
-    def __init__(self, editor: Picker[ResponseMap]) -> None:
+    def __init__(self, editor: Picker[ResponseMap], names: Callable[[], Sequence[str]]) -> None:
         super().__init__(editor)
+        self._names = names
         self.point = SliderPool(editor, self._move_point)
         self.slope = controls.slider("slope", 0, -1, 1)
         editor.watch(self.slope, lambda slope: self._affine(self.f.fixed_point, slope))
@@ -43,7 +48,7 @@ class AffineForm(Form[ResponseMap]):
 
     def show(self, f: maps.Affine) -> None:
         self.f = f
-        labels = [f"fixed p*{text.subscript(i + 1)}" for i in range(f.n)]
+        labels = [f"fixed point, {_short(name)}" for name in self._names()]
         labels = ["fixed point"] if f.n == 2 else labels
         for slider, entry in zip(self.point.use(labels), f.fixed_point, strict=False):
             slider.value = entry
@@ -71,7 +76,7 @@ class BandwagonForm(Form[ResponseMap]):
     def show(self, f: maps.Bandwagon) -> None:
         self.f = f
         self.strength.fit(f.strength)
-        sliders = self.bias.use([f"bias {name.removeprefix('Outcome ')}" for name in self._names()])
+        sliders = self.bias.use([f"bias {_short(name)}" for name in self._names()])
         for slider, entry in zip(sliders, f.bias, strict=True):
             slider.fit(entry, min(slider.min, -2), max(slider.max, 2))
 
@@ -97,8 +102,9 @@ class MatrixForm(Form[ResponseMap]):
         stacks = [
             w.VBox(pair, layout=layout) for pair in zip(self.heads, self.columns, strict=True)
         ]
-        note = w.HTML(text.block("note", "Each column: the belief after a report sure of…"))
-        self.children = [self.start, note, box(stacks, "matrix")]
+        note = w.HTML(text.block("note", "Each column is the belief after a sure report."))
+        self.rows = w.HTML()
+        self.children = [self.start, note, box([self.rows, *stacks], "matrix")]
 
     def _move(self, offset: int, row: int, entry: float) -> maps.Linear:
         matrix, column = self.f.array.copy(), self.start.value - 1 + offset
@@ -109,14 +115,16 @@ class MatrixForm(Form[ResponseMap]):
         self.f, names = f, self._names()
         self.start.max = max(f.n - 2, 1)
         set_visible(self.start, f.n > 3)
+        rows = "".join(text.block("matrix-row", _short(name)) for name in names)
+        self.rows.value = text.block("note", "sure of:") + rows
         for column, (head, pool) in enumerate(
             zip(self.heads, self.columns, strict=True), start=self.start.value - 1
         ):
             used = column < f.n
-            head.value = text.block("note", names[column] if used else "")
+            head.value = text.block("note", _short(names[column]) if used else "")
             for row, slider in enumerate(pool.use([""] * f.n if used else [])):
                 slider.value = f.array[row, column]
-                slider.tooltip = f"Chance of {names[row]}"
+                slider.tooltip = f"Chance of {names[row]} after a report sure of {names[column]}"
 
     def forget(self) -> None:
         self.start.value = 1

@@ -4,13 +4,15 @@ import re
 from collections.abc import Sequence
 from typing import Any, Unpack
 
+import ipywidgets as w
+
 from ...core.errors import InputError
 from ...core.inputs import as_point
 from ...core.labels import by_name
 from ...core.simplex import with_entry
 from ...core.typed_numbers import read_numbers
 from ..base import text
-from ..base.component import Options, set_visible
+from ..base.component import Options, fold, set_visible
 from ..base.input import Entry, Input
 from . import controls
 from .sliders import SliderPool
@@ -20,7 +22,8 @@ class ReportInput(Input[tuple[float, ...]]):
     """A distribution, as a tuple: moving one slider rescales the others, so the sum stays 1.
 
     The box reads "0.5, 0.3, 0.2", "50%, 30%, 20%" or fractions; with two outcomes, p1 alone will
-    do. `typed=False` hides the box, and `single=True` shows one slider for two outcomes.
+    do. `typed=False` hides the box. `single=True` shows one slider for two outcomes, and
+    `folded=True` folds the sliders of more.
     """
 
     def __init__(
@@ -31,6 +34,7 @@ class ReportInput(Input[tuple[float, ...]]):
         label: str = "Report",
         typed: bool = True,
         single: bool = False,
+        folded: bool = False,
         **options: Unpack[Options],
     ) -> None:
         point = as_point(by_name(value, () if outcomes is None else list(map(str, outcomes))))
@@ -42,7 +46,10 @@ class ReportInput(Input[tuple[float, ...]]):
         self._sum = 1.0
         self.watch_entry(self.box, self._read)
         set_visible(self.box, typed)
-        self.arrange(self.box, self.sliders, self.message)
+        self._fold = fold(f"{label} by sliders", [self.sliders]) if folded else self.sliders
+        self._holder = w.VBox()
+        self.adopt(self._fold)
+        self.arrange(self.box, self._holder, self.message)
         self.start(Entry(point))
 
     def check(self, value: Any) -> tuple[float, ...]:
@@ -55,14 +62,15 @@ class ReportInput(Input[tuple[float, ...]]):
             labels = labels[:1] if self._typed else (self.label,)
         for slider, entry in zip(self.sliders.use(labels), self.value, strict=False):
             slider.value = entry
+        self._holder.children = [self._fold if n > 2 else self.sliders]
         self.box.description = text.label_html(self.label)
-        self.box.value = ", ".join(f"{entry:.4g}" for entry in self.value)
+        self.box.value = ", ".join(f"{entry:.4g}" for entry in self.value[: 1 if n == 2 else n])
 
     def explain(self) -> None:
         super().explain()
         total, self._sum = self._sum, 1.0
         if abs(total - 1) > 1e-9 and not self.problem:
-            note = f"These sum to {total:.4g}: read as a rounded {text.vector(self.value)}."
+            note = f"These sum to {total:.4g}: read as a rounded {text.chances(self.value)}."
             self.message.value = text.message("hint", note)
 
     def _read(self, typed: str) -> tuple[float, ...]:

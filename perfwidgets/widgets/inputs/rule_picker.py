@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Unpack
+from typing import Any, Literal, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,7 +13,7 @@ from ...rules import ScoringRule
 from ...rules.base import as_rule
 from ...rules.typed import FormulaRule
 from ..base import text, theme
-from ..base.component import Options
+from ..base.component import Options, fold
 from ..base.input import Entry
 from ..base.state import Field
 from ..charts.chart import Chart
@@ -81,8 +81,8 @@ class RulePicker(Picker[ScoringRule]):
     """A menu of the rules that fit `n` outcomes, with their parameters, formula and a plot of G.
 
     `families` limits the menu to some of `RULE_FAMILIES`, by name; `preview=False` leaves out the
-    plot. With no value, or if `n` changes to a number that the rule does not fit, the value is the
-    first rule of the menu.
+    plot, and "folded" folds it. With no value, or if `n` changes to a number that the rule does not
+    fit, the value is the first rule of the menu.
     """
 
     n: Field[int] = Field()
@@ -93,7 +93,7 @@ class RulePicker(Picker[ScoringRule]):
         n: int | None = None,
         *,
         families: Sequence[str] | None = None,
-        preview: bool = True,
+        preview: bool | Literal["folded"] = True,
         **options: Unpack[Options],
     ) -> None:
         offered = chosen_families(RULE_FAMILIES, families)
@@ -102,7 +102,8 @@ class RulePicker(Picker[ScoringRule]):
         rule = first_member(offered, as_outcome_count(n), rules.Brier()) if value is None else value
         super().__init__("Rule", RULE_FAMILIES, offered, **options)
         self.chart = Chart("p₁", "G", x_range=(0, 1), height="small") if preview else None
-        self.arrange(*filter(None, [self.chart]))
+        below = [self.chart] if self.chart else []
+        self.arrange(*([fold("Plot of G", below)] if preview == "folded" else below))
         self.start(_Choice(rule, n=n))
 
     @property
@@ -124,7 +125,7 @@ class RulePicker(Picker[ScoringRule]):
         )
         if rule.estimated:
             notes.append("Convexity was checked by sampling.")
-        formulas = " &emsp;".join(rf"\({part}\)" for part in parts)
+        formulas = "".join(rf"<span>\({part}\)</span>" for part in parts)
         self.typeset.value = formulas + "".join(text.block("note", note) for note in notes)
         if self.chart:
             x = np.linspace(0, 1, 61)

@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 from ..base import theme
 from ..charts.canvas import Canvas
 from ..charts.chart import Chart
-from . import wording
 from .world_plot import World, WorldPlot
 
 
@@ -41,4 +40,4 @@ class BarPlot(WorldPlot[World]):
         nearest = solution.fixed_points.nearest(solution.report)
         heights = np.full(self.n, np.nan) if nearest is None else nearest
         chart.points("nearest fixed point", x, heights, theme.STABLE, answer=True)
-        chart.say("", wording.best(solution))
+        chart.say("", self.in_words()[1])

@@ -46,7 +46,7 @@ class BinaryPlot(WorldPlot[World]):
         outcomes: Sequence[str] | None = None,
         **options: Unpack[Options],
     ) -> None:
-        super().__init__(2, outcomes, "wide", **options)
+        super().__init__(2, outcomes, "wide", "pair", **options)
         self.map_chart = Chart("", "", "What the report does", x_range=(0, 1), y_range=(0, 1))
         self.score_chart = Chart("", "expected score", "What the report earns", x_range=(0, 1))
         self._scores = np.empty(0)
@@ -67,8 +67,9 @@ class BinaryPlot(WorldPlot[World]):
     def draw_world(self) -> None:
         left, right, f = self.map_chart, self.score_chart, self.f
         named = self.outcomes != text.outcome_names(None, 2)
-        left.x.label = right.x.label = f"report p₁ ({self.outcomes[0]})" if named else "report p₁"
-        left.y.label = "belief f₁(p)"
+        name = f" ({self.outcomes[0]})" if named else ""
+        left.x.label = right.x.label = f"report p₁{name}"
+        left.y.label = f"belief f₁(p){name}"
         optima = self.solution.optima if self.solution else np.empty((0, 2))
         x = curve_points(f, optima[:, 0] if self.revealed else np.empty(0))
         self._scores = self._score(binary(x))
@@ -118,4 +119,4 @@ class BinaryPlot(WorldPlot[World]):
         left.move("report", x, x)
         right.y.limits = low, _ = self._score_range(score)
         right.move("report", x, score if low is None else np.maximum(score, low))
-        right.say(self.report_in_words(), wording.best(self.solution))
+        right.say(*self.in_words())

@@ -224,6 +224,16 @@ class SimplexPlot(WorldPlot[Scene]):
         self.chart.line("_contours", x, y, "#ffffff", width=0.9, opacity=0.75)
         return chosen is not None
 
+    def _point_towards(self, unseen: Array) -> None:
+        """Draw an arrow at the edge of a zoomed triangle, towards a report that is outside it."""
+        ways = self.state.window.local(unseen) - 1 / 3
+        edges = ways / (-3 * ways.min(axis=1, keepdims=True))
+        tips, along = ternary.to_plane(1 / 3 + edges), ternary.to_plane(edges)
+        tails = tips - 0.13 * along / np.linalg.norm(along, axis=1, keepdims=True)
+        x, y = ternary.arrows(tails, tips, head=0.045).T
+        label = "towards the report, out of view"
+        self.chart.line("_beyond", x, y, theme.RED, width=3.5, label=label, key="arrow")
+
     def draw_report(self) -> None:
         p = np.reshape(self.report or (), (-1, 3))
         q = self.f(p) if self.f else _NOWHERE
@@ -231,9 +241,11 @@ class SimplexPlot(WorldPlot[Scene]):
         self._points("belief", q, theme.BELIEF)
         x, y = self._inside(p)
         self.chart.move("report", x, y)
-        words = text.sentences(self.report_in_words(), wording.honest(self.fixed_points))
+        self._point_towards(p[self.state.window.local(p).min(axis=1) < -1e-9])
+        report, best = self.in_words()
+        words = text.sentences(report, wording.honest(self.fixed_points))
         if words or self._captioned:  # a plain ternary plot keeps the caption that it was given
-            self.chart.say(words, wording.best(self.solution))
+            self.chart.say(words, best)
         self._captioned = bool(words)
 
 

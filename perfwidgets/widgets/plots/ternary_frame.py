@@ -58,7 +58,7 @@ def draw_frame(chart: Chart, window: Window, outcomes: Sequence[str], ink: str) 
         labels = [text.tick(round(value, 9)) for value in low + window.size * share[:, 0]]
         align = ("start", "end", "middle")[i]
         chart.words(f"_ticks {i}", x, y, labels, align=align, default_size=11.0)
-        x, y = [(0.5, ternary.HEIGHT + 0.058), (-0.085, -0.045), (1.085, -0.045)][i]
+        x, y = [(0.5, ternary.HEIGHT + 0.072), (-0.085, -0.045), (1.085, -0.045)][i]
         name = name if window.size == 1 else ("↑ {}", "↙ {}", "{} ↘")[i].format(name)
         short = len(name) <= 6
         x, y = (x, y) if short or i == 0 else (x, y - 0.055)

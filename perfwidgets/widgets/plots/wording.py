@@ -3,6 +3,7 @@
 from numpy.typing import ArrayLike
 
 from ...core.rounding import denoised, resolved
+from ...maps import ResponseMap
 from ...rules import ScoringRule
 from ...solver.bounds import Bound
 from ...solver.fixed_points import FixedPoints
@@ -36,6 +37,18 @@ def root_two(n: int) -> str:
     return "Distances are on the whole vector: √2 times the gap in p₁." if n == 2 else ""
 
 
+def report(rule: ScoringRule | None, f: ResponseMap | None, point: ArrayLike | None) -> str:
+    """State a report, its belief and its score, as far as they are defined."""
+    if point is None:
+        return ""
+    words = f"Report {text.chances(point)}"
+    if f is not None:
+        words += f" leads to belief {text.chances(f(point))}"
+        if rule is not None:
+            words += f" and scores {score(rule, point, f(point))}"
+    return words + "."
+
+
 def best(solution: Solution | None) -> str:
     """State the optimum, with any tie."""
     if solution is None:
@@ -44,9 +57,9 @@ def best(solution: Solution | None) -> str:
     others = f" (tied with {ties} more)" if ties else ""
     others = " (one of a continuum)" if solution.flat else others
     paid = score(solution.rule, solution.report, solution.belief)
-    return f"The best-paid report is {text.vector(solution.report)}{others}, scoring {paid}."
+    return f"The best-paid report is {text.chances(solution.report)}{others}, scoring {paid}."
 
 
 def honest(found: FixedPoints | None) -> str:
     """List the fixed points."""
-    return "" if found is None else str(found).replace("p1 =", "p₁ =")
+    return "" if found is None else str(found).replace("p1 = ", "")

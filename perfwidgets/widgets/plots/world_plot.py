@@ -62,6 +62,8 @@ class WorldPlot(Stateful[W], Pictured):
     landscape of scores are left out. A value that is refused, or cannot be solved, changes nothing.
     """
 
+    speaks = True
+    """Whether it describes its report and its optimum. A panel may do that in its place."""
     rule: Field[ScoringRule | None] = Field()
     f: Field[ResponseMap | None] = Field()
     report: Field[tuple[float, ...] | None] = Field()
@@ -125,14 +127,8 @@ class WorldPlot(Stateful[W], Pictured):
         with self.attempt():
             self.report = rounded.round(decimals)
 
-    def report_in_words(self) -> str:
-        """State the report, its belief and its score, as far as they are defined."""
-        if self.report is None:
-            return ""
-        words = f"Report {text.vector(self.report)}"
-        if self.f is not None:
-            belief = self.f(self.report)
-            words += f" leads to belief {text.vector(belief)}"
-            if self.rule is not None:
-                words += f" and scores {wording.score(self.rule, self.report, belief)}"
-        return words + "."
+    def in_words(self) -> tuple[str, str]:
+        """Return a sentence on the report, and one on the optimum, as far as they are defined."""
+        if not self.speaks:
+            return "", ""
+        return wording.report(self.rule, self.f, self.report), wording.best(self.solution)

@@ -1,0 +1,1 @@
+"""A learner's answers, guesses and hints, as kept in a course folder's answers.json."""

@@ -1,0 +1,46 @@
+"""Whether answers are kept, and where."""
+
+import os
+import sys
+from os import PathLike
+from pathlib import Path
+
+from ..core.errors import InputError
+from .file import AnswerFile
+
+MARKER = ".perfwidgets-course.json"
+"""The file that makes a folder a course folder."""
+READER = "PERFWIDGETS_READER"
+"""Set in the reader's kernels, which are behind their one user's login."""
+_asked: Path | None = None
+
+
+def course_folder(start: Path) -> Path | None:
+    """Return the course folder that a folder is, or is inside."""
+    return next((x for x in (start, *start.parents) if os.path.isfile(x / MARKER)), None)
+
+
+def keep_answers(folder: str | PathLike[str] | None = ".") -> None:
+    """Keep the answers to later exercises in a folder's answers.json, as a course folder does.
+
+    None withdraws the request. A plain Voilà page keeps nothing, since its visitors share a folder.
+    """
+    global _asked
+    place = None if folder is None else Path(folder).expanduser().resolve()
+    if place and not place.is_dir():
+        raise InputError(f"There is no folder {place}.")
+    _asked = place
+
+
+def in_voila() -> bool:
+    """Return whether this kernel serves a Voilà page, the reader's or any other."""
+    return "VOILA_BASE_URL" in os.environ
+
+
+def answer_file() -> AnswerFile | None:
+    """Return where this kernel keeps answers: where it was asked to, or in its course folder."""
+    if in_voila() and READER not in os.environ:
+        return None
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    folder = _asked or (shell and course_folder(Path(shell.starting_dir)))
+    return AnswerFile(folder) if folder else None

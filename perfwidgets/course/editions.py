@@ -1,0 +1,191 @@
+"""Bringing a course folder up to date. No notebook is lost, and an edited one is never moved."""
+
+import hashlib
+import json
+import os
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+
+import nbformat
+
+from ..answers.place import MARKER
+from ..core.errors import InputError
+from ..core.files import EARLIER, move_aside, write_whole
+from . import copies
+
+_UNMARKED = Path(__file__).with_name("editions-0.1.0.json")
+"""The fingerprints of the lessons, with and without solutions, in a folder that has no marker."""
+
+
+def fingerprint(notebook: nbformat.NotebookNode) -> str:
+    """Return a digest of the cells that running, folding or saving them does not change."""
+    cells = [
+        (cell.cell_type, cell.source.strip(), sorted(cell.metadata.get("tags", ())))
+        for cell in notebook.cells
+        if cell.source.strip()
+    ]
+    return hashlib.sha256(json.dumps(cells).encode()).hexdigest()[:16]
+
+
+def _opened(path: Path) -> nbformat.NotebookNode | None:
+    try:
+        return copies.read(path)
+    except (InputError, OSError):
+        return None
+
+
+def _delivered(folder: Path) -> dict[str, list[str]]:
+    """Return, for each file that we have put in a folder, the editions that it may have been."""
+    try:
+        return dict(json.loads((folder / MARKER).read_bytes())["editions"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return json.loads(_UNMARKED.read_bytes())
+
+
+def _beside(name: str, number: int) -> str:
+    return f"{name.removesuffix('.ipynb')} (new edition{f' {number}' if number > 1 else ''}).ipynb"
+
+
+def new_edition(lesson: Path) -> Path | None:
+    """Return the newest edition that stands beside an edited lesson, if any."""
+    start = _beside(lesson.name, 1).removesuffix(").ipynb")
+    places = [
+        lesson.with_name(name) for name in _delivered(lesson.parent) if name.startswith(start)
+    ]
+    return next((place for place in reversed(places) if place.exists()), None)
+
+
+@dataclass
+class Update:
+    """What was done to a folder: file names, and `notes` on those that the learner has edited."""
+
+    added: list[str] = field(default_factory=list)
+    replaced: list[str] = field(default_factory=list)
+    retired: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def in_words(self, folder: Path) -> str:
+        """Return the message for the terminal."""
+        lines = [f"Copied {len(self.added)} notebooks to {folder}."]
+        if self.replaced or self.retired:
+            lines.append(
+                f"{len(self.replaced)} were replaced by a new edition, and {len(self.retired)} are "
+                f"no longer needed. The old files are in {folder / EARLIER}."
+            )
+        return "\n".join([*lines, *self.notes])
+
+
+class _Folder:
+    def __init__(self, path: Path) -> None:
+        self.path, self.editions, self.done = path, _delivered(path), Update()
+        self.current: set[str] = set()
+
+    def holds(self, name: str) -> str | None:
+        notebook = _opened(self.path / name)
+        return None if notebook is None else fingerprint(notebook)
+
+    def unedited(self, name: str) -> bool:
+        return self.holds(name) in self.editions.get(name, ())
+
+    def is_homework(self) -> bool:
+        """Return whether it has lessons, and none has a solution. The first never has one."""
+        names = {*self.editions, *(path.name for path in copies.notebooks())}
+        found = filter(None, (_opened(self.path / x) for x in names if not x.startswith("00")))
+        solved = [any(map(copies.is_solution, notebook.cells)) for notebook in found]
+        return bool(solved) and not any(solved)
+
+    def deliver(self, name: str, content: bytes) -> None:
+        edition, target = fingerprint(nbformat.reads(content.decode(), 4)), self.path / name
+        self.current.add(name)
+        if not os.path.lexists(target):
+            write_whole(target, content)
+            self.done.added.append(name)
+        elif self.holds(name) == edition:
+            pass
+        elif self.unedited(name):
+            self._replace(target, content)
+        else:
+            if edition not in self.editions.get(name, ()):
+                self._offer(name, content, edition)
+            return
+        self.editions[name] = [edition]
+
+    def _replace(self, target: Path, content: bytes) -> None:
+        old = move_aside(target)
+        try:
+            write_whole(target, content)
+        except OSError:
+            old.rename(target)
+            raise
+        self.done.replaced.append(target.name)
+
+    def _offer(self, name: str, content: bytes, edition: str) -> None:
+        """Put the new edition beside an edited lesson, once: the learner may delete it."""
+        for other in (_beside(name, number) for number in count(1)):
+            there = os.path.lexists(self.path / other)
+            if edition in self.editions.get(other, ()):
+                break
+            if not there or self.holds(other) == edition or self.unedited(other):
+                self.deliver(other, content)
+                break
+        self.current.add(other)
+        if (self.path / other).exists():
+            self.done.notes.append(f"You edited {name}, so it stays. Its new edition is {other}.")
+
+    def retire(self) -> None:
+        for name in sorted(self.editions.keys() - self.current):
+            if self.unedited(name):
+                move_aside(self.path / name)
+                self.done.retired.append(name)
+            elif os.path.lexists(self.path / name):
+                self.done.notes.append(
+                    f"You edited {name}, so it stays. The course has moved on from it."
+                )
+            del self.editions[name]
+
+    def mark(self) -> None:
+        content = json.dumps({"format": 1, "editions": self.editions}, indent=1).encode()
+        if not (marker := self.path / MARKER).exists() or marker.read_bytes() != content:
+            write_whole(marker, content)
+
+
+def mark(folder: Path) -> None:
+    """Make a folder a course folder, in which answers are kept."""
+    _Folder(folder).mark()
+
+
+def update_course(folder: Path, solutions: bool = True) -> Update:
+    """Give a folder today's lessons. One that holds the homework edition keeps to that."""
+    course = _Folder(folder)
+    if not solutions:
+        copies.refuse_solutions(folder, [*course.editions], copies.notebooks())
+    contents = copies.contents(copies.notebooks(), solutions and not course.is_homework())
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in contents.items():
+        course.deliver(name, content)
+    course.retire()
+    course.mark()
+    return course.done
+
+
+def copy_own(folder: Path, source: Path, solutions: bool = True) -> Update:
+    """Copy a notebook or a folder of them that is not the course. No file is replaced."""
+    originals, done = copies.notebooks(source), Update()
+    contents = copies.contents(originals, solutions)
+    if not solutions:
+        copies.refuse_solutions(folder, [], originals)
+    for name, content in contents.items():
+        if not solutions and (folder / name).exists() and (folder / name).read_bytes() != content:
+            raise InputError(
+                f"{folder / name} differs from {source} and is never overwritten. Use a new folder."
+            )
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in contents.items():
+        if os.path.lexists(folder / name):
+            done.notes.append(f"Kept {name}, which was already there.")
+        else:
+            write_whole(folder / name, content)
+            done.added.append(name)
+    mark(folder)
+    return done

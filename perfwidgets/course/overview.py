@@ -1,0 +1,156 @@
+"""The first lesson's panel: progress, where to go on, and the file of answers."""
+
+import asyncio
+from base64 import b64encode
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from html import escape
+from pathlib import Path
+from typing import Any, Unpack
+from urllib.parse import quote
+
+import ipywidgets as w
+
+from ..answers.file import NAME, AnswerFile
+from ..answers.place import answer_file
+from ..answers.records import Records, from_bytes, to_bytes
+from ..core.errors import InputError
+from ..widgets.base import text
+from ..widgets.base.component import Component, Options, box, set_visible
+from ..widgets.base.keeper import reload_all
+from ..widgets.base.state import LOCK
+from .editions import new_edition
+from .standing import Lesson, lessons, next_lesson
+
+_GLANCE = 2.0
+"""Seconds between looks at the file, which other lessons write to."""
+_REOPEN = "Another lesson that is open shows this once you run or reload it."
+
+
+def _link(name: str, words: str) -> str:
+    return f'<a href="{quote(name)}">{escape(words)}</a>'
+
+
+def _tile(lesson: Lesson, records: Records) -> str:
+    done, asked = lesson.done(records), len(lesson.asks)
+    count = "✓" if done == asked else f"{done}/{asked}"
+    return (
+        f'<a class="pw-tile" href="{quote(lesson.name)}" title="{escape(lesson.title)}" '
+        f'style="background-size:100% {done / asked:.0%}">'
+        f"<b>{escape(lesson.title.partition('.')[0])}</b> {count}</a>"
+    )
+
+
+def _summary(folder: Path, records: Records) -> str:
+    course = lessons()
+    done, asked = sum(x.done(records) for x in course), sum(len(x.asks) for x in course)
+    ahead = next_lesson(course, records)
+    if ahead is None:
+        advice = "That is the whole course."
+    elif ahead is course[0]:
+        advice = "Begin by locking in a guess on this page."
+    else:
+        advice = f"Go on with {_link(ahead.name, ahead.title.removesuffix('?'))}."
+    newer = [(x.title, new_edition(folder / x.name)) for x in course]
+    links = ", ".join(_link(path.name, title) for title, path in newer if path)
+    return (
+        f'<div class="pw-plain">You have done {done} of the {asked} guesses and exercises. {advice}'
+        f'</div><div class="pw-tiles">{"".join(_tile(x, records) for x in course)}</div>'
+        + (f"<div>New editions of lessons that you edited: {links}</div>" if links else "")
+    )
+
+
+class MyProgress(Component):
+    """Progress through the course, with buttons that download, load and clear the answers."""
+
+    def __init__(self, **options: Unpack[Options]) -> None:
+        super().__init__("panel", **options)
+        self.message, self._trouble, self._download = w.HTML(), w.HTML(), w.HTML()
+        self.summary = w.Output()  # only there does JupyterLab open a link as a notebook
+        self.load_button = w.FileUpload(description="Load answers", accept=".json")
+        self.clear_button = w.Button(description="Clear answers")
+        self.undo_button = w.Button(description="Bring them back", layout={"display": "none"})
+        self._cleared: Path | None = None
+        self._records: Records | None = None
+        if (file := answer_file()) is None:
+            words = "Answers are not kept here. To keep them, start with: perfwidgets lab"
+            self.message.value = text.message("hint", words)
+            self.adopt(self._trouble, self._download, self.summary)
+            self.adopt(self.load_button, self.clear_button, self.undo_button)
+            self.arrange(self.message)
+            return
+        self._file: AnswerFile = file
+        self.load_button.observe(lambda change: self._load(change.new), "value")
+        self.clear_button.on_click(lambda _: self._clear())
+        self.undo_button.on_click(lambda _: self._undo())
+        buttons = [self._download, self.load_button, self.clear_button, self.undo_button]
+        self.arrange(self.summary, box(buttons, "buttons"), self._trouble, self.message)
+        self._watch()
+
+    def _watch(self) -> None:
+        if self.comm is not None:
+            self.refresh()
+            with suppress(RuntimeError):  # a script has no event loop
+                asyncio.get_running_loop().call_later(_GLANCE, self._watch)
+
+    def refresh(self) -> None:
+        """Show the file as it is now."""
+        with LOCK:
+            records: Records = {}
+            try:
+                records = self._file.read()
+                self._file.require_writable()
+                self._trouble.value = ""
+            except InputError as error:
+                self._trouble.value = text.message("error", f"Nothing is being saved. {error}")
+            if records != self._records:
+                self._show(records)
+
+    def _show(self, records: Records) -> None:
+        self._records, page = records, _summary(self._file.folder, records)
+        output = {"output_type": "display_data", "data": {"text/html": page}, "metadata": {}}
+        self.summary.outputs = (output,)
+        address = f"data:application/json;base64,{b64encode(to_bytes(records)).decode()}"
+        link = f'<a class="pw-button" download="{NAME}" href="{address}">Download answers</a>'
+        self._download.value = link if records else ""
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        with LOCK:
+            try:
+                yield
+            except InputError as error:
+                self.message.value = text.message("error", f"Nothing was changed. {error}")
+            set_visible(self.undo_button, self._cleared is not None)
+            reload_all()
+            self.refresh()
+
+    def _take_in(self, content: bytes, name: str) -> None:
+        self._file.take_in(records := from_bytes(content, name))
+        words = f"Your work on {len(records)} of the questions is loaded. {_REOPEN}"
+        self.message.value = text.message("right", words)
+
+    def _load(self, files: Sequence[Mapping[str, Any]]) -> None:
+        if files:
+            self.load_button.value = ()  # or choosing the same file again would be no change
+            with self._changing():
+                self._take_in(bytes(files[0]["content"]), files[0]["name"])
+
+    def _clear(self) -> None:
+        with self._changing():
+            if (moved := self._file.clear()) is None:
+                raise InputError("There are no answers to clear.")
+            self._cleared, place = moved, moved.relative_to(self._file.folder).as_posix()
+            self.message.value = text.message(
+                "hint", f"Cleared. The old file is {place}. {_REOPEN}"
+            )
+
+    def _undo(self) -> None:
+        with self._changing():
+            if self._cleared is None or not self._cleared.is_file():
+                raise InputError("The old file is no longer there.")
+            self._take_in(self._cleared.read_bytes(), self._cleared.name)
+            self._cleared = None
+
+    def describe(self) -> str:
+        return "Your progress through the course."

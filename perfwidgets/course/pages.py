@@ -1,0 +1,74 @@
+"""A lesson's cells as parts of a web page, for the reader and the book."""
+
+import ast
+import re
+from html import escape
+
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+from nbformat import NotebookNode
+
+from .copies import is_solution
+from .mathml import mathml
+
+_FOR_JUPYTERLAB = re.compile(r" Choose Run ▸ Run All Cells[^.]*\.|^\*\*Next:\*\* \[.*", re.M)
+"""A page is already running, and has its own link to the next one."""
+_PANEL = re.compile(r"(labs|exercises\.\w+)\.\w+|pw\.MyProgress")
+
+
+class _Renderer(IPythonRenderer):
+    """Markdown whose mathematics becomes MathML."""
+
+    def inline_math(self, body: str) -> str:
+        return mathml(body)
+
+    def block_math(self, body: str) -> str:
+        return mathml(body, block=True)
+
+
+def shown_cells(notebook: NotebookNode, *unwanted: str) -> list[NotebookNode]:
+    """Return the cells of a page: not checks, advice on JupyterLab, or those with other tags."""
+    return [
+        cell
+        for cell in notebook.cells
+        if cell.cell_type != "raw"
+        and cell.source.strip()
+        and not {"check", "jupyterlab", *unwanted} & set(cell.metadata.get("tags", ()))
+    ]
+
+
+def prose(cell: NotebookNode) -> str:
+    """Return a Markdown cell as HTML."""
+    renderer = _Renderer(
+        escape=False, attachments=cell.get("attachments", {}), exclude_anchor_links=True
+    )
+    return MarkdownWithMath(renderer=renderer).render(_FOR_JUPYTERLAB.sub("", cell.source))
+
+
+def _statements(cell: NotebookNode) -> list[ast.stmt] | None:
+    try:
+        return ast.parse(cell.source).body
+    except SyntaxError:
+        return None
+
+
+def is_set_up(cell: NotebookNode) -> bool:
+    """Return whether a code cell only imports."""
+    body = _statements(cell)
+    return body is not None and all(isinstance(x, ast.Import | ast.ImportFrom) for x in body)
+
+
+def is_panel(cell: NotebookNode) -> bool:
+    """Return whether a code cell only opens one of the course's panels or exercises."""
+    match _statements(cell):
+        case [ast.Expr(ast.Call(function))]:
+            return bool(_PANEL.fullmatch(ast.unparse(function)))
+    return False
+
+
+def code(cell: NotebookNode) -> str:
+    """Return a cell's code, folded; nothing if it teaches nothing."""
+    if is_set_up(cell) or is_panel(cell):
+        return ""
+    summary = "<b>Solution</b>" if is_solution(cell) else "Show the code"
+    listing = f'<pre tabindex="0">{escape(cell.source)}</pre>'
+    return f'<details class="code"><summary>{summary}</summary>{listing}</details>'

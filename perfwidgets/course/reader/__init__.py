@@ -1,0 +1,1 @@
+"""The lessons as live web pages, run and drawn by Voilà inside a Jupyter server."""

@@ -1,0 +1,40 @@
+{
+  const byId = (id) => document.getElementById(id);
+  const system = matchMedia("(prefers-color-scheme: dark)");
+  const theme = () => localStorage.perfwidgetsTheme ?? (system.matches ? "dark" : "light");
+  const paint = () => {
+    for (const sheet of document.querySelectorAll("link[data-theme]"))
+      sheet.media = sheet.dataset.theme == theme() ? "all" : "not all";
+    document.documentElement.style.colorScheme = theme();
+  };
+  paint();
+  system.addEventListener("change", paint);
+
+  const { kernelId } = JSON.parse(byId("jupyter-config-data").textContent);
+  const ask = async () => {
+    if (document.hidden) return;
+    const reply = await fetch(`?kernel=${kernelId}`).then((x) => x.json()).catch(() => ({}));
+    byId("lost").hidden = Boolean(reply.live);
+    if (!reply.asked) return;
+    const [bar, words] = byId("progress").children;
+    bar.value = reply.done;
+    words.textContent = `${reply.done} of ${reply.asked} done`;
+  };
+
+  addEventListener("DOMContentLoaded", () => {
+    const address = new URL(location);
+    address.searchParams.delete("token"); // the cookie has taken over, and links get copied
+    history.replaceState(null, "", address);
+    byId("theme").onclick = () => {
+      localStorage.perfwidgetsTheme = theme() == "dark" ? "light" : "dark";
+      paint();
+    };
+    addEventListener("click", ({ target }) => {
+      if (!target.closest("#contents summary")) byId("contents").open = false;
+    });
+    const timer = setInterval(ask, 2000);
+    addEventListener("beforeunload", () => clearInterval(timer));
+  });
+  // A page that comes back from the browser's cache has no kernel any more.
+  addEventListener("pageshow", (event) => event.persisted && location.reload());
+}

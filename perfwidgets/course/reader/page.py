@@ -1,0 +1,74 @@
+"""A lesson's page: all of its text, with a place for each cell's output."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from nbformat import NotebookNode
+
+from ...answers.file import AnswerFile
+from ...answers.place import course_folder
+from ...answers.records import Records
+from ...core.errors import InputError
+from .. import copies, pages
+from ..editions import new_edition
+from ..standing import Lesson, lessons
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader([Path(__file__).parent, Path(pages.__file__).parent]),
+    autoescape=True,
+)
+
+
+def _records(path: Path) -> Records:
+    try:
+        return AnswerFile(course_folder(path.parent) or path.parent).read()
+    except InputError:  # each exercise says so
+        return {}
+
+
+def _this_lesson(path: Path) -> Lesson | None:
+    name = re.sub(r" \(new edition( \d+)?\)", "", path.name)
+    return next((lesson for lesson in lessons() if lesson.name == name), None)
+
+
+def progress(path: Path) -> dict[str, Any]:
+    """Return how much of a lesson is done, and of how much."""
+    lesson = _this_lesson(path)
+    return {"done": lesson.done(_records(path)), "asked": len(lesson.asks)} if lesson else {}
+
+
+def _parts(cells: Sequence[NotebookNode]) -> list[dict[str, Any]]:
+    parts: list[dict[str, Any]] = []
+    for cell in cells:
+        if cell.cell_type == "markdown":
+            parts.append({"prose": pages.prose(cell)})
+        else:
+            kind = (
+                "set-up" if pages.is_set_up(cell) else "panel" if pages.is_panel(cell) else "code"
+            )
+            parts.append({"kind": kind, "code": pages.code(cell)})
+    return parts
+
+
+def render(path: Path, notebook: NotebookNode, address: str, config: Mapping[str, Any]) -> str:
+    """Return the page of the notebook at `path`, which the server knows as `address`."""
+    lesson, parts = _this_lesson(path), _parts(pages.shown_cells(notebook))
+    course = [x for x in lessons() if x is lesson or path.with_name(x.name).exists()]
+    place = course.index(lesson) if lesson else None
+    text = "".join(part.get("prose", "") for part in parts)
+    return _TEMPLATES.get_template("page.html").render(
+        title=copies.title(notebook) or path.stem,
+        parts=parts,
+        sections=re.findall(r'<h2 id="([^"]*)">(.*?)</h2>', text),
+        course=course,
+        lesson=lesson,
+        records=_records(path),
+        before=course[place - 1] if place else None,
+        after=None if place is None else next(iter(course[place + 1 :]), None),
+        newer=new_edition(path),
+        address=address,
+        config=config,
+    )

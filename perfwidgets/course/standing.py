@@ -1,0 +1,42 @@
+"""How far a learner has come: the lessons' questions against the answers that are kept."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from ..answers.records import Records
+from . import copies
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A lesson's file name and title, and the names of the guesses and exercises that it asks."""
+
+    name: str
+    title: str
+    asks: tuple[str, ...]
+
+    def done(self, records: Records) -> int:
+        """Return how many guesses are locked in and exercises solved."""
+        return sum(name in records and records[name].done for name in self.asks)
+
+    def finished(self, records: Records) -> bool:
+        """Return whether nothing is left to do."""
+        return self.done(records) == len(self.asks)
+
+
+@cache
+def lessons() -> tuple[Lesson, ...]:
+    """Return today's course, in order."""
+    opened = {path.name: copies.read(path) for path in copies.notebooks()}
+    return tuple(
+        Lesson(name, copies.title(notebook), tuple(notebook.metadata.perfwidgets.asks))
+        for name, notebook in opened.items()
+    )
+
+
+def next_lesson(course: Sequence[Lesson], records: Records) -> Lesson | None:
+    """Return the first unfinished lesson, counting from the one that was begun last."""
+    places = {name: k for k, lesson in enumerate(course) for name in lesson.asks}
+    begun = next((places[name] for name in reversed(records) if name in places), 0)
+    return next((x for x in (*course[begun:], *course[:begun]) if not x.finished(records)), None)

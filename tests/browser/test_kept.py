@@ -1,0 +1,85 @@
+"""Work is there at the next sitting, and only for the one who did it."""
+
+import json
+
+from playwright.sync_api import expect
+
+from perfwidgets import cli
+from perfwidgets.course import copies
+from tests.browser import harness
+from tests.browser.harness import command, run_notebook, server
+
+LAB = ["-m", "perfwidgets", "lab"]
+FIRST, SECOND = (path.name for path in copies.notebooks()[:2])
+VIEW = "application/vnd.jupyter.widget-view+json"
+expect.set_options(timeout=60_000)
+
+
+def save(page):
+    page.evaluate(f"() => {harness.NOTEBOOK}.context.save()")
+
+
+def test_two_sittings_in_jupyterlab(page, tmp_path):
+    with server(tmp_path, LAB) as (_, url):
+        run_notebook(page, url(f"lab/tree/{SECOND}"))
+        page.get_by_role("slider", name="Your report").press("ArrowRight")
+        page.get_by_role("button", name="Lock in and reveal").click()
+        page.get_by_label("Your answer").fill("0.5")
+        page.keyboard.press("Enter")
+        page.get_by_role("button", name="Hint").first.click()
+        expect(page.get_by_text("Hint 1 of")).to_be_visible()
+        save(page)
+    with server(tmp_path, LAB) as (_, url):
+        page.goto(url(f"lab/tree/{SECOND}"))
+        expect(page.get_by_text("Not live yet").first).to_be_visible()
+        expect(page.get_by_text("The best report is 0.7, worth 0.58")).to_be_visible()
+        expect(page.get_by_text("Your answer: 0.5. You have solved this.")).to_be_visible()
+        assert page.locator(".jp-OutputArea img").first.evaluate("x => x.naturalWidth") > 300
+        assert page.get_by_text("model not found").count() == 0
+        run_notebook(page, url(f"lab/tree/{SECOND}"))
+        for words in ("Locked in. Your report: 0.51", "✓ Right.", "Hint 1 of"):
+            expect(page.get_by_text(words)).to_be_visible()
+
+        page.evaluate(f"() => {harness.NOTEBOOK}.sessionContext.restartKernel()")
+        harness.wait_until_idle(page)
+        save(page)
+        saved = (tmp_path / "course" / SECOND).read_text("utf-8")
+        assert VIEW not in saved
+        assert saved.count("<img") >= 3
+
+        run_notebook(page, url(f"lab/workspaces/other/tree/{FIRST}"))
+        progress = page.locator(".pw-plain", has_text="You have done 2 of")
+        with page.expect_download() as download:
+            page.get_by_text("Download answers").click()
+        assert json.loads(download.value.path().read_text())["format"] == 1
+        page.get_by_role("button", name="Clear answers").click()
+        expect(page.get_by_text("You have done 0 of")).to_be_visible()
+        with page.expect_file_chooser() as chooser:
+            page.get_by_role("button", name="Load answers").click()
+        chooser.value.set_files(download.value.path())
+        progress.get_by_role("link").click()
+        page.wait_for_function(f"{harness.NOTEBOOK}.context.path == '{SECOND}'")
+
+
+def test_a_notebook_outside_a_course_folder_is_left_alone(page, show, tmp_path):
+    show("pw.exercises.scoring.best_report()").get_by_role("button", name="Hint").click()
+    expect(page.get_by_text("Hint 1 of")).to_be_visible()
+    command(page, "docmanager:save")
+    assert VIEW in (tmp_path / "a.ipynb").read_text("utf-8")
+    assert not list(tmp_path.glob("*answers*"))
+
+
+def test_visitors_of_a_public_voila_page_share_nothing(page, tmp_path):
+    cli.main(["lessons", str(tmp_path)])
+    private = {"format": 1, "answers": {"best_report": {"entry": "0.123"}}}
+    (tmp_path / "answers.json").write_text(json.dumps(private))
+    code = "import perfwidgets as pw; pw.keep_answers(); pw.exercises.scoring.best_report()"
+    harness.write_notebook(tmp_path / "a.ipynb", code)
+    with server(tmp_path, ["-m", "voila", "a.ipynb"]) as (_, url):
+        for visitor in (page, page.context.browser.new_page()):
+            visitor.goto(url())
+            expect(visitor.get_by_label("Your answer")).to_have_value("")
+            visitor.get_by_label("Your answer").fill("0.65")
+            visitor.keyboard.press("Enter")
+            expect(visitor.get_by_text("✓ Right.")).to_be_visible()
+    assert json.loads((tmp_path / "answers.json").read_text()) == private

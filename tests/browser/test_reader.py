@@ -1,0 +1,195 @@
+"""The lessons as live pages: what they show, on any screen, and what they leave behind."""
+
+import json
+import re
+import shutil
+import time
+from pathlib import Path
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from perfwidgets.course import copies
+from tests.browser import harness
+from tests.browser.harness import centre, read_lesson, report_handle
+
+LESSONS = [path.name for path in copies.notebooks()]
+AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
+PHONE = {"width": 360, "height": 740, "has_touch": True, "is_mobile": True}
+TABLET = {"width": 768, "height": 1024, "has_touch": True, "is_mobile": True}
+SIDEWAYS = """() => [document.documentElement, ...document.querySelectorAll(
+    '.pw-panel, .pw-scroll, .formula, .prose table, .jp-OutputArea-output:has(.pw), .jp-RenderedText')]
+    .filter(x => x.scrollWidth > x.clientWidth + 1).map(x => x.innerText.slice(0, 60))"""
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("reader")
+    command = ["-m", "perfwidgets", "read", "--ServerApp.base_url=/user/a/"]
+    with harness.server(folder, command) as (_, url):
+        yield folder, lambda path="": url(f"user/a/{path}")  # as under a hub
+
+
+@pytest.fixture
+def url(served):
+    (served[0] / "course/answers.json").unlink(missing_ok=True)
+    return served[1]
+
+
+def fetch(address):
+    return build_opener(ProxyHandler({})).open(address, timeout=60)
+
+
+def await_no_kernel(url, seconds):
+    deadline = time.monotonic() + seconds
+    while json.load(fetch(url("api/kernels"))):
+        assert time.monotonic() < deadline
+        time.sleep(0.5)
+
+
+def serious_faults(page):
+    harness.require(AXE.exists(), "axe-core is not installed; .ci/run shows how")
+    page.wait_for_function("!document.querySelector('.noUi-handle:not([aria-label])')")
+    page.add_script_tag(path=AXE)
+    found = page.evaluate("async () => (await axe.run({resultTypes: ['violations']})).violations")
+    return [
+        (fault["id"], node["html"][:150], node["failureSummary"][:300])
+        for fault in found
+        if fault["impact"] in ("serious", "critical")
+        for node in fault["nodes"][:3]
+    ]
+
+
+@pytest.mark.parametrize("page", [PHONE], indirect=True, ids=[""])
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_a_lesson_is_whole_and_accessible_on_a_phone_with_no_network(page, url, lesson):
+    hosts = set()
+    page.on("request", lambda request: hosts.update(re.findall(r"^https?://([^:/]+)", request.url)))
+    page.emulate_media(color_scheme="dark" if LESSONS.index(lesson) % 2 else "light")
+    read_lesson(page, url(f"read/{lesson}"))
+    expect(page.locator("#lesson")).not_to_contain_text(re.compile(r"\\\(|\$"), use_inner_text=True)
+    assert not re.search("Run All|Checks the numbers|Sets up", page.inner_text("body"))
+    assert page.locator(".pw-error, mjx-merror, [data-mime-type$=stderr]").count() == 0
+    assert page.evaluate(SIDEWAYS) + serious_faults(page) == []
+    assert (hosts, page.errors) == ({"127.0.0.1"}, [])
+    page.goto("about:blank")
+
+
+def test_the_text_comes_with_the_page_and_needs_the_token(served, url):
+    assert re.search(r"/user/a/read/00_start_here.ipynb", (served[0] / ".server.log").read_text())
+    assert "/login" in fetch(url(f"read/{LESSONS[1]}").partition("?")[0]).url
+    harness.write_notebook(served[0] / "outside.ipynb", "1")
+    for path in ("read/..%2Foutside.ipynb", "read/missing.ipynb"):
+        with pytest.raises(HTTPError):
+            fetch(url(path))
+    page = fetch(url(f"read/{LESSONS[1]}")).read().decode()
+    assert re.search("<h1.*Proper scoring rules.*<math.*Recap", page, re.S)
+    kernel = re.search(r'"kernelId": "([\w-]+)"', page)[1]
+    build_opener(ProxyHandler({})).open(url(f"voila/api/shutdown/{kernel}"), b"")
+
+
+def test_finding_ones_way(page, url):
+    read_lesson(page, url("read"))
+    assert page.url.endswith(f"/user/a/read/{LESSONS[0]}")
+    page.get_by_role("button", name="Lock in and reveal").click()
+    expect(page.locator("#progress")).to_contain_text("1 of 1 done")
+    page.locator(".pw-plain", has_text="Go on with").get_by_role("link").click()
+    expect(page.locator("a[rel=prev]")).to_contain_text("Start here")
+    expect(page.get_by_text("rain 0.92, dry -0.28")).to_be_visible()
+    code = page.locator("details.code").first
+    expect(code.locator("pre")).to_be_hidden()
+    code.get_by_text("Show the code").click()
+    expect(code.locator("pre")).to_contain_text("rules.Brier()")
+    page.get_by_role("button", name="Switch between light and dark").click()
+    page.get_by_text("Contents", exact=True).click()
+    expect(page.locator("#contents a").first).to_contain_text("✓")
+    page.locator("#contents").get_by_role("link", name="Recap").click()
+    expect(page.get_by_role("heading", name="Recap")).to_be_in_viewport()
+    page.locator("a[rel=next]").click()
+    expect(page).to_have_url(re.compile(LESSONS[2]))
+    expect(page.locator("body")).to_have_css("background-color", "rgb(17, 17, 17)")
+    link = page.get_by_role("link", name="JupyterLab")
+    expect(link).to_have_attribute("href", f"/user/a/lab/tree/{LESSONS[2]}")
+
+
+def test_a_page_that_closes_or_crashes_frees_its_kernel(page, url):
+    await_no_kernel(url, 150)
+    read_lesson(page, url("read"))
+    page.goto("about:blank")
+    await_no_kernel(url, 15)
+    with_no_goodbye = page.context.browser.new_page()
+    with_no_goodbye.add_init_script("navigator.sendBeacon = () => {}")
+    read_lesson(with_no_goodbye, url("read"))
+    with_no_goodbye.close()
+    await_no_kernel(url, 60)
+
+
+def test_a_page_that_lost_its_kernel_says_so_and_loses_no_answer(page, url):
+    read_lesson(page, url("read"))
+    page.get_by_role("button", name="Lock in and reveal").click()
+    expect(page.get_by_text("Locked in.")).to_be_visible()
+    kernel = json.loads(page.text_content("#jupyter-config-data"))["kernelId"]
+    build_opener(ProxyHandler({})).open(url(f"voila/api/shutdown/{kernel}"), b"")
+    page.get_by_role("link", name="Reload it").click()
+    expect(page.get_by_text("Locked in.")).to_be_visible()
+    expect(page.locator("#lost")).to_be_hidden()
+
+
+def swipe(page, start, end):
+    session = page.context.new_cdp_session(page)
+    for k in range(11):
+        x, y = (a + (b - a) * k / 10 for a, b in zip(start, end, strict=True))
+        touch = {"type": "touchMove" if k else "touchStart", "touchPoints": [{"x": x, "y": y}]}
+        session.send("Input.dispatchTouchEvent", touch)
+        page.wait_for_timeout(30)
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+@pytest.mark.parametrize("page", [PHONE, TABLET], indirect=True, ids=["phone", "tablet"])
+def test_by_touch(page, url):
+    read_lesson(page, url(f"read/{LESSONS[2]}"))
+    assert page.evaluate(SIDEWAYS) == []
+    panel = page.locator(".pw-panel").first
+    sentence, figure = panel.locator(".pw-plain"), panel.locator(".bqplot.figure").first
+    x, y = centre(report_handle(figure))
+    swipe(page, (x + 12, y + 12), (x - 170, y))  # a finger is never exact
+    expect(sentence).to_contain_text("Report 0 leads")
+    page.touchscreen.tap(*centre(figure))
+    expect(sentence).to_contain_text(re.compile(r"Report 0\.[34]"))
+    x, y = centre(panel.get_by_role("slider", name="Report"))
+    swipe(page, (x, y + 14), (page.viewport_size["width"] - 2, y))
+    expect(sentence).to_contain_text("Report 1 leads")
+    panel.get_by_role("button", name="Lock in and reveal").tap()
+    expect(sentence).to_contain_text("The best-paid report is 0.85")
+
+    curve = page.locator(".pw-panel", has_text="Drag the knots")
+    x, y = centre(curve.locator(".bqplot.figure").first.locator(".dot").nth(4))
+    swipe(page, (x, y + 12), (x, y - 100))
+    expect(curve.locator("tr", has_text="stable")).to_have_count(3)
+    top = page.evaluate("scrollY")
+    x, y = centre(curve.locator(".bqplot.figure").last)
+    swipe(page, (x, y + 40), (x, y - 100))
+    page.wait_for_function(f"scrollY > {top + 50}")
+
+
+def test_dragging_a_report_in_firefox(url):
+    firefox = shutil.which("firefox-esr") or shutil.which("firefox")
+    harness.require(firefox, "Firefox is not on the PATH")
+    with sync_playwright() as playwright:
+        browser = playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
+        plain = dict.fromkeys(
+            ("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null"
+        )
+        page = browser.new_page(viewport={"width": 1366, "height": 900}, **plain)
+        page.set_default_timeout(120_000)
+        read_lesson(page, url(f"read/{LESSONS[2]}"))
+        x, y = centre(report_handle(page.locator(".bqplot.figure").first))
+        page.mouse.move(x, y)
+        page.mouse.down()
+        page.mouse.move(x + 200, y, steps=10)
+        page.mouse.up()
+        expect(page.get_by_text("Report 1 leads to belief 0.79")).to_be_visible()
+        browser.close()
