@@ -20,6 +20,7 @@ BENCHMARKS = {
     "lessons": growth.lessons,
     "slider": browser.slider,
     "drag": browser.drag,
+    "reader": browser.reader,
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

@@ -7,6 +7,7 @@ from time import monotonic
 
 import numpy as np
 
+from perfwidgets.course.copies import notebooks
 from tests.browser import harness
 
 _START = (
@@ -116,3 +117,39 @@ def drag():
             _drag_for_two_seconds(sliders[k].page, sliders[k], 0.55 + 0.05 * turn)
             delays[turn, k] = _delay(sliders[k].page)
     yield from _rows(_DRAGS, delays)
+
+
+def _seconds_until(page, url, *selectors):
+    start = monotonic()
+    page.goto(url, wait_until="commit")
+    for selector in selectors:
+        page.wait_for_function(
+            "x => document.querySelector(x)?.checkVisibility()", arg=selector, polling=20
+        )
+        yield monotonic() - start
+    page.goto("about:blank")
+    page.wait_for_timeout(4000)  # its kernel stops
+
+
+def reader():
+    """The reader's first panel beside a bare slider under Voilà, in turns on one server."""
+    lessons = [path.name for path in notebooks()]
+    with (
+        TemporaryDirectory() as folder,
+        harness.server(folder, ["-m", "perfwidgets", "read", "."]) as (_, url),
+        harness.browser() as page,
+    ):
+        harness.write_notebook(Path(folder) / "bare.ipynb", "import ipywidgets as w\n" + _ECHO)
+        bare, ours = [], []
+        for name in lessons:
+            bare += _seconds_until(page, url("voila/render/bare.ipynb"), ".noUi-handle")
+            drawn = ".bqplot.figure g[clip-path] :is(.dot, .line)"
+            ours.append([*_seconds_until(page, url(f"read/{name}"), "h1", drawn)])
+    (texts, panels), echo = np.transpose(ours), np.median(bare)
+    for name, times in [("Bare slider", bare), ("Text", texts), ("First panel", panels)]:
+        middle, most = np.median(times), np.max(times)
+        yield {
+            "Wait for": name,
+            "Median": f"{middle:.1f} s, {middle / echo:.1f}×",
+            "Slowest": f"{most:.1f} s, {most / echo:.1f}×",
+        }

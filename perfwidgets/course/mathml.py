@@ -14,20 +14,30 @@ _SHORT = 24
 def _pieces(row: list[Element]) -> list[list[Element]]:
     """Cut after a wide space, before a relation, and between factors; never inside brackets."""
     pieces: list[list[Element]] = [[]]
-    depth, last = 0, None
+    depth, bars, last = 0, 0, None
     for part in row:
         sign = part.text if part.tag == "mo" else None
         joint = sign in _JOINTS and last is not None and last.text not in _JOINTS
         after = last is not None and (
             last.get("width") in ("1em", "2em") or (last.text, sign) == (")", "(")
         )
-        if depth == 0 and (joint or after):
+        if depth == bars % 2 == 0 and (joint or after):
             pieces.append([])
         if joint and depth == 0:
             part.set("form", "infix")
         pieces[-1].append(part)
+        bars += "".join(part.itertext()).count("‖")
         depth, last = depth + (sign in ("(", "[", "{")) - (sign in (")", "]", "}")), part
     return pieces
+
+
+def _lower_primes(tree: Element) -> None:
+    """A font's prime is raised already, and would be a speck as a superscript."""
+    for script in [*tree.iter("msup"), *tree.iter("msubsup")]:
+        *base, mark = script
+        if mark.text and set(mark.text) <= set("′″‴"):
+            (primed := Element("mrow")).extend([base[0], mark])
+            script.tag, script[:] = "msub" if base[1:] else "mrow", [primed, *base[1:]]
 
 
 def mathml(latex: str, block: bool = False) -> str:
@@ -36,10 +46,11 @@ def mathml(latex: str, block: bool = False) -> str:
     # The converter leaves out the thin space in "ln p".
     whole = re.sub(r"(<mi>[a-z]{2,}</mi>)(?=<m[insf])", r'\1<mspace width="0.17em"/>', whole)
     try:
-        row = list(ElementTree.fromstring(whole)[0])
+        tree = ElementTree.fromstring(whole)[0]
     except ElementTree.ParseError:  # it writes an & or a < of the formula as it is
         return whole
-    pieces = []
+    _lower_primes(tree)
+    row, pieces = list(tree), []
     for piece in [row] if len(latex) < _SHORT else _pieces(row):
         (math := Element("math", displaystyle=str(block).lower())).extend(piece)
         pieces.append(ElementTree.tostring(math, "unicode", short_empty_elements=False))

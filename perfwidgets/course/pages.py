@@ -3,6 +3,7 @@
 import ast
 import re
 from html import escape
+from typing import Any
 
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat import NotebookNode
@@ -17,6 +18,10 @@ _PANEL = re.compile(r"(labs|exercises\.\w+)\.\w+|pw\.MyProgress")
 
 class _Renderer(IPythonRenderer):
     """Markdown whose mathematics becomes MathML."""
+
+    def heading(self, text: str, level: int, **attrs: Any) -> str:
+        name = "-".join(re.findall(r"\w+", re.sub("<[^>]*>|&[^;]*;", "", text)))
+        return f'<h{level} id="{name}">{text}</h{level}>'
 
     def inline_math(self, body: str) -> str:
         return mathml(body)
@@ -38,9 +43,7 @@ def shown_cells(notebook: NotebookNode, *unwanted: str) -> list[NotebookNode]:
 
 def prose(cell: NotebookNode) -> str:
     """Return a Markdown cell as HTML."""
-    renderer = _Renderer(
-        escape=False, attachments=cell.get("attachments", {}), exclude_anchor_links=True
-    )
+    renderer = _Renderer(escape=False, attachments=cell.get("attachments", {}))
     return MarkdownWithMath(renderer=renderer).render(_FOR_JUPYTERLAB.sub("", cell.source))
 
 

@@ -97,7 +97,7 @@ class BankRun(SmoothMap, home="maps"):
 
     n = 2
     name = "Bank run"
-    latex = r"f_1(p) = p_1 - \tfrac32 {(p_1 - 0.1)}{(p_1 - 0.6)}{(p_1 - 0.9)}"
+    latex = r"f_1(p) = p_1 - {}\allowbreak \tfrac32 (p_1 - 0.1)(p_1 - 0.6)(p_1 - 0.9)"
     lipschitz_exact = True
 
     @property

@@ -2,17 +2,16 @@
 
 import json
 import re
-import shutil
 import time
 from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from perfwidgets.course import copies
-from tests.browser import harness
+from tests.browser import firefox, harness
 from tests.browser.harness import centre, read_lesson, report_handle
 
 LESSONS = [path.name for path in copies.notebooks()]
@@ -20,7 +19,8 @@ AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 PHONE = {"width": 360, "height": 740, "has_touch": True, "is_mobile": True}
 TABLET = {"width": 768, "height": 1024, "has_touch": True, "is_mobile": True}
 SIDEWAYS = """() => [document.documentElement, ...document.querySelectorAll(
-    '.pw-panel, .pw-scroll, .formula, .prose table, .jp-OutputArea-output:has(.pw), .jp-RenderedText')]
+    '.pw-panel, .pw-scroll, .formula, .prose table, ' +
+    '.jp-OutputArea-output:has(.pw), .jp-RenderedText')]
     .filter(x => x.scrollWidth > x.clientWidth + 1).map(x => x.innerText.slice(0, 60))"""
 expect.set_options(timeout=60_000)
 
@@ -73,7 +73,7 @@ def test_a_lesson_is_whole_and_accessible_on_a_phone_with_no_network(page, url, 
     expect(page.locator("#lesson")).not_to_contain_text(re.compile(r"\\\(|\$"), use_inner_text=True)
     assert not re.search("Run All|Checks the numbers|Sets up", page.inner_text("body"))
     assert page.locator(".pw-error, mjx-merror, [data-mime-type$=stderr]").count() == 0
-    assert page.evaluate(SIDEWAYS) + serious_faults(page) == []
+    assert not (faults := page.evaluate(SIDEWAYS) + serious_faults(page)), str(faults)
     assert (hosts, page.errors) == ({"127.0.0.1"}, [])
     page.goto("about:blank")
 
@@ -146,6 +146,7 @@ def swipe(page, start, end):
         session.send("Input.dispatchTouchEvent", touch)
         page.wait_for_timeout(30)
     session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    page.wait_for_timeout(700)  # a tap during a fling only stops it
 
 
 @pytest.mark.parametrize("page", [PHONE, TABLET], indirect=True, ids=["phone", "tablet"])
@@ -175,21 +176,13 @@ def test_by_touch(page, url):
     page.wait_for_function(f"scrollY > {top + 50}")
 
 
-def test_dragging_a_report_in_firefox(url):
-    firefox = shutil.which("firefox-esr") or shutil.which("firefox")
-    harness.require(firefox, "Firefox is not on the PATH")
-    with sync_playwright() as playwright:
-        browser = playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
-        plain = dict.fromkeys(
-            ("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null"
-        )
-        page = browser.new_page(viewport={"width": 1366, "height": 900}, **plain)
-        page.set_default_timeout(120_000)
-        read_lesson(page, url(f"read/{LESSONS[2]}"))
-        x, y = centre(report_handle(page.locator(".bqplot.figure").first))
-        page.mouse.move(x, y)
-        page.mouse.down()
-        page.mouse.move(x + 200, y, steps=10)
-        page.mouse.up()
-        expect(page.get_by_text("Report 1 leads to belief 0.79")).to_be_visible()
-        browser.close()
+def test_dragging_a_report_in_firefox(url, tmp_path):
+    harness.require(firefox.PROGRAM, "Firefox is not on the PATH")
+    with firefox.tab(tmp_path) as tab:
+        tab.open(url(f"read/{LESSONS[2]}"))
+        tab.wait_for("document.body.innerText.includes('Why, then, does the fixed point lose')")
+        dot = """document.querySelector('.pw-panel .dot[style*="rgb(213, 94, 0)"]')"""
+        tab.wait_for(f"!{dot}.scrollIntoView({{block: 'center'}})")
+        box = tab.wait_for(f"{dot}.getBoundingClientRect()")
+        tab.drag(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, right=250)
+        assert tab.wait_for("document.body.innerText.includes('Report 1 leads to belief 0.79')")

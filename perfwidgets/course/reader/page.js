@@ -31,6 +31,7 @@
     };
     addEventListener("click", ({ target }) => {
       if (!target.closest("#contents summary")) byId("contents").open = false;
+      target.closest('a[href$=".ipynb"]')?.removeAttribute("target"); // a tab is a kernel
     });
     const timer = setInterval(ask, 2000);
     addEventListener("beforeunload", () => clearInterval(timer));

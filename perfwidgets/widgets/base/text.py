@@ -124,3 +124,9 @@ def paragraph(words: str, bold: bool = False) -> str:
     """Return escaped text for a page that has no theme; nothing for no text."""
     inner = f"<b>{label_html(words)}</b>" if bold else label_html(words)
     return f"<p>{inner}</p>" if words else ""
+
+
+def typeset(latex: str) -> str:
+    """Return a formula for MathJax, in pieces that wrap after a \\quad or an \\allowbreak."""
+    pieces = latex.replace(r",\quad ", r"\quad\allowbreak ").split(r"\allowbreak ")
+    return "".join(rf"<span>\({piece}\)</span>" for piece in pieces if piece)

@@ -103,4 +103,4 @@ class MapEditor(Picker[ResponseMap]):
     def show(self) -> None:
         super().show()
         set_visible(self.menu, len(self.menu.options) > 1 or bool(self.description))
-        self.typeset.value = rf"\({self.value.latex}\)" if self.value.latex else ""
+        self.typeset.value = text.typeset(self.value.latex)

@@ -119,14 +119,14 @@ class RulePicker(Picker[ScoringRule]):
     def show(self) -> None:
         super().show()
         rule = self.value
-        parts = rule.latex.split(r",\quad ") if rule.latex else []
         notes = (
             [] if rule.strict else ["Proper, but not strictly." if rule.proper else "Not proper."]
         )
         if rule.estimated:
             notes.append("Convexity was checked by sampling.")
-        formulas = "".join(rf"<span>\({part}\)</span>" for part in parts)
-        self.typeset.value = formulas + "".join(text.block("note", note) for note in notes)
+        self.typeset.value = text.typeset(rule.latex) + "".join(
+            text.block("note", note) for note in notes
+        )
         if self.chart:
             x = np.linspace(0, 1, 61)
             line = np.column_stack([x, *[(1 - x) / (self.n - 1)] * (self.n - 1)])
