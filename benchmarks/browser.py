@@ -36,13 +36,19 @@ _DRAGS = {
     "Many traders": ("labs.many_traders()", "Slope L"),
     "1,000 random maps": ("labs.random_maps()", "Seed"),
 }
-# Notes when the user last acted, and when the frame after the last change was painted.
+# Notes when the user last acted, and when the frame that shows the last change was painted. bqplot
+# makes changes inside a frame, so the next animation frame would be one too late. A resize is
+# reported at the end of the frame that paints it, wherever it was made.
 _WATCH = """() => {
     window.times = {acted: 0, painted: 0};
     for (const type of ['keydown', 'mouseup'])
         document.addEventListener(type, () => { times.acted = performance.now(); }, true);
-    const observer = new MutationObserver(() => requestAnimationFrame(() => setTimeout(() => {
-        times.painted = performance.now(); })));
+    const probe = document.body.appendChild(document.createElement('div'));
+    probe.style.cssText = 'position: fixed; height: 1px; contain: strict';
+    const painted = () => { times.painted = performance.now(); };
+    new ResizeObserver(() => setTimeout(painted)).observe(probe);
+    let changes = 0;
+    const observer = new MutationObserver(() => { probe.style.width = `${++changes % 99}px`; });
     for (const output of document.querySelectorAll('.jp-OutputArea-output'))
         observer.observe(output,
         {subtree: true, childList: true, attributes: true, characterData: true});

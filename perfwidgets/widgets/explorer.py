@@ -243,7 +243,7 @@ class Explorer(Panel[Exploration]):
             set_visible(menu, n == 3)
 
     def charts(self) -> list[Canvas]:
-        return self.plot.charts()
+        return self._plot_for(self.f.n).charts()
 
     def notes(self) -> list[str]:
         s = self.solution

@@ -20,7 +20,7 @@ from ...core.errors import InputError
 from .. import copies, pages
 from . import page
 
-_EXTENSIONS = ["bqplot", "bqscales", "@jupyter-widgets/jupyterlab-manager"]
+_EXTENSIONS = ["anywidget", "bqplot", "bqscales", "@jupyter-widgets/jupyterlab-manager"]
 _EXTENSIONS += ["@voila-dashboards/widgets-manager8"]
 _WARM_UP = "--IPKernelApp.exec_lines=import perfwidgets.labs"
 """The kernel loads its libraries while the browser loads its own."""

@@ -41,7 +41,9 @@ window.perfwidgetsWatch ??= (() => {
       name(box, `${box.closest(".pw-stepped").querySelector(".widget-label").textContent}, as a number`));
     each(".widget-play button", (button) =>
       name(button, button.querySelector(".fa-stop") ? "Back to the start" : "Play or pause"));
-    each(".widget-htmlmath-content", (x) => (x.tabIndex = x.scrollWidth > x.clientWidth ? 0 : -1));
+    each(".widget-htmlmath-content:not([tabindex])", (formula) => {
+      if (formula.scrollWidth > formula.clientWidth) formula.tabIndex = 0;
+    });
     each(".pw-sentence:not([aria-live])", (words) => words.setAttribute("aria-live", "polite"));
     each(".object_grp[style*=touch-action]:not(:has(circle))", (handle) =>
       handle.insertAdjacentHTML("afterbegin", '<circle r="22" fill="transparent"/>'));

@@ -1,5 +1,6 @@
 """The only code that reaches into the private parts of ipywidgets or asks about the kernel."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import ipywidgets as w
@@ -49,6 +50,16 @@ def assign(widget: w.Widget, *resend: str, **traits: Any) -> None:
         keys = [name for name in traits if name in waiting or name in resend]
         waiting.difference_update(keys)
         widget.send_state(keys)
+
+
+def divert(widget: w.Widget, post: Callable[[str, Any, Sequence[Any]], None]) -> None:
+    """Have `post(model id, message, buffers)` take a widget's messages to the browser."""
+
+    def send(msg: Any, buffers: Sequence[Any] | None = None) -> None:
+        if widget.comm is not None:
+            post(widget.model_id, msg, buffers or ())
+
+    vars(widget)["_send"] = send
 
 
 def _same(old: Any, new: Any) -> bool:
