@@ -29,7 +29,7 @@ _MOVES = {
 }
 _DRAGS = {
     "Explorer, log": (_MOVES["Explorer, log"], "slope"),
-    "Four learners in the triangle": ("labs.race(n=3)", "strength"),
+    "Four learners in the triangle": ("labs.race(n=3)", "A"),
     "Adversary": ("labs.adversary()", "L"),
     "Basins": ("labs.basins()", "Bandwagon strength"),
     "Market in the bank run": ("labs.market(editable=True)", "Large share"),
@@ -91,7 +91,7 @@ def _rows(names, delays):
 
 def slider():
     cells = [(_ECHO, "echo"), *((code, "slope") for code in _MOVES.values())]
-    delays, sizes = np.zeros((2, 21, len(cells)))
+    delays, sizes = np.zeros((2, 45, len(cells)))
     with _pages(cells) as (sliders, frames):
         for turn, k in np.ndindex(delays.shape):  # in turns, so that all share the machine's moods
             frames.clear()

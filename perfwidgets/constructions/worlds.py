@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from scipy.interpolate import CubicSpline
 
 from ..core.errors import InputError
 from ..core.inputs import as_array, as_count, as_number
@@ -18,19 +18,24 @@ from ..maps.base import SmoothMap, slope_jacobian
 from ..rules import ScoringRule
 from ..solver.optimum import solve
 
+if TYPE_CHECKING:
+    from scipy.interpolate import CubicSpline
+
 _KNOTS = 65
 
 
-def _spline(beliefs: Sequence[float] | Array) -> CubicSpline:
+def _spline(beliefs: Sequence[float] | Array) -> "CubicSpline":
+    from scipy.interpolate import CubicSpline  # slow to load, and few lessons need it
+
     return CubicSpline(np.linspace(0, 1, len(beliefs)), beliefs)
 
 
-def _extremes(curve: CubicSpline) -> Array:
+def _extremes(curve: "CubicSpline") -> Array:
     turns = curve.derivative().roots(extrapolate=False)
     return curve(np.concatenate([[0, 1], turns[np.isfinite(turns)]]))
 
 
-def _stays_inside(curve: CubicSpline) -> bool:
+def _stays_inside(curve: "CubicSpline") -> bool:
     return bool(np.abs(_extremes(curve) - 0.5).max() <= 0.5)
 
 
@@ -49,7 +54,7 @@ class SmoothCurve(SmoothMap, home="pw.constructions"):
             raise InputError("The curve through these beliefs leaves the range from 0 to 1.")
 
     @cached_property
-    def _curve(self) -> CubicSpline:
+    def _curve(self) -> "CubicSpline":
         return _spline(self.beliefs)
 
     @property

@@ -220,7 +220,7 @@ class Explorer(Panel[Exploration]):
             if plot.state.shading.heat != now.heat:
                 shown["shading"] = Shading(now.heat)
         plot.change(**shown)
-        self.view_box.children = [plot]
+        self.view_box.children = (plot,)
         self.say(text.sentences(wording.best(now.solution), _METHODS[now.solution.method]))
         _compare_with_optimum(self.readout, now.solution, now.report)
         self._show_controls()

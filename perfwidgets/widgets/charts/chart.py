@@ -207,17 +207,26 @@ class Chart(Pointable, Pictured):
         bar: ColorBar | None,
         x: tuple[float, float],
         y: tuple[float, float],
-        inside: Mask | None = None,
     ) -> "Chart":
         """Fill a rectangle with `values[row, column]`, rows rising in y; None clears it."""
-        mark = self._mark("_heat", Heat, 0)
         if values is None or bar is None:
-            image = mark.paint(np.full((1, 1), np.nan))
-        else:
-            image = mark.paint(bar.shades(values), inside)
+            return self.paint(np.full((1, 1), np.nan), None, x, y)
+        return self.paint(bar.shades(values), bar, x, y)
+
+    def paint(
+        self,
+        shades: Array,
+        bar: ColorBar | None,
+        x: tuple[float, float],
+        y: tuple[float, float],
+        inside: Mask | None = None,
+    ) -> "Chart":
+        """Like `heat`, for places from 0 to 1 along the bar. Only the `inside` is shown."""
+        mark = self._mark("_heat", Heat, 0)
+        image = mark.paint(shades, inside)
         xs, ys = np.array([x, y], dtype=float)
-        internals.assign(mark, x=xs, y=ys, image=image, visible=values is not None)
-        self.color_bar = bar if mark.visible else None
+        internals.assign(mark, x=xs, y=ys, image=image, visible=bar is not None)
+        self.color_bar = bar
         self._finish()
         return self
 

@@ -27,10 +27,12 @@ def _palette() -> bytes:
     return np.vstack([shades, stops[2]]).round().astype(np.uint8).tobytes()
 
 
-def png(shades: Array) -> bytes:
-    """Encode shades from 0 to 1, with the first row at the bottom; NaN is transparent."""
-    index = np.where(np.isnan(shades), _SHADES, (shades * (_SHADES - 1)).round())
-    image = Image.fromarray(index[::-1].astype(np.uint8))
+def png(shades: Array, inside: Mask | None = None) -> bytes:
+    """Encode shades from 0 to 1, rows rising; NaN, and all that is not `inside`, is transparent."""
+    index = np.fmin(shades * (_SHADES - 1) + 0.5, _SHADES).astype(np.uint8)
+    if inside is not None:
+        index[~inside] = _SHADES
+    image = Image.fromarray(index[::-1])
     image.putpalette(_palette())
     stream = BytesIO()
     image.save(stream, "png", transparency=_SHADES, compress_level=3)
@@ -106,7 +108,7 @@ class Heat(bq.Image):
     def paint(self, shades: Array, inside: Mask | None = None) -> w.Image:
         """Return the `image` that shows new shades, transparent where not `inside`."""
         self.shades = shades
-        data = png(shades if inside is None else np.where(inside, shades, np.nan))
+        data = png(shades, inside)
         if data == self.image.value:
             return self.image
         idle = self.spares[self.image is self.spares[0]]

@@ -209,17 +209,18 @@ class SimplexPlot(WorldPlot[Scene]):
             self.chart.heat(None, None, *extent)
         else:
             function, label, fast = chosen
-            local, inside = ternary.lattice(96 if fast else 40)
-            values = function(self.state.window.whole(local[inside]))
-            bar = ColorBar.fitted(label, values, core=local[inside].min(axis=1) > 0.04)
+            steps = 96 if fast else 40
+            (local, core), inside = ternary.inner_points(steps), ternary.lattice(steps)[1]
+            values = function(self.state.window.whole(local))
+            bar = ColorBar.fitted(label, values, core)
             field = np.full(inside.shape, np.nan)
-            field[inside] = values.clip(2 * bar.low - bar.high, 2 * bar.high - bar.low)
+            field[inside] = ((values - bar.low) / (bar.high - bar.low)).clip(-1, 2)
             pixels, visible = ternary.to_pixels(field)
-            self.chart.heat(pixels, bar, *extent, inside=visible)
+            self.chart.paint(pixels.clip(0, 1), bar, *extent, inside=visible)
             self.chart.marks["_heat"].outline = ternary.CORNERS
             field[inside] = np.where(np.isinf(values), np.nan, field[inside])  # no rim of contours
             coarse = field[::2, ::2] if fast else field
-            path = ternary.contours(coarse, np.linspace(bar.low, bar.high, 9)[1:-1])
+            path = ternary.contours(coarse, np.linspace(0, 1, 9)[1:-1])
         x, y = path.astype(np.float32).T
         self.chart.line("_contours", x, y, "#ffffff", width=0.9, opacity=0.75)
         return chosen is not None

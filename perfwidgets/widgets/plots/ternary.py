@@ -56,6 +56,18 @@ def lattice(steps: int) -> tuple[Array, Mask]:
 
 
 @cache
+def inner_points(steps: int) -> tuple[Array, Mask]:
+    """Return the lattice's points in the triangle, and which are well away from its edges."""
+    points, inside = lattice(steps)
+    return frozen(points[inside]), points[inside].min(axis=1) > 0.04
+
+
+@cache
+def _plane(steps: int) -> Array:
+    return frozen(np.moveaxis(to_plane(lattice(steps)[0]), -1, 0).copy())
+
+
+@cache
 def _pixel_weights(steps: int) -> tuple[Indices, Array, Mask]:
     """Return the three lattice points around each pixel, their weights, and the pixels inside."""
     y, x = ((np.arange(count) + 0.5) / count for count in PIXELS)
@@ -67,18 +79,18 @@ def _pixel_weights(steps: int) -> tuple[Indices, Array, Mask]:
     far = u + v > 1
     rows, columns = np.stack([i + far, i + 1, i]), np.stack([j + far, j, j + 1])
     weights = np.stack([np.abs(1 - u - v), np.where(far, 1 - v, u), np.where(far, 1 - u, v)])
-    return rows * (steps + 1) + columns, weights, inside
+    return rows * (steps + 1) + columns, weights.astype(np.float32), inside
 
 
 def to_pixels(field: Array) -> tuple[Array, Mask]:
-    """Interpolate a lattice's values onto the image; outside pixels continue the nearest edge."""
+    """Interpolate a lattice's shades onto the image; outside pixels continue the nearest edge."""
     index, weights, inside = _pixel_weights(len(field) - 1)
-    return (field.ravel()[index] * weights).sum(axis=0), inside
+    return np.einsum("kij,kij->ij", field.astype(np.float32).take(index), weights), inside
 
 
 def contours(field: Array, levels: Array) -> Array:
     """Return one path in the plane along the given levels of a lattice's values."""
-    x, y = np.moveaxis(to_plane(lattice(len(field) - 1)[0]), -1, 0)
+    x, y = _plane(len(field) - 1)
     tracer = contourpy.contour_generator(
         x, y, np.ma.masked_invalid(field), line_type="ChunkCombinedNan"
     )
