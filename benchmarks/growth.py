@@ -12,7 +12,7 @@ from nbconvert.preprocessors import ExecutePreprocessor
 
 import perfwidgets as pw
 from perfwidgets import experiments, experts, maps, markets, rules
-from perfwidgets.course import copies
+from perfwidgets.course import copies, editions
 from tests.browser import harness
 
 from . import families, problems
@@ -89,7 +89,7 @@ def lessons():
         seconds, megabytes = time.monotonic() - start, float(notebook.cells[-1].outputs[0].text)
         yield {"Process": path.stem, "Time": f"{seconds:.0f} s", "Memory": f"{megabytes:.0f} MB"}
     with TemporaryDirectory() as folder, harness.browser() as page:
-        copies.copy_lessons(Path(folder))
+        editions.update_course(Path(folder))
         with harness.server(folder) as (server, url):
             harness.run_notebook(page, url(f"lab/tree/{copies.notebooks()[2].name}"))
             size = server.memory_info().rss / 1e6
