@@ -11,7 +11,9 @@ from nbformat import NotebookNode
 from .copies import is_solution
 from .mathml import mathml
 
-_FOR_JUPYTERLAB = re.compile(r" Choose Run ▸ Run All Cells[^.]*\.|^\*\*Next:\*\* \[.*", re.M)
+_FOR_JUPYTERLAB = re.compile(
+    r" Choose Run ▸ Run All Cells[^.]*\.|^(\*\*Next:\*\* \[|\[↑ Back).*", re.M
+)
 """A page is already running, and has its own link to the next one."""
 _PANEL = re.compile(r"(labs|exercises\.\w+)\.\w+|pw\.MyProgress")
 

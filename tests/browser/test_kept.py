@@ -42,6 +42,10 @@ def test_two_sittings_in_jupyterlab(page, tmp_path):
 
         page.evaluate(f"() => {harness.NOTEBOOK}.sessionContext.restartKernel()")
         harness.wait_until_idle(page)
+        notice = page.locator(".pw-panel").first.evaluate(
+            "x => getComputedStyle(x, ':before').content"
+        )
+        assert "Run All Cells" in notice
         save(page)
         saved = (tmp_path / "course" / SECOND).read_text("utf-8")
         assert VIEW not in saved

@@ -8,7 +8,7 @@ import perfwidgets as pw
 from perfwidgets import labs, maps, rules, simplex
 from perfwidgets.widgets.plots import ternary
 from tests import fiddling
-from tests.fiddling import choose, enter, read_number, words
+from tests.fiddling import choose, enter, words
 from tests.labs import by_hand as hand
 from tests.labs.by_hand import ROOT_TWO, affine, bank, brier, drawn, near, table
 
@@ -202,7 +202,7 @@ def test_the_adversarys_lure_pays():
     assert np.linalg.norm(anchor - 1 / 3) == near(6**0.5 / 12)
     assert lure @ lure == near(anchor @ anchor, 1e-9)
     gain = 2 * lure @ belief - lure @ lure - anchor @ anchor
-    epsilon, lead, *_ = map(read_number, lab.views[2].rows[0])
+    epsilon, lead, *_ = table(lab)["This map"]
     assert lead == near(gain) != near(0)
     assert epsilon == near(0.0124703)
     assert "Step 5. The lure" in words(lab)

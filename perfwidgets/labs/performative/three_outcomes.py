@@ -78,8 +78,8 @@ def adversary() -> Lab[Defeat]:
         built, s = result
         lead = built.lure_score - built.ceiling
         readout.table(
-            ["The adversary's ε", "Lure's score − G(anchor)", "Optimum's inaccuracy", "… ÷ ε"],
-            [(built.epsilon, lead, s.inaccuracy, s.inaccuracy / built.epsilon)],
+            ["", "ε", "Lure's score − G(anchor)", "Optimum's inaccuracy", "… ÷ ε"],
+            [("This map", built.epsilon, lead, s.inaccuracy, s.inaccuracy / built.epsilon)],
         )
 
     return Lab(

@@ -37,7 +37,8 @@ class Pictured(Component):
         with LOCK:
             pictures = "".join(
                 f'<img src="data:image/png;base64,{export.small_picture(chart)}" '
-                f'alt="{escape(chart.describe())}" width="400" style="max-width:100%">'
+                f'alt="{escape(chart.describe())}" width="400" '
+                'style="max-width:100%;vertical-align:top">'
                 for chart in self.charts()
             )
             return f"<div>{pictures}</div>" + "".join(map(text.paragraph, self.notes()))
