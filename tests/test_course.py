@@ -1,6 +1,7 @@
 """The lessons as files, and the commands that hand them out."""
 
 import re
+from xml.etree import ElementTree
 
 import nbformat
 import pytest
@@ -10,6 +11,7 @@ import perfwidgets as pw
 from perfwidgets import cli, labs
 from perfwidgets.course import copies, pages
 from perfwidgets.course.book import write_book
+from perfwidgets.course.mathml import mathml
 from perfwidgets.widgets.base.component import Component
 from tests import fiddling
 from tests.cells import results
@@ -147,3 +149,18 @@ def test_a_solution_that_was_tagged_late_is_not_left_in_the_handout(tmp_path, ca
     nbformat.write(notebook, mine)
     assert cli.main(command) == 1
     assert "has solutions" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("latex", "pieces"),
+    [
+        (r"G'' = 4", ["G″=4"]),
+        (r"S(p, q) = G(p) + g(p) \cdot (q - p)", ["S(p,q)", "=G(p)", "+g(p)·(q−p)"]),
+        (r"\|f(p) - f(q)\| \le -L\,\|p - q\|", ["‖f(p)−f(q)‖", "≤−L‖p−q‖"]),
+        (r"f_1'(p) < (p - 0.1)(p - 0.6)", ["f1′(p)", "<(p−0.1)", "(p−0.6)"]),
+    ],
+)
+def test_a_long_formula_can_wrap_but_not_inside_brackets(latex, pieces):
+    row = ElementTree.fromstring(f"<p>{mathml(latex)}</p>")
+    assert ["".join(piece.itertext()) for piece in row] == pieces
+    assert row.find(".//msup") is None

@@ -38,8 +38,9 @@ def _opened(path: Path) -> nbformat.NotebookNode | None:
 def _delivered(folder: Path) -> dict[str, list[str]]:
     """Return, for each file that we have put in a folder, the editions that it may have been."""
     try:
-        return dict(json.loads((folder / MARKER).read_bytes())["editions"])
-    except (OSError, ValueError, KeyError, TypeError):
+        editions = json.loads((folder / MARKER).read_bytes())["editions"]
+        return {name: list(known) for name, known in editions.items() if Path(name).name == name}
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
         return json.loads(_UNMARKED.read_bytes())
 
 

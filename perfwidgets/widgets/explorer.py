@@ -89,6 +89,7 @@ class Explorer(Panel[Exploration]):
         solution = self._prover.solve(rule, f)
         point = as_point(uniform(f.n) if report is None else by_name(report, names), f.n)
         super().__init__(**options)
+        self.add_class("pw-explorer")
         self._names = {} if outcomes is None else {f.n: names}
         self._worlds: dict[int, tuple[ScoringRule, ResponseMap]] = {}
         self._plots: dict[int, WorldPlot[Any]] = {}

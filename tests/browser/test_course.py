@@ -47,7 +47,7 @@ def test_a_lesson_draws_every_figure_and_each_panel_fits_the_screen(page, tmp_pa
                 "document.querySelectorAll('.jp-OutputArea-output > .jupyter-widgets').length == "
                 f"{views}"
             )
-            page.locator(".bqplot.figure").first.wait_for()
+            page.locator(".bqplot.figure:visible").first.wait_for()
             page.wait_for_function(ALL_DRAWN)
             assert (
                 page.locator(

@@ -31,8 +31,9 @@ def fresh_like(name, used):
     """Return a new panel that has been given the inputs, and any refused entries, of a used one."""
     fresh = PANELS[name]()
     if isinstance(used, pw.Lab):
-        fresh.set(**used.inputs)
+        fresh.set(**used.guess or {})
         fresh.revealed = used.revealed
+        fresh.set(**used.inputs)
         fresh.set(**{key: control.value for key, control in used.controls.items()})
     else:
         fresh.change(**{k: getattr(used.state, k) for k in ("rule", "f", "report", "heat", "zoom")})

@@ -340,7 +340,7 @@ def test_steady_report():
     assert_allclose(y, 2 * (bank(x) - x) ** 2, atol=1e-12)
     assert y.max() <= lab.charts()[1].y.limits[1]
     assert "you earn 0.892 a round" in words(lab)
-    assert "gains 0.0058 a round" in words(lab)
+    assert "gains 0.0058 more" in words(lab)
     enter(lab, "Your report", 0.9)
     assert "gains 0 a round" in words(lab)
 
@@ -390,3 +390,29 @@ def test_many_traders():
     assert_allclose(10 ** y[1:], errors, rtol=1e-5)
     assert_allclose(10 ** drawn(lab, "bound L·C/N")[1], 0.5 / ROOT_TWO / 10**x)
     assert "One trader is off by 0.2828;" in words(lab)
+
+
+@pytest.mark.parametrize(
+    ("make", "inputs", "says"),
+    [
+        (labs.tangent, {"report": 0.4}, "below G, so reporting 0.4 earns less"),
+        (labs.tangent, {"report": 0.7}, "touches G"),
+        (lambda: labs.tangent(humped=True), {"report": 0.35}, "above G"),
+        (labs.two_pulls, {"report": 0.85}, "the two pulls cancel"),
+        (labs.two_pulls, {"report": 0.9}, "downwards"),
+        (labs.beat_the_fixed_point, {"slope": 0}, "less than the honest"),
+        (labs.beat_the_fixed_point, {"slope": 1}, "more than the honest"),
+        (labs.design, {"slope": 0.5}, "as promised"),
+        (labs.design, {"slope": 0.9}, "promise is broken"),
+        (labs.oracle_game, {"p": 0.6, "q": 0.6}, "is an equilibrium"),
+        (labs.oracle_game, {"p": 0.6, "q": 0.5}, "is no equilibrium"),
+        (lambda: labs.world(families=["Affine"]), {"f": maps.Affine((0.7, 0.3), 0)}, "comes true"),
+        (lambda: labs.world(families=["Affine"]), {}, "is 1, but it leads to belief 0.946"),
+        (labs.basins, {"strength": 0}, "one resting point"),
+    ],
+)
+def test_the_sentence_gives_the_verdict(make, inputs, says):
+    lab = make()
+    lab.set(**inputs)
+    assert says in lab.sentence
+    assert lab.sentence in words(lab)

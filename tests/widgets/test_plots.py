@@ -106,3 +106,18 @@ def test_the_handle_is_drawn_at_its_score_however_low():
     plot = pw.BinaryPlot(rules.Log(), maps.BankRun(), (0.999, 0.001))
     belief = maps.BankRun()((0.999, 0.001))
     assert_allclose(plot.score_chart.marks["report"].y, belief @ np.log((0.999, 0.001)))
+
+
+@pytest.mark.parametrize("corner", range(3))
+def test_a_zoomed_triangle_points_to_a_report_that_is_out_of_view(corner):
+    plot = pw.SimplexPlot(report=np.eye(3)[corner])
+    arrow = plot.chart.marks["_beyond"]
+    assert not arrow.visible
+    plot.zoom((1 / 3, 1 / 3, 1 / 3), 0.2)
+    tail, tip = np.column_stack([arrow.x, arrow.y])[:2]
+    place = np.array([(0.5, 3**0.5 / 2), (0, 0), (1, 0)][corner])
+    assert tip == pytest.approx(place)
+    assert np.linalg.norm(tail - (0.5, 3**0.5 / 6)) < np.linalg.norm(tip - (0.5, 3**0.5 / 6))
+    assert "out of view" in plot.describe()
+    plot.report = (0.35, 0.35, 0.3)
+    assert not arrow.visible
