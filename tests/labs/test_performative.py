@@ -342,7 +342,7 @@ def test_steady_report():
     assert "you earn 0.892 a round" in words(lab)
     assert "gains 0.0058 more" in words(lab)
     enter(lab, "Your report", 0.9)
-    assert "gains 0 a round" in words(lab)
+    assert "gains 0 more" in words(lab)
 
 
 def test_agents():

@@ -131,7 +131,7 @@ def _say_worst(worst: WorstCase, rule: ScoringRule) -> str:
     if np.isinf(worst.value):
         return f"For {rule.name} the ratio has no upper limit, so no guarantee covers every report."
     return (
-        f"For {rule.name} the ratio is at most {number(worst.value)}, so an optimum's inaccuracy "
+        f"For {rule.name} the ratio is at most {number(worst.value)}, so Theorem 3's bound "
         "is at most that times L."
     )
 

@@ -30,7 +30,7 @@ def attacks(guess: bool = False) -> Lab[Run]:
 
 
 def _ratio_chart(wide: bool) -> Chart:
-    return Chart("round", "algorithm's loss ÷ best expert's", "The ratio so far", wide=wide)
+    return Chart("round", "loss ÷ best expert's", "The ratio so far", wide=wide)
 
 
 def _draw_ratio(chart: Chart, run: Run) -> None:

@@ -14,6 +14,8 @@ from ..base import internals, text
 Range = tuple[float | None, float | None]
 _LEVEL = 1e-6
 """Data that vary by less than this share of their size are drawn level, or ticks run long."""
+_ACROSS = 24
+"""The most characters of ticks that fit along a narrow chart."""
 
 
 def _in_javascript(x: float) -> str:
@@ -97,7 +99,11 @@ class Axis:
 
     def _numbered(self, low: float, high: float) -> dict[float, str]:
         if not self.log:
-            return {at: text.tick(at) for at in round_numbers(low, high, self._most)}
+            ticks = {at: text.tick(at) for at in round_numbers(low, high, self._most)}
+            if self.widget.side == "bottom" and sum(map(len, ticks.values())) > _ACROSS:
+                fewer = round_numbers(low, high, 4)
+                return {at: text.tick(at) for at in fewer} if len(fewer) > 1 else ticks
+            return ticks
         if math.floor(high) > math.ceil(low):
             places = round_numbers(low, high, self._most)
             return {at: text.power_of_ten(round(at)) for at in places if at % 1 == 0}

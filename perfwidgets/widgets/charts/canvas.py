@@ -45,7 +45,7 @@ class Canvas(Component):
         self._scales = {"x": self.x.scale, "y": self.y.scale}
         self._ranks: dict[str, int] = {}
         self._depth = 0
-        margin = {"top": 6, "bottom": 40, "left": 60, "right": 10}
+        margin = {"top": 6, "bottom": 40, "left": 60, "right": 14}
         self.figure = bq.Figure(fig_margin=margin, padding_y=0, display_toolbar=False)
         if height == "triangle":  # equal units on both axes, and no axes drawn
             self.y.margin = self.x.margin
