@@ -60,9 +60,8 @@ def _open(way: str, words: Sequence[str]) -> None:
 
 def _run(words: Sequence[str]) -> None:
     if words and words[0] in _WAYS and not {"-h", "--help"} & set(words):
-        _open(
-            _WAYS[words[0]], words[1:]
-        )  # argparse cannot tell which of JupyterLab's options take a value
+        # argparse cannot tell which of JupyterLab's options take a value.
+        _open(_WAYS[words[0]], words[1:])
         return
     arguments = _parser().parse_args(words)
     if arguments.command == "lessons":

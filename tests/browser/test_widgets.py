@@ -166,3 +166,7 @@ def test_a_move_takes_one_message_and_still_works_without_anywidget(page, tmp_pa
             if isinstance(x, bytes)
         )
         assert updates == 1 if anywidget else updates > 5
+        page.evaluate("() => jupyterapp.shell.currentWidget.context.save()")
+        page.reload()
+        page.get_by_role("slider", name="slope").press("ArrowRight")
+        expect(row(page, "Optimum")).to_contain_text("(0.588")
