@@ -157,10 +157,15 @@ def test_a_solution_that_was_tagged_late_is_not_left_in_the_handout(tmp_path, ca
         (r"G'' = 4", ["G″=4"]),
         (r"S(p, q) = G(p) + g(p) \cdot (q - p)", ["S(p,q)", "=G(p)", "+g(p)·(q−p)"]),
         (r"\|f(p) - f(q)\| \le -L\,\|p - q\|", ["‖f(p)−f(q)‖", "≤−L‖p−q‖"]),
-        (r"f_1'(p) < (p - 0.1)(p - 0.6)", ["f1′(p)", "<(p−0.1)", "(p−0.6)"]),
+        (r"f'(p) < (p - 0.1)(p - 0.6)", ["f′(p)", "<(p−0.1)", "(p−0.6)"]),
     ],
 )
 def test_a_long_formula_can_wrap_but_not_inside_brackets(latex, pieces):
     row = ElementTree.fromstring(f"<p>{mathml(latex)}</p>")
     assert ["".join(piece.itertext()) for piece in row] == pieces
-    assert row.find(".//msup") is None
+
+
+@pytest.mark.parametrize("latex", ["G'", "G''", "f_1'"])
+def test_a_prime_is_not_raised_twice(latex):
+    assert re.search("[′″]", mathml(latex))
+    assert not re.search("msup|msubsup", mathml(latex))
