@@ -227,6 +227,7 @@ def test_a_full_disk_leaves_the_file_whole_and_says_so(kept, monkeypatch):
 def test_lessons_that_save_at_once_lose_nothing(kept):
     code = (
         "import sys; from pathlib import Path; from perfwidgets.answers.file import *\n"
+        "import time; time.sleep = lambda _: None  # a waiting writer tries again at once\n"
         "for k in range(60): AnswerFile(Path()).update("
         "f'{sys.argv[1]}{k}', lambda _: Record(hints=1))"
     )
