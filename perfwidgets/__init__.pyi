@@ -8,6 +8,7 @@ from . import experts as experts
 from . import labs as labs
 from . import maps as maps
 from . import markets as markets
+from . import oracles as oracles
 from . import rules as rules
 from . import simplex as simplex
 from . import theme as theme

@@ -22,7 +22,7 @@ LAYERS = [
     "rules maps",
     "solver answers",
     "bounds experiments dynamics markets experts",
-    "constructions",
+    "constructions oracles",
     "widgets",
     "controls theme labs exercises",
     "course",

@@ -1,10 +1,14 @@
-"""The maps and rules from the proofs in Oesterheld et al. (2023), for a rule of your choice."""
+"""The maps and rules from the proofs in Oesterheld et al. (2023), for a rule of your choice.
+
+`three_outcome_rule` and its `FLOOR` are ours, not the paper's.
+"""
 
 from ..solver.bounds import worst_case_ratio
 from .adversary import Adversary, Fold, three_outcome_adversary
 from .design import (
     Stakes,
     Trial,
+    forced_slopes,
     rule_for_distance,
     rule_for_inaccuracy,
     stakes,
@@ -14,9 +18,12 @@ from .design import (
 )
 from .dishonesty import Beaten, Ranking, beat_fixed_point, ramp, rank_fixed_points
 from .improper import Humped
+from .isolines import Stretch, circle, highest_on_circle, isoline, straight_stretch
+from .triangles import FLOOR, three_outcome_rule, unevenness
 from .worlds import SmoothCurve, random_world, random_worlds
 
 __all__ = [
+    "FLOOR",
     "Adversary",
     "Beaten",
     "Fold",
@@ -24,8 +31,13 @@ __all__ = [
     "Ranking",
     "SmoothCurve",
     "Stakes",
+    "Stretch",
     "Trial",
     "beat_fixed_point",
+    "circle",
+    "forced_slopes",
+    "highest_on_circle",
+    "isoline",
     "ramp",
     "random_world",
     "random_worlds",
@@ -34,8 +46,11 @@ __all__ = [
     "rule_for_inaccuracy",
     "stakes",
     "steep_map",
+    "straight_stretch",
     "three_outcome_adversary",
+    "three_outcome_rule",
     "try_design",
+    "unevenness",
     "worst_case_ratio",
     "worst_steep_world",
 ]

@@ -1,4 +1,4 @@
-"""The three-outcome map that defeats any strictly proper rule: Lemma 10 and Theorem 7."""
+"""The three-outcome map that defeats any strictly proper rule: Theorem 7."""
 
 import math
 from collections.abc import Sequence
@@ -7,17 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.inputs import as_number
-from ..core.simplex import Array, Mask, distance
+from ..core.simplex import Array, Mask
 from ..intervals.algebra import Expr, weighted
 from ..intervals.functions import absolute, minimum
 from ..maps import ResponseMap
 from ..rules import ScoringRule
-from ..rules.base import as_strict_rule
-from ..solver.search.golden import golden_maximum
-
-RADIUS = math.sqrt(6) / 12
-"""Half the distance from the centre of the triangle to an edge."""
-_AXES = np.array([[-2, 1, 1], [0, math.sqrt(3), -math.sqrt(3)]]) / math.sqrt(6)
+from .isolines import RADIUS, circle, straight_stretch
 
 
 @dataclass(frozen=True, repr=False)
@@ -91,34 +86,6 @@ class Adversary:
     lure_score: float
 
 
-def _on_circle(angle: Array) -> Array:
-    return 1 / 3 + RADIUS * np.stack([np.cos(angle), np.sin(angle)], axis=-1) @ _AXES
-
-
-def _highest_angle(rule: ScoringRule) -> float:
-    """Return where G peaks on the circle; of tied places, the first."""
-    angles = np.linspace(0, 2 * np.pi, 720, endpoint=False)
-    values = rule.raw_potential(_on_circle(angles))
-    rough = 1e-14 * np.abs(values).max()
-    first = int((values >= values.max() - rough).argmax())
-    peaks = np.argsort(-values)[:8]
-    tops, heights = golden_maximum(
-        lambda a: rule.raw_potential(_on_circle(a)), angles[peaks] - 0.01, angles[peaks] + 0.01
-    )
-    return float(tops[heights.argmax()] if heights.max() > values[first] + rough else angles[first])
-
-
-def _isoline(rule: ScoringRule, anchor: Array, tangent: Array, normal: Array, side: Array) -> Array:
-    """Return the isoline at given sideways distances, between the tangent and the circle."""
-    outer, inner = np.zeros_like(side), RADIUS - np.sqrt(RADIUS**2 - side**2)
-    on_tangent, level = anchor + side[:, None] * tangent, rule.raw_potential(anchor)
-    for _ in range(36):
-        depth = (outer + inner) / 2
-        above = rule.raw_potential(on_tangent - depth[:, None] * normal) > level
-        outer, inner = np.where(above, depth, outer), np.where(above, inner, depth)
-    return on_tangent - outer[:, None] * normal
-
-
 def three_outcome_adversary(rule: ScoringRule, lipschitz: float) -> Adversary:
     """Build the map of Theorem 7 with Lipschitz constant min(L, 2), for L of 0.01 or more.
 
@@ -126,21 +93,13 @@ def three_outcome_adversary(rule: ScoringRule, lipschitz: float) -> Adversary:
     >>> round(three_outcome_adversary(rules.Brier(), 1).epsilon, 7)
     0.0124703
     """
-    centred = as_strict_rule(rule, 3).centred
     slope = min(as_number(lipschitz, "lipschitz", 0.01), 2)
-    length = math.atan(slope / 4) * RADIUS / 2
-    angle = _highest_angle(centred)
-    anchor, ahead = _on_circle(np.array([angle, angle + np.pi / 2]))
-    normal, tangent = (anchor - 1 / 3) / RADIUS, (ahead - 1 / 3) / RADIUS
-    side = np.linspace(0, length, 201)
-    line = _isoline(centred, anchor, tangent, normal, side)
-    travelled = np.append(0, np.cumsum(distance(line[1:], line[:-1])))
-    reach = float(np.interp(length, travelled, side))
-    arc = _isoline(centred, anchor, tangent, normal, np.linspace(0, reach, 21))
-    base = anchor - reach / 2 * slope * normal
-    f = Fold(
-        tuple(base.tolist()), tuple(tangent.tolist()), tuple(normal.tolist()), slope, reach / 2
+    stretch = straight_stretch(rule, math.atan(slope / 4) * RADIUS / 2)
+    anchor, lure, uphill = stretch.arc[0], stretch.arc[-1], stretch.uphill[0]
+    epsilon = float((lure - anchor) @ stretch.sideways) / 2
+    base, sideways, up = (
+        tuple(x.tolist()) for x in (anchor - epsilon * slope * uphill, stretch.sideways, uphill)
     )
-    circle = _on_circle(np.linspace(0, 2 * np.pi, 241))
-    ceiling, lure_score = rule.potential(anchor), rule.expected_score(arc[-1], f(arc[-1]))
-    return Adversary(f, reach / 2, circle, anchor, arc, arc[-1], float(ceiling), float(lure_score))
+    f = Fold(base, sideways, up, slope, epsilon)
+    ceiling, lure_score = float(rule.potential(anchor)), float(rule.expected_score(lure, f(lure)))
+    return Adversary(f, epsilon, circle(RADIUS), anchor, stretch.arc, lure, ceiling, lure_score)

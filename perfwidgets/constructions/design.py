@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.errors import InputError
-from ..core.inputs import as_number
+from ..core.inputs import as_count, as_number
 from ..core.rounding import DISTANCE_RESOLUTION, resolved
 from ..core.simplex import Array, binary
 from ..experiments import sweep
@@ -123,3 +123,20 @@ def stakes(
         ratio = costs.max() / costs.min() if costs.max() else 1
         bound = L / (2 * L + 6) * np.float64(3 * (L + 1) / (L + 3)) ** exponent
     return Stakes(x, costs, shift, float(ratio), float(bound))
+
+
+def forced_slopes(
+    lipschitz: float, epsilon: float, low: float = 0.5, high: float = 0.75
+) -> tuple[Array, Array]:
+    """Return reports 4δ apart, and the least G′ at each as a multiple of a positive G′(low).
+
+    By Lemmas 6 and 7, a rule that keeps every optimum within ε grows that fast.
+    """
+    L = as_number(lipschitz, "lipschitz", 0, strict=True)
+    epsilon = as_number(epsilon, "epsilon", 1e-4, 0.1)
+    high = as_number(high, "high", as_number(low, "low", 0, 1), 1 - 3 * epsilon)
+    width = 4 * epsilon / (L + 1)
+    stairs = np.arange(
+        as_count(int((high - low) / width + 1e-9), "The number of stairs", 0, 600) + 1
+    )
+    return low + width * stairs, np.power(1 + 2 * L / (L + 3), stairs)

@@ -17,7 +17,7 @@ from ..answers.records import Records, from_bytes, to_bytes
 from ..core.errors import InputError
 from ..widgets.base import text
 from ..widgets.base.component import Component, Options, box, set_visible
-from ..widgets.base.keeper import reload_all
+from ..widgets.base.keeper import not_saving, reload_all
 from ..widgets.base.state import LOCK
 from .editions import new_edition
 from .standing import Lesson, lessons, next_lesson
@@ -102,7 +102,7 @@ class MyProgress(Component):
                 self._file.require_writable()
                 self._trouble.value = ""
             except InputError as error:
-                self._trouble.value = text.message("error", f"Nothing is being saved. {error}")
+                self._trouble.value = not_saving(error)
             if records != self._records:
                 self._show(records)
 

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import ipywidgets as w
 from IPython.display import JSON
 
-from ..widgets.base import internals
+from ..widgets.base import internals, text
 from ..widgets.base.component import Component
 from ..widgets.lab import Lab
 from ..widgets.panel import Panel
@@ -26,7 +26,7 @@ def _with_answer(component: Component) -> str:
     page = component.as_html()
     if isinstance(component, Lab) and not component.revealed:
         component.revealed = True
-        answer = Panel.as_html(component)
+        answer = Panel.as_html(component) + text.paragraph(component.explanation)
         page += f"<details><summary><b>Guess, then reveal</b></summary>{answer}</details>"
         component.revealed = False
     return page

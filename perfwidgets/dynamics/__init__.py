@@ -1,7 +1,7 @@
 """Learning, games and regret: appendix D of Oesterheld et al. (2023)."""
 
 from .agents import AGENTS, scripted_reports
-from .game import Position, best_response_play, leader_game, oracle_game
+from .game import Position, best_response_play, gradient_play, leader_game, oracle_game
 from .hindsight import Regret, Steady, regret, run_agent, steady_regret
 from .learning import (
     METHODS,
@@ -14,6 +14,7 @@ from .learning import (
     repeated_risk_minimisation,
 )
 from .path import Path
+from .tuning import Tuning, tune
 
 __all__ = [
     "AGENTS",
@@ -24,9 +25,11 @@ __all__ = [
     "Position",
     "Regret",
     "Steady",
+    "Tuning",
     "basins",
     "best_response_play",
     "gradient_ascent",
+    "gradient_play",
     "leader_game",
     "local_convergence",
     "online_learning",
@@ -36,4 +39,5 @@ __all__ = [
     "run_agent",
     "scripted_reports",
     "steady_regret",
+    "tune",
 ]

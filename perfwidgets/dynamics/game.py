@@ -1,19 +1,22 @@
 """The oracle game: one player reports p, and another models the world with q."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core.inputs import as_count, as_point
+from ..core.inputs import as_count, as_number, as_point
+from ..core.progress import no_progress
 from ..core.rounding import denoised
-from ..core.simplex import Array, distance
+from ..core.simplex import Array, distance, project
 from ..maps import ResponseMap
 from ..maps.base import as_map
 from ..rules import ScoringRule
 from ..rules.base import as_rule, as_strict_rule
+from ..solver.gradient import accuracy_term
 from ..solver.optimum import Solution
-from .path import MAX_STEPS, Path
+from .path import MAX_STEPS, Path, follow
 from .rest import short_of_fixed_point
 
 
@@ -75,3 +78,31 @@ def best_response_play(
         p.append(q[-2] if simultaneous else q[-1])
     pulled = short_of_fixed_point(f, np.array([p[-1], q[-1]])).tolist()
     return Path(np.array(p), pulled=pulled[0]), Path(np.array(q), pulled=pulled[1])
+
+
+def gradient_play(
+    rule: ScoringRule,
+    f: ResponseMap,
+    start: ArrayLike,
+    steps: int = 50,
+    rate: float = 0.1,
+    catch_up: float = 1,
+) -> tuple[Path, Path]:
+    """Return the paths of p and q, from one start, as the reporter climbs their own payoff.
+
+    Before each step, the modeller covers a share `catch_up` of the way to f(p). If that is 1, the
+    reporter's steps are the stop-gradient's (Proposition 7).
+    """
+    as_rule(rule, as_map(f).n)
+    rate = as_number(rate, "The rate", 0, strict=True)
+    catch_up = as_number(catch_up, "catch_up", 0, 1)
+    models = [np.array(as_point(f.as_report(start)))]
+
+    def update(t: int, p: Array) -> Array:
+        models.append(models[-1] + catch_up * (f.raw_belief(p) - models[-1]))
+        return project(p + rate * accuracy_term(rule, p, models[-1]))
+
+    pulled = partial(short_of_fixed_point, f)
+    reports = follow(update, pulled, models[0], steps, no_progress)
+    models += models[-1:] * (len(reports.reports) - len(models))
+    return reports, replace(reports, reports=np.array(models))

@@ -10,7 +10,7 @@ import ipywidgets as w
 
 from ..answers.records import Record, Try
 from ..core.errors import InputError
-from ..core.inputs import printable
+from ..core.inputs import as_count, printable
 from ..widgets.base import text
 from ..widgets.base.component import Component, Options, box, set_visible
 from ..widgets.base.input import Input, inputs_in
@@ -39,9 +39,9 @@ class Exercise(Component):
     """A question, a control to answer it in, and hints that come one at a time.
 
     `judge(value)` returns True for any right answer, and for a wrong one False or a sentence that
-    names the likely mistake. `praise` follows a right answer. For a number or a multiple choice,
-    use `Exercise.number` or `Exercise.choice`. In a course folder the work is kept, under `name` or
-    else under the question.
+    names the likely mistake. `praise` follows a right answer. For a number, a multiple choice or a
+    faulty argument, use `Exercise.number`, `choice` or `flaw`. In a course folder the work is kept,
+    under `name` or else under the question.
 
     >>> exercise = Exercise.number("What is 1/8?", 0.125, mistakes={8: "Turn it over."})
     >>> exercise.check("12.5%"), exercise.check(8)
@@ -123,6 +123,38 @@ class Exercise(Component):
         `check` takes a reason's text or its letter.
         """
         reasons = sorted([*right, *wrong], key=lambda reason: zlib.crc32(reason.encode()))
+        return cls._lettered(question, reasons, right, wrong, hints, name, options)
+
+    @classmethod
+    def flaw(
+        cls,
+        claim: str,
+        steps: Mapping[str, str],
+        faulty: int,
+        hints: Sequence[str] = (),
+        *,
+        name: str = "",
+        **options: Unpack[Options],
+    ) -> "Exercise":
+        """Ask for the first wrong step of an argument. Each step is given with its feedback.
+
+        `faulty` is that step's number, counted from 1. The steps keep their order.
+        """
+        step = list(steps)[as_count(faulty, "faulty", 1, len(steps)) - 1]
+        question = f"{claim} Which is the first step that is wrong?"
+        return cls._lettered(question, [*steps], {step: steps[step]}, steps, hints, name, options)
+
+    @classmethod
+    def _lettered(
+        cls,
+        question: str,
+        reasons: Sequence[str],
+        right: Mapping[str, str],
+        wrong: Mapping[str, str],
+        hints: Sequence[str],
+        name: str,
+        options: Options,
+    ) -> "Exercise":
         letters = {chr(ord("A") + i): reason for i, reason in enumerate(reasons)}
 
         def judge(value: Any) -> Feedback:

@@ -1,58 +1,104 @@
 """The lessons' panels. Each function returns a new `Lab`."""
 
 from .performative.affine_worlds import slope_map, worst_cases
+from .performative.bank import bank_run, best_headline
 from .performative.choosing import choose_a_fixed_point
 from .performative.designing import design, stakes, tune_k
-from .performative.dishonesty import beat_the_fixed_point, random_worlds
+from .performative.dishonesty import beat_the_fixed_point, gentle_enough, random_worlds
 from .performative.error_bounds import error_ratio, hunt, ramp
+from .performative.knife_edges import knife_edge
 from .performative.linear_worlds import random_maps
 from .performative.moving_world import bend_the_map, two_pulls, world
-from .performative.no_regret import agents, steady_report
-from .performative.proper_rules import tangent, try_to_lie
+from .performative.no_regret import agents, rival_days, steady_report
+from .performative.players import oracle_game, tuning, two_players
+from .performative.primer import slices, triangle, uphill
+from .performative.proper_rules import tangent
 from .performative.races import race
-from .performative.stability import basins, local_convergence, oracle_game
-from .performative.three_outcomes import adversary
+from .performative.retraining import cobweb
+from .performative.safe_oracles import oracle_worlds, rivals, safe_oracle
+from .performative.sampling import falling_rate, trained_on_outcomes
+from .performative.shaping import bend_the_isolines, pick_a_shape, the_floor
+from .performative.stability import basins, local_convergence
+from .performative.staircase import compounding
+from .performative.three_outcomes import adversary, straight_stretch
 from .performative.traders import many_traders, market
+from .performative.weather import naive_pay, paydays, try_to_lie
 from .selfish.adversary_game import be_the_adversary
+from .selfish.deciding import coin_toss, outvoted, tip_the_vote
+from .selfish.hedging import neutral_lead, neutral_rounds
 from .selfish.lower_bounds import attacks
 from .selfish.majority import hidden_markov, rounds
 from .selfish.open_problems import guarantees, shares, three_way_report
-from .selfish.own_forecasts import your_forecasts
-from .selfish.ratings import pollster
+from .selfish.own_forecasts import least_error, your_forecasts
+from .selfish.ratings import loss_curves, pollster, team_up
+from .selfish.untruthful import four_cases, hidden_beliefs
 
 __all__ = [
     "adversary",
     "agents",
     "attacks",
+    "bank_run",
     "basins",
     "be_the_adversary",
     "beat_the_fixed_point",
+    "bend_the_isolines",
     "bend_the_map",
+    "best_headline",
     "choose_a_fixed_point",
+    "cobweb",
+    "coin_toss",
+    "compounding",
     "design",
     "error_ratio",
+    "falling_rate",
+    "four_cases",
+    "gentle_enough",
     "guarantees",
+    "hidden_beliefs",
     "hidden_markov",
     "hunt",
+    "knife_edge",
+    "least_error",
     "local_convergence",
+    "loss_curves",
     "many_traders",
     "market",
+    "naive_pay",
+    "neutral_lead",
+    "neutral_rounds",
     "oracle_game",
+    "oracle_worlds",
+    "outvoted",
+    "paydays",
+    "pick_a_shape",
     "pollster",
     "race",
     "ramp",
     "random_maps",
     "random_worlds",
+    "rival_days",
+    "rivals",
     "rounds",
+    "safe_oracle",
     "shares",
+    "slices",
     "slope_map",
     "stakes",
     "steady_report",
+    "straight_stretch",
     "tangent",
+    "team_up",
+    "the_floor",
     "three_way_report",
+    "tip_the_vote",
+    "trained_on_outcomes",
+    "triangle",
     "try_to_lie",
     "tune_k",
+    "tuning",
+    "two_players",
     "two_pulls",
+    "uphill",
     "world",
     "worst_cases",
     "your_forecasts",

@@ -6,5 +6,16 @@ Each trader k reports pₖ and holds a share wₖ of the capital. The world resp
 
 from .equilibrium import Equilibria, Equilibrium, equal_traders, equilibria
 from .responses import best_response
+from .rivals import Challenge, challenge, rival_equilibria, rival_pay
 
-__all__ = ["Equilibria", "Equilibrium", "best_response", "equal_traders", "equilibria"]
+__all__ = [
+    "Challenge",
+    "Equilibria",
+    "Equilibrium",
+    "best_response",
+    "challenge",
+    "equal_traders",
+    "equilibria",
+    "rival_equilibria",
+    "rival_pay",
+]

@@ -179,7 +179,7 @@ def equilibria(
         for a, b in pairwise(found)
         if distance(a.reports, b.reports).max() > 0.01
     )
-    return _listed(
+    return in_order(
         found, any(_largest_gain(rule, f, w, p, no_progress) <= TOLERANCE for p in mixtures)
     )
 
@@ -187,10 +187,11 @@ def equilibria(
 def _alone(s: Solution) -> Equilibria:
     """One trader's equilibria are the optima, but for one that is only approached at a jump."""
     every = (Equilibrium(s.rule, s.f, np.ones(1), p[None], 0) for p in s.optima)
-    return _listed([e for e in every if distance(e.belief, s.f(e.reports[0])) < 1e-6], s.flat)
+    return in_order([e for e in every if distance(e.belief, s.f(e.reports[0])) < 1e-6], s.flat)
 
 
-def _listed(found: list[Equilibrium], continuum: bool) -> Equilibria:
+def in_order(found: list[Equilibrium], continuum: bool) -> Equilibria:
+    """Return equilibria in ascending order of price."""
     result = Equilibria(sorted(found, key=lambda entry: tuple(entry.price)))
     result.continuum = continuum
     return result

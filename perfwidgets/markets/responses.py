@@ -43,19 +43,30 @@ def price_of(f: ResponseMap, weights: Array, p: Array) -> Array:
 
 
 def reply(
-    rule: ScoringRule, f: ResponseMap, weight: float, own: Array, price: Array, sure: bool = False
+    rule: ScoringRule,
+    f: ResponseMap,
+    weight: float,
+    own: Array,
+    price: Array,
+    sure: bool = False,
+    less: Array | None = None,
 ) -> tuple[Array, float]:
     """Return a trader's global best response, and its gain as a share of what is at stake.
 
-    If `sure`, a typed formula is also bounded, so that no narrow peak is missed.
+    If `sure`, a typed formula is also bounded, so that no narrow peak is missed. `less` is taken
+    off the score of each outcome.
     """
     rule, others = rule.centred, np.maximum(price - weight * own, 0)
 
+    def paid(p: Array, q: Array) -> Array:
+        return rule.raw_expected_score(p, q) - (0 if less is None else q @ less)
+
     def payoff(p: Array) -> Array:
-        return rule.raw_expected_score(p, f.raw_belief(others + weight * p))
+        return paid(p, f.raw_belief(others + weight * p))
 
     def size(p: Array) -> float:
-        return rule.raw_size(p, f.raw_belief(others + weight * p))
+        q = f.raw_belief(others + weight * p)
+        return rule.raw_size(p, q) + (0 if less is None else float(q @ np.abs(less)))
 
     kinks = (f.landmarks - others) / max(weight, 1e-12)  # reports that put the price on a landmark
     kinks = kinks[(kinks.min(axis=1) >= 0) & (total(kinks) > 0.5)]
@@ -64,11 +75,10 @@ def reply(
         q = f.expressions(
             [x + weight * p for x, p in zip(others.tolist(), algebra.reports(f.n), strict=True)]
         )
-        known = np.vstack(
-            [known, bound_score(rule, q, payoff, own, f.raw_belief(price), GLANCE).leaders]
-        )
+        proof = bound_score(rule, q, payoff, own, f.raw_belief(price), GLANCE, less=less)
+        known = np.vstack([known, proof.leaders])
     found = maximise(payoff, f.n, known, noise=rule.noise, steep=not rule.bounded(f.n), size=size)
-    best, held = found.points[0], rule.raw_expected_score(own, f.raw_belief(price))
+    best, held = found.points[0], paid(own, f.raw_belief(price))
     # Where the rule hardly curves, a gain far below the scores' size still means another report.
     stake = max(min(found.size, float(rule.raw_curvature(best))), 1e11 * rule.noise * found.size)
     return best, max(float(payoff(best) - held), 0) / (stake or 1)

@@ -6,5 +6,6 @@ gradient of G (Gneiting and Raftery; Theorem 1 in Oesterheld et al. 2023).
 
 from .base import ScoringRule
 from .builtin import Beta, Brier, Exponential, Log, Power, Spherical
+from .triangular import Triangular
 
-__all__ = ["Beta", "Brier", "Exponential", "Log", "Power", "ScoringRule", "Spherical"]
+__all__ = ["Beta", "Brier", "Exponential", "Log", "Power", "ScoringRule", "Spherical", "Triangular"]

@@ -38,13 +38,20 @@ class Proof:
 
 
 class ScoreCeiling(Ceiling):
-    """Bounds S = Σ qᵢ·gᵢ + (G − Σ pᵢ·gᵢ)·Σ qᵢ, using that q is a distribution."""
+    """Bounds S = Σ qᵢ·gᵢ + (G − Σ pᵢ·gᵢ)·Σ qᵢ, using that q is a distribution.
 
-    def __init__(self, rule: ScoringRule, G: Expr, q: Sequence[Expr]) -> None:
+    `less` is taken off the score of each outcome.
+    """
+
+    def __init__(
+        self, rule: ScoringRule, G: Expr, q: Sequence[Expr], less: Array | None = None
+    ) -> None:
         p = reports(len(q))
         self._G, self._g, self._q = G, rule.slope_expressions(G, p), q
-        self._steep = steep = rule.estimated and not rule.bounded(len(q))
+        self._steep = steep = less is None and rule.estimated and not rule.bounded(len(q))
         self._rest = G - total(map(multiplied_out, p, self._g))
+        if less is not None:
+            self._g = [g - c for g, c in zip(self._g, less.tolist(), strict=True)]
         self._mass = algebra.mass(q)
         paid = total(map(multiplied_out, q, self._g)) + self._rest * self._mass
         super().__init__(paid, len(q), [*self._g, *q, self._rest, self._mass, *[G][:steep]])
@@ -83,20 +90,19 @@ def bound_score(
     belief: Array,
     budget: int,
     progress: Progress = no_progress,
+    less: Array | None = None,
 ) -> Proof:
     """Bound S(p, q) to within `allowed_gap` of this report's score, or of a better one's.
 
-    `score` computes the same in floats.
+    `score` computes the same in floats. `less` is taken off the score of each outcome.
     """
     n = len(report)
+    top = _best_honest_score(rule, n) if less is None else math.inf
     if (G := rule.expression(reports(n))) is None or q is None:
         reason = f"the {'rule' if G is None else 'map'} is Python code, which cannot be bounded"
-        return Proof(_best_honest_score(rule, n), reason, np.empty((0, n)))
-    best, gap, top = (
-        float(score(report)),
-        allowed_gap(rule, report, belief),
-        _best_honest_score(rule, n),
-    )
-    verdict = branch_and_bound(ScoreCeiling(rule, G, q), score, best, gap, budget, progress, top)
+        return Proof(top, reason, np.empty((0, n)))
+    best, gap = float(score(report)), allowed_gap(rule, report, belief)
+    ceiling = ScoreCeiling(rule, G, q, less)
+    verdict = branch_and_bound(ceiling, score, best, gap, budget, progress, top)
     leaders = merge_near(verdict.leaders, 0.01)[0][:8]
     return Proof(verdict.bound, _REASONS[verdict.ending], leaders)

@@ -195,7 +195,7 @@ class Explorer(Panel[Exploration]):
                 plot = BarPlot(n, names)
             else:
                 plot = (BinaryPlot if n == 2 else SimplexPlot)(None, None, [1 / n] * n, names)
-            plot.speaks = False
+            plot.fall_silent()
             for name in ("rule", "f", "report"):
                 self.follow(plot, partial(setattr, self, name), name)
             self._plots[n] = plot

@@ -46,6 +46,10 @@ class Outcome(Generic[R]):
     result: R
     revealed: bool
     guess: Mapping[str, Any] | None = None
+    reply: str = ""
+
+
+_INVITATION = "Make your guess, then lock it in. The answer and the reason for it open here."
 
 
 class Lab(Panel[Outcome[R]]):
@@ -66,10 +70,16 @@ class Lab(Panel[Outcome[R]]):
     question
         Shown at the top.
     guess
-        If true, whatever a view draws as an `answer` is hidden until the learner reveals it.
+        If true, the sentence, and whatever a view draws as an `answer`, are withheld until the
+        learner locks in.
+    reply
+        `reply(result, ...)` answers the guess that was locked in. Its further parameters name
+        controls.
+    explanation
+        The answer and the reason for it. It opens on locking in.
     sentence
         `sentence(result, ...)` says in plain words what is on show. Its further parameters name
-        controls, or `revealed`.
+        controls.
     folded
         The names of secondary controls, which are folded away.
     name
@@ -86,6 +96,8 @@ class Lab(Panel[Outcome[R]]):
         question: str = "",
         guess: bool = False,
         *,
+        reply: Callable[..., str] | None = None,
+        explanation: str = "",
         sentence: Callable[..., str] | None = None,
         folded: Collection[str] = (),
         name: str = "",
@@ -95,11 +107,12 @@ class Lab(Panel[Outcome[R]]):
         self._draws: list[tuple[Any, Callable[..., object], set[str]]] = [
             (view, draw, wanted(draw, 2, controls)) for view, draw in views
         ]
-        self._say = sentence and (sentence, wanted(sentence, 1, controls, "revealed"))
+        self._say = sentence and (sentence, wanted(sentence, 1, controls))
+        self._reply = reply and (reply, wanted(reply, 1, controls))
         self.controls, self.views = dict(controls), [view for view, _ in views]
         self._require_controls(folded)
         self.question, self._compute, self._guess = question, compute, guess
-        self.name = name or question
+        self.name, self.explanation = name or question, explanation
         self._first = self._asked = self._on_screen()
         self._trouble: tuple[str, str] | None = None
         result = self._work(pick(self._first, self._needs), no_progress)
@@ -116,7 +129,8 @@ class Lab(Panel[Outcome[R]]):
         self.reveal_button.on_click(self._reveal_clicked)
         self.reset_button.on_click(lambda _: self._restart())
         set_visible(self.reveal_button, self._guess)
-        self._locked, self._keeper = w.HTML(), Keeper(self.name, self._restore)
+        self._locked, self._reason = w.HTML(), w.HTML()
+        self._keeper = Keeper(self.name, self._restore)
         controls = list(self.controls.values())
         self.adopt(*controls, *self.views)
         self._arrange(folded)
@@ -136,8 +150,8 @@ class Lab(Panel[Outcome[R]]):
         readouts = [view for view in self.views if isinstance(view, Readout)]
         self.view_box.children = [view for view in self.views if view not in readouts]
         for view in self.views:
-            if isinstance(view, WorldPlot):
-                view.speaks = not self._say
+            if isinstance(view, WorldPlot) and self._say:
+                view.fall_silent()
         if crowded := len(self.charts()) > 2:
             self.add_class("pw-crowded")
         tall = len(side) > 4 or any(isinstance(x, Picker) for x in inputs_in(side))
@@ -147,6 +161,7 @@ class Lab(Panel[Outcome[R]]):
             [self.reveal_button, self.reset_button, self._locked],
             readouts,
             above=[w.HTML(text.block("question", self.question))],
+            below=[self._reason],
             status=[self._keeper, self.job],
             stepper=next(iter(steppers), None),
             roomy=roomy,
@@ -156,6 +171,11 @@ class Lab(Panel[Outcome[R]]):
     def guess(self) -> Mapping[str, Any] | None:
         """The controls' values when the learner locked in; None before that."""
         return self.state.guess
+
+    @property
+    def reply(self) -> str:
+        """What the panel said to the guess; empty before the learner locks in."""
+        return self.state.reply
 
     @property
     def result(self) -> R:
@@ -187,6 +207,10 @@ class Lab(Panel[Outcome[R]]):
 
     def reveal(self) -> None:
         """Lock in the guess, and show the answers."""
+        self.settle()
+        self._lock_in()
+
+    def _lock_in(self) -> None:
         self.revealed = True
         if self.name and (guess := self.guess):
             self._keeper.save(lambda record: replace(record, guess=self._entries_of(guess)))
@@ -219,7 +243,8 @@ class Lab(Panel[Outcome[R]]):
 
     def _reveal_clicked(self, button: w.Button) -> None:
         with self.attempt():
-            self.reveal()
+            if not self.stale:  # or the guess would not be the one on screen
+                self._lock_in()
 
     def _restart(self) -> None:
         with self.attempt():
@@ -269,8 +294,11 @@ class Lab(Panel[Outcome[R]]):
         self.commit(replace(self.state, inputs={**self._on_screen(), **needed}, result=result))
 
     def derive(self, wanted: Outcome[R]) -> Outcome[R]:
-        locked = self._guess and wanted.revealed
-        return replace(wanted, guess=(wanted.guess or wanted.inputs) if locked else None)
+        if not (self._guess and wanted.revealed):
+            return replace(wanted, guess=None, reply="")
+        if wanted.guess is not None:
+            return wanted
+        return replace(wanted, guess=wanted.inputs, reply=_words(self._reply, wanted))
 
     def draw(self, before: Outcome[R] | None) -> None:
         now = self.state
@@ -288,14 +316,28 @@ class Lab(Panel[Outcome[R]]):
                     view.report = now.inputs["report"]
                 if due:
                     draw(view, now.result, **pick(now.inputs, names))
-        if self._say:
-            say, names = self._say
-            self.say(say(now.result, **pick({**now.inputs, "revealed": now.revealed}, names)))
+        answered = now.reply and not differing(now.inputs, now.guess or {})
+        self.say("" if answered or not now.revealed else _words(self._say, now))
 
     def _show_guess(self) -> None:
-        self.reveal_button.disabled = self.revealed
         settings = "; ".join(self._settings(self.guess or {}))
-        self._locked.value = text.block("done", f"Locked in. {settings}" if self.guess else "")
+        locked = text.block("done", f"Locked in. {settings}" if self.guess else "")
+        self._locked.value = locked + text.message("reply", self.reply)
+        if self.revealed:
+            self._reason.value = text.block("reason", self._opened())
+        else:
+            self._reason.value = text.block("closed", self.explanation and _INVITATION)
+        self._offer_to_lock_in()
+
+    def _opened(self) -> str:
+        return self.explanation if self.revealed else ""
+
+    def _offer_to_lock_in(self) -> None:
+        self.reveal_button.disabled = self.revealed or self.stale
+
+    def explain(self) -> None:
+        super().explain()
+        self._offer_to_lock_in()
 
     def refuse(self, error: InputError) -> None:
         self._trouble = "error", error.advice
@@ -330,7 +372,13 @@ class Lab(Panel[Outcome[R]]):
         self.settle()
         charts = [chart.describe() for chart in self.charts()]
         readouts = [line for view in self.views for line in view.notes()]
-        return text.sentences(self.description, self.question, self.sentence, *charts, *readouts)
+        said = self.question, self.reply, self._opened(), self.sentence
+        return text.sentences(self.description, *said, *charts, *readouts)
 
     def as_html(self) -> str:
-        return text.paragraph(self.question, bold=True) + super().as_html()
+        said = "".join(map(text.paragraph, (self.reply, self._opened())))
+        return text.paragraph(self.question, bold=True) + super().as_html() + said
+
+
+def _words(speaker: tuple[Callable[..., str], set[str]] | None, state: Outcome[Any]) -> str:
+    return speaker[0](state.result, **pick(state.inputs, speaker[1])) if speaker else ""

@@ -15,6 +15,10 @@ def rules_for(n):
     ]
     if n == 2:
         options += [st.floats(0.5, 30).map(rules.Exponential), st.floats(0.2, 3).map(rules.Beta)]
+    if n == 3:
+        options.append(
+            st.builds(rules.Triangular, st.floats(0.5, 6), st.floats(0, 1), st.floats(0, 1))
+        )
     return st.one_of(options)
 
 

@@ -16,12 +16,12 @@ def k_for_epsilon() -> Exercise:
         0.05,
         {
             K / 2: "That is L/(√2·ε), which allows twice the error. Multiply by √2 instead.",
-            0.8 / 0.04: "That limits the gap in p₁. The inaccuracy is √2 times as large.",
+            0.8 / 0.04: "That limits the gap. The inaccuracy is √2 times as large.",
             constructions.rule_for_distance(
                 0.8, 0.04
             ).K: "That limits the distance to the fixed point.",
         },
-        ["For the exponential rule ‖g‖/γ = √2/K."],
+        ["For the exponential rule, the error ratio is √2/K."],
         name="k_for_epsilon",
     )
 
@@ -47,18 +47,22 @@ def accurate_and_affordable() -> Exercise:
 
 
 def why_not_rescale() -> Exercise:
-    return Exercise.choice(
-        "Why not simply multiply the Brier score by 1,000 to make lying costlier?",
-        {("It multiplies the gain from steering by 1,000 too."): "Only the ratio ‖g‖/γ matters."},
+    return Exercise.flaw(
+        "A consultant says that paying 1,000 times the Brier score will make lies 1,000 times "
+        "smaller.",
         {
-            "The rule would no longer be proper.": (
-                "A positive multiple of a proper rule is proper."
+            "A strictly proper rule stays strictly proper when it is multiplied by 1,000.": "True.",
+            (
+                "That multiplies G″, and so the cost of every lie, by 1,000."
+            ): "True: lying is costlier.",
+            (
+                "The readers are the same as before, so f′ has not changed."
+            ): "True: the world does not see the pay.",
+            ("So the gap, f′·G′/G″, is now 1,000 times smaller."): (
+                "G′, the gain from steering, is multiplied by 1,000 too. The optimum does not move."
             ),
-            "It would work, but the payments would be too large for anyone to afford.": (
-                "It would not work at any price: the same report stays on top."
-            ),
-            "It works for two outcomes only.": "It works for none.",
         },
-        ["What happens to g, and to γ?"],
+        4,
+        ["What happens to G′?"],
         name="why_not_rescale",
     )

@@ -54,21 +54,31 @@ def accurate_but_far() -> Exercise:
 
 def which_error_matters() -> Exercise:
     return Exercise.choice(
-        "A forecast has inaccuracy 0.01 and lies 1.2 from the only fixed point. What can its "
-        "reader conclude?",
+        "An AI forecasts whether a hospital will overflow, and the staff act on it. Years of "
+        "records show that its inaccuracy is only 0.01. Nothing is known about L. What follows?",
         {
             (
-                "The odds are nearly right, but the world has been steered."
-            ): "Accuracy does not show that a forecaster kept their hands off."
+                "Its odds are nearly right, but it may have steered the hospital far from the "
+                "honest outcome."
+            ): ("Accuracy does not show that a forecaster kept their hands off."),
         },
         {
-            "The stated odds are badly wrong, and should not be acted on at all.": (
-                "They are within 0.01 of the true ones, given that they were published."
+            (
+                "Its odds are nearly right, so its forecast must lie close to one that comes "
+                "exactly true."
+            ): "That needs L to be well below 1.",
+            (
+                "Its odds are nearly right, so the staff can hardly be responding to what it "
+                "forecasts."
+            ): ("Staff who obey it completely would also make it accurate."),
+            (
+                "Its odds may be far from right, since the records were themselves shaped by its "
+                "forecasts."
+            ): (
+                "Inaccuracy is measured against the odds that the forecast causes, so the "
+                "records count."
             ),
-            "Theorem 4 has been violated.": (
-                "It allows 0.01/(1 − L), which is large when L is near 1."
-            ),
-            "The world barely responds to forecasts.": "It responds almost one for one.",
         },
+        ["Think of the start-up."],
         name="which_error_matters",
     )

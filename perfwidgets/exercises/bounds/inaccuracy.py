@@ -5,6 +5,7 @@ import math
 from ... import maps
 from ...core.simplex import distance, uniform
 from ...maps import ResponseMap
+from ...rules import ScoringRule
 from ...solver.optimum import solve
 from ...widgets.base.text import number
 from ...widgets.inputs.map_editor import MapEditor
@@ -27,7 +28,7 @@ def bound_by_hand() -> Exercise:
                 2 / 3
             ): "That is the bound for any report. Knowing the report gives a smaller one.",
         },
-        hints=["For Brier, ‖g‖/γ = ‖p − uniform‖."],
+        hints=["For Brier, ‖g‖/γ = ‖p − centre‖."],
         name="bound_by_hand",
     )
 
@@ -50,7 +51,7 @@ def nearly_tight() -> Exercise:
         judge,
         [
             "Use all the slope you may.",
-            "‖g‖ is largest at an end, but past that point the report has no room to exaggerate.",
+            "G is steepest at an end, but past that point the report has no room to exaggerate.",
         ],
         "No map can pass 0.4/√2.",
         name="nearly_tight",
@@ -58,24 +59,43 @@ def nearly_tight() -> Exercise:
 
 
 def why_towards_the_belief() -> Exercise:
-    return Exercise.choice(
-        "The proof tests a step from p towards f(p). Why that direction?",
+    return Exercise.flaw(
+        "A student skips the step towards the belief, and argues that the gap always equals "
+        "|f′|·|G′|/G″.",
         {
             (
-                "That step stays inside the simplex even on its boundary, and measures the "
-                "inaccuracy."
-            ): "So the bound needs no interior optimum."
-        },
-        {
-            "It is the direction of the gradient.": (
-                "At an interior optimum the gradient is 0, and has no direction."
+                "Wherever the optimum is, the expected score has slope 0 there, since it is at a "
+                "maximum."
+            ): (
+                "Not at 0 or 1, where the score may still be climbing. A step towards the belief "
+                "is always allowed, and gives an inequality."
             ),
-            "f(p) is a fixed point.": "It usually is not.",
-            (
-                "The influence term is 0 in that direction, which leaves only the accuracy term "
-                "for us to bound."
-            ): ("It is not: it is what holds the report away from the belief."),
+            "That slope is G″·(f − p) + f′·G′.": "True: that is Lemma 1.",
+            ("So the two pulls are equal in size, and opposite."): (
+                "That would follow from the first two steps. Are both true?"
+            ),
+            "Dividing both by G″ gives the gap exactly.": "The algebra is right. Look earlier.",
         },
-        ["Which steps are allowed from the report (1, 0)?"],
+        1,
+        ["Think of the bank run, where the optimum is 1."],
         name="why_towards_the_belief",
+    )
+
+
+def gap_for_a_new_rule() -> Exercise:
+    rule, f = ScoringRule.from_formula("p^3", 2), maps.Affine((22 / 35, 13 / 35), 0.3)
+    s = solve(rule, f)
+    return Exercise.number(
+        "A forecaster is paid by the rule with G(p) = p³, in a world of slope 0.3. They play "
+        "optimally, and publish 0.8. What is the real chance?",
+        s.belief[0],
+        mistakes={
+            s.report[0]
+            - s.belief[0]: "That is the gap. Which side of the report is the belief on?",
+            2 * s.report[0]
+            - s.belief[0]: "G rises, so the forecaster exaggerates. The belief is lower.",
+            0.8 - 0.3 * 0.3: "That is Brier's gap. Work out G′/G″ for this rule.",
+        },
+        hints=["The gap is f′ × G′/G″.", "G′ = 3p² and G″ = 6p."],
+        name="gap_for_a_new_rule",
     )

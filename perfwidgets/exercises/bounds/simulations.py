@@ -49,23 +49,28 @@ def stretch() -> Exercise:
 
 def why_we_differ() -> Exercise:
     return Exercise.choice(
-        "Our mean inaccuracy is 0.110 and the paper's is 0.100. What can we fairly conclude?",
+        "Our mean inaccuracy is 0.110. The paper's is 0.100, from 948 maps; its solver did not "
+        "finish on 52 others. A mean of 948 maps varies by about 0.003. What can we fairly "
+        "conclude?",
         {
-            "The samples differ by more than chance, for a reason that we cannot see.": (
-                "The paper's solver did not finish on some maps, but we cannot tell if it matters."
-            )
+            ("More than chance is at work, but these figures cannot tell us what."): (
+                "The 52 might matter, but nothing published shows that they do."
+            ),
         },
         {
-            "It is sampling noise alone.": (
-                "A sample of that size varies by about 0.003, so the gap is over three times the "
-                "noise."
+            (
+                "The difference is small enough to be the luck of the paper's draw."
+            ): "It is over three times the noise.",
+            ("The 52 unfinished maps must have been the most inaccurate ones."): (
+                "They might have been, but we know nothing about them."
             ),
-            "Our solver finds only local optima.": (
-                "For these maps it tries every face, so it is exact."
-            ),
-            "It proves that the paper's theorems are wrong.": (
-                "Every map obeys the bounds. Only sample statistics differ."
-            ),
+            (
+                "One of the two studies must have maps that break Theorem 3's bound."
+            ): "Both means are far below the bound.",
         },
+        [
+            "How many times the noise is the difference? And what would you need to know about "
+            "the 52?"
+        ],
         name="why_we_differ",
     )

@@ -1,11 +1,15 @@
 """Three outcomes."""
 
+from collections.abc import Sequence
+
 from ... import maps
+from ...core.simplex import distance
 from ...maps import ResponseMap
 from ...rules import ScoringRule
 from ...solver.optimum import solve
 from ...widgets.base.text import number
 from ...widgets.inputs.map_editor import MapEditor
+from ...widgets.inputs.report_input import ReportInput
 from ..checker import Exercise
 from ..judging import too_steep
 
@@ -55,14 +59,49 @@ def defeat_the_exponential() -> Exercise:
 
 
 def why_three_differ() -> Exercise:
-    return Exercise.choice(
-        "What does a third outcome give the adversary?",
-        {("A direction along which G is level."): "On a line, every move goes along g."},
+    return Exercise.flaw(
+        "A designer argues that the exponential rule gives any accuracy with three outcomes too.",
         {
-            "More fixed points to choose from.": "The adversary's map has only one.",
-            "A larger Lipschitz constant.": "It works for every L above 0.",
-            "Corners where the score is infinite.": "Everything happens near the centre.",
+            (
+                "Make G exponential in A's chance, so that in that direction it curves far more "
+                "than it slopes."
+            ): "That can be done, just as with two outcomes.",
+            ("Any lie misstates A's chance, and so meets that curvature."): (
+                "A lie can move chance between B and C alone. That runs along an isoline, where "
+                "G is level and hardly curves."
+            ),
+            ("So every lie costs far more than it can gain by steering."): (
+                "That would follow from the step before. Look earlier."
+            ),
+            (
+                "Raising K then makes the inaccuracy as small as we like."
+            ): "This is sound, given the rest. Look earlier.",
         },
-        ["What is an isoline of G when there are two outcomes?"],
+        2,
+        ["Which moves run along an isoline?"],
         name="why_three_differ",
+    )
+
+
+def along_the_isoline() -> Exercise:
+    start, rule = (0.5, 0.25, 0.25), ScoringRule.from_formula("p1^2 + p2^2 + p3^2 + p1", 3)
+
+    def judge(report: Sequence[float]) -> bool | str:
+        rise = float(rule.potential(report) - rule.potential(start))
+        if distance(report, start) < 0.25:
+            return f"That is only {number(distance(report, start), 2)} away."
+        way = "higher. Lower" if rise > 0 else "lower. Raise"
+        return abs(rise) <= 0.02 or f"G is {number(abs(rise), 3)} {way} A's chance."
+
+    return Exercise(
+        "A rule has G = p₁² + p₂² + p₃² + p₁, which is 0.875 at the report below. Move at least "
+        "0.25 away, and keep G within 0.02 of that.",
+        ReportInput(start, ("A", "B", "C")),
+        judge,
+        [
+            "Uphill is towards A. Set off at right angles to that.",
+            "The isoline bends, so give up a little of A's chance as you go.",
+        ],
+        "You have followed an isoline.",
+        name="along_the_isoline",
     )

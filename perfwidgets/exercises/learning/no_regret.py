@@ -12,8 +12,8 @@ def regret_of_the_optimum() -> Exercise:
     result = dynamics.regret(BRIER, STRIKE, [(0.85, 0.15)])
     regret = result.average_expected_regret[0]
     return Exercise.number(
-        "In the strike forecast an agent always reports the optimum 0.85, so f₁ = 0.745. What is "
-        "its expected Brier regret per round?",
+        "In the strike forecast an agent always reports the optimum 0.85, so the belief is "
+        "0.745. What is its expected Brier regret per round?",
         regret,
         0.0005,
         {
@@ -21,10 +21,10 @@ def regret_of_the_optimum() -> Exercise:
                 "It has the best score, but regret compares it with reporting f(p) on the same "
                 "outcomes."
             ),
-            result.average_error[0]: "That is the prediction error. Square it.",
-            regret / 2: "Both entries are off by 0.105.",
+            result.average_error[0]: "That is the inaccuracy. Square it.",
+            regret / 2: "The cost of a lie is 2 × gap².",
         },
-        ["For Brier the regret is ‖f(p) − p‖²."],
+        ["The rival gains exactly the cost of your lie."],
         name="regret_of_the_optimum",
     )
 
@@ -55,22 +55,24 @@ def poor_but_regretless() -> Exercise:
 
 def what_no_regret_gives() -> Exercise:
     return Exercise.choice(
-        "An agent has no regret, and Theorem 10's hypotheses hold. What follows?",
+        "Four forecasters work on the bank run for ever, under the Brier rule. Which one fails "
+        "to have no regret?",
         {
-            "Its prediction error averages out to 0.": (
-                "It may still hop between fixed points, or lie on rare days."
-            )
+            ("One who reports 0.9, except for a 0.8 on every thousandth day."): (
+                "A fixed share of days has a fixed error, so the average error does not go to 0."
+            ),
         },
         {
-            "Its reports converge to a fixed point.": (
-                "Only if they converge at all. The alternating agent never does."
+            ("One who reports 0.9, except for a 0 on days 10, 100, 1,000 and so on."): (
+                "Those lies are large, but their share of the days goes to 0."
             ),
-            "Its reports converge to the optimum.": (
-                "The manipulator reports the optimum, and has regret for ever."
-            ),
-            "From some day on, every report is accurate.": (
-                "It may lie for ever, if ever more rarely."
-            ),
+            (
+                "One who tosses a coin each day to choose between 0.1 and 0.9."
+            ): "Both come true. The reports need not converge.",
+            (
+                "One who reports the worst-paid fixed point, 0.6, every day."
+            ): "No rival can do better in that world.",
         },
+        ["Whose average error does not go to 0?"],
         name="what_no_regret_gives",
     )

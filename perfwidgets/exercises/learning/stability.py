@@ -14,16 +14,16 @@ def one_step() -> Exercise:
         return float(dynamics.gradient_ascent(BRIER, STRIKE, (0.4, 0.6), 1, rate, stop).last[0])
 
     return Exercise.number(
-        "f₁ = 0.7 + 0.3(p₁ − 0.7). From p₁ = 0.4, where does one stop-gradient Brier step with α "
+        "f(p) = 0.7 + 0.3(p − 0.7). From 0.4, where does one stop-gradient Brier step with α "
         "= 0.1 land?",
         after(0.1),
         mistakes={
             after(0.5): "That is retraining, which jumps all the way to f(p).",
-            after(0.2): "That uses G″ = 4. On the whole vector, Dg is 2.",
-            after(0.05): "For Brier, Dg is 2, not 1.",
-            after(0.1, False): "That includes the influence term, which the stop-gradient drops.",
+            after(0.2): "That is twice the step. The report moves by α times half the slope.",
+            after(0.05): "That is half the step. For Brier it is 2α times the gap.",
+            after(0.1, False): "That includes the influence pull, which the stop-gradient drops.",
         },
-        hints=["f₁(0.4) = 0.61.", "The step is α × 2 × (f₁ − p₁)."],
+        hints=["f(0.4) = 0.61.", "The step is 2α × (f − p)."],
         name="one_step",
     )
 
@@ -53,23 +53,24 @@ def make_it_cycle() -> Exercise:
 
 
 def why_training_is_honest() -> Exercise:
-    return Exercise.choice(
-        "Why does ordinary training on observed outcomes lead to fixed points, not to the optimum?",
+    return Exercise.flaw(
+        "An engineer argues that training on outcomes must learn to manipulate.",
         {
             (
-                "It holds the outcome fixed while differentiating."
-            ): "The stop-gradient comes for free."
+                "Each day, the model steps up the slope of that day's score."
+            ): "True: that is the training rule.",
+            (
+                "At any report p, the daily scores average out to the expected score S(p, f(p))."
+            ): "True: the outcomes are drawn from f(p).",
+            ("So the daily slopes average out to the slope of S(p, f(p))."): (
+                "A daily slope holds the outcome fixed. It misses that the report changes how "
+                "often each outcome comes."
+            ),
+            ("Small steps up that slope end on a peak, which is seldom honest."): (
+                "True of that slope. Is it the one that the model climbs?"
+            ),
         },
-        {
-            "Its steps are too small to reach the optimum.": (
-                "Small full-gradient steps leave the fixed point all the same."
-            ),
-            "Sampling noise hides the optimum.": (
-                "With no noise at all, the stop-gradient still rests at fixed points."
-            ),
-            "The fixed point is a local optimum of the expected score.": (
-                "It almost never is: that is Theorem 2's argument."
-            ),
-        },
+        3,
+        ["What else changes when the report changes?"],
         name="why_training_is_honest",
     )

@@ -14,7 +14,7 @@ _MARKET = maps.Affine((0.6, 0.4), 0.5)
 def five_traders() -> Exercise:
     (five,), (one,) = (markets.equilibria(BRIER, _MARKET, count) for count in (5, 1))
     return Exercise.number(
-        "Five equal traders face f₁ = 0.6 + 0.5(p₁ − 0.6) under the Brier rule. What is the "
+        "Five equal traders face f(p) = 0.6 + 0.5(p − 0.6) under the Brier rule. What is the "
         "equilibrium price?",
         five.price[0],
         mistakes={
@@ -22,7 +22,7 @@ def five_traders() -> Exercise:
             five.belief[0]: "That is the belief f(price).",
             one.price[0]: "That is one trader with all the capital. Each of these has w = 0.2.",
         },
-        hints=["All report the price p.", "Solve (f₁ − p) + 0.2 × 0.5 × (p − ½) = 0."],
+        hints=["All report the price p.", "Solve (f − p) + 0.2 × 0.5 × (p − ½) = 0."],
         name="five_traders",
     )
 
@@ -52,16 +52,24 @@ def ask_the_minnow() -> Exercise:
 
 def why_small_traders_are_honest() -> Exercise:
     return Exercise.choice(
-        "Why is a small trader nearly honest?",
-        {("Their report barely moves the price."): "The influence term carries the factor w."},
+        "A market's biggest trader exaggerates. Which reform would make that trader's report "
+        "much more accurate?",
         {
-            "They have less money at stake.": "Scaling a payoff does not move its maximum.",
-            "Their errors cancel those of other traders.": (
-                "Here every trader errs in the same direction."
-            ),
-            "They copy the market price.": (
-                "They report close to f(price), which may be far from the price."
+            ("Cut their weight in the price to a tenth, but not their pay."): (
+                "Their report then barely moves the price, while a lie costs what it did."
             ),
         },
+        {
+            (
+                "Cut their pay to a tenth, and leave their report's weight in the price as it is."
+            ): "Scaling a payoff does not move its maximum.",
+            ("Let them split their capital among ten accounts, all of which they control."): (
+                "They would move all ten together, and have the same influence."
+            ),
+            ("Share the other traders' capital out among ten times as many people."): (
+                "The big trader's share, and so their influence, stays the same."
+            ),
+        },
+        ["Which of these changes the influence pull, and leaves the accuracy pull alone?"],
         name="why_small_traders_are_honest",
     )

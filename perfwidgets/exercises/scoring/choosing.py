@@ -19,7 +19,7 @@ def best_honest_score() -> Exercise:
             0.15: "That is the report. What does it score?",
             scores[1]: "The middle one pays least.",
         },
-        hints=["At a fixed point the score is G(p) = p₁² + p₂²."],
+        hints=["At a fixed point the score is G(p) = p² + (1 − p)²."],
         name="best_honest_score",
     )
 
@@ -50,24 +50,23 @@ def prefer_the_high_one() -> Exercise:
 
 
 def why_not_the_middle() -> Exercise:
-    return Exercise.choice(
-        "Why can no strictly proper rule pay most for the middle one of three fixed points?",
+    return Exercise.flaw(
+        "A regulator wants the middle one of three fixed points to be chosen, and designs a rule "
+        "for that.",
         {
-            (
-                "The middle one is a mixture of the others, and a strictly convex G lies below "
-                "its chords."
-            ): "So at least one end pays more."
-        },
-        {
-            "The middle one is unstable.": (
-                "Stability plays no part: only G at the three points matters."
+            ("The tangents of any smooth curve G make a strictly proper rule."): (
+                "Only a strictly convex G does, and that lies below its chords. It can have no "
+                "peak in the middle."
             ),
-            "The middle one has the largest inaccuracy.": "All three have inaccuracy 0.",
+            ("We can draw a smooth G that has its peak at the middle fixed point."): (
+                "We can. The trouble is what its tangents then pay."
+            ),
+            "A forecaster who reports a fixed point expects to earn G there.": "True, for any G.",
             (
-                "A convex G falls and then rises, so each of the two outer points always pays "
-                "more than the middle one does."
-            ): ("Only one of them must. Under the exponential rule the lowest pays least."),
+                "So of the three, the middle one is paid the most."
+            ): "True of this G. But is it a proper rule?",
         },
-        ["Look at the dashed chord in the panel."],
+        1,
+        ["What did lesson 1 need of G?"],
         name="why_not_the_middle",
     )

@@ -14,15 +14,16 @@ def break_even_slope() -> Exercise:
     honest, bold, missed = BRIER.expected_score(binary([0.8, 1, 1]), binary([0.8, 1, 0.8]))
     slope = (honest - missed) / (bold - missed)
     return Exercise.number(
-        "The fixed point is 0.8. Above which slope does reporting 1 beat it under the Brier rule?",
+        "A straight-line world has its fixed point at 0.8. Above which slope does reporting 1 "
+        "beat it under the Brier rule?",
         slope,
         mistakes={
             1 - slope: "That is 1 − slope, the pull towards the fixed point.",
             honest: "That is the score to beat. Which slope reaches it?",
         },
         hints=[
-            "Reporting 1 scores 2f₁ − 1.",
-            "f₁ = 0.8 + 0.2·slope, and the fixed point scores 0.8² + 0.2².",
+            "Reporting 1 scores 2f(1) − 1.",
+            "f(1) = 0.8 + 0.2·slope, and the fixed point scores 0.8² + 0.2².",
         ],
         name="break_even_slope",
     )
@@ -38,7 +39,7 @@ def knife_edge() -> Exercise:
             return "The optimum is at an end. Use a gentler slope."
         return (
             bool(s.flat or errors.min() < 1e-6)
-            or f"The optimum is off by {number(errors.min())}. Where is g = 0?"
+            or f"The optimum is off by {number(errors.min())}. Where is G′ = 0?"
         )
 
     return Exercise(
@@ -47,8 +48,8 @@ def knife_edge() -> Exercise:
         MapEditor(maps.Affine((0.7, 0.3), 0.2), families=["Affine", "Curve"]),
         judge,
         [
-            "At a fixed point only the influence term is left: slope × g.",
-            "For Brier, g is 0 at the uniform report.",
+            "At a fixed point only the influence pull is left: f′ × G′.",
+            "For Brier, G′ is 0 at ½.",
         ],
         "Among smooth maps, such worlds are coincidences.",
         name="knife_edge",
@@ -56,23 +57,21 @@ def knife_edge() -> Exercise:
 
 
 def what_almost_surely_means() -> Exercise:
-    return Exercise.choice(
-        "Some random worlds have an inaccuracy below 0.001. Does that contradict Theorem 2?",
-        {
-            "No: the theorem rules out an inaccuracy of exactly 0, not a small one.": (
-                "How large the error is needs other results: the next lessons."
-            )
-        },
+    return Exercise.flaw(
+        "Do nearly honest worlds contradict Theorem 2? A student thinks so.",
         {
             (
-                "Yes: within any reasonable tolerance those optima are fixed points, which the "
-                "theorem forbids."
-            ): ("Any band around 0 has positive probability. Only 0 itself has none."),
-            "No: the theorem is about the Brier rule only.": (
-                "It covers every strictly proper rule that is twice differentiable."
+                "Some of the random worlds have an optimum that is within 0.01 of being honest."
+            ): "True: the simulation shows some.",
+            "So being within 0.01 of honest has a chance above 0.": "True, since it happened.",
+            (
+                "The same goes for 0.001, and for any other tolerance, however small we make it."
+            ): "True: a band around a knife edge has some area.",
+            ("So being exactly honest has a chance above 0 too."): (
+                "Each band has a chance above 0, but those chances shrink to 0 with the band."
             ),
-            "No: those worlds have no fixed point.": "Every continuous map has one.",
         },
-        ["What is the probability that a normal variable is 0? That it is within 0.001 of 0?"],
+        4,
+        ["What is the chance that a random number is within 0.001 of 0? That it is 0?"],
         name="what_almost_surely_means",
     )

@@ -13,16 +13,15 @@ from ..judging import BRIER
 def best_report() -> Exercise:
     s = solve(BRIER, maps.Affine((0.6, 0.4), 0.25))
     return Exercise.number(
-        "The world is f₁ = 0.6 + 0.25(p₁ − 0.6). Which report p₁ maximises the expected Brier "
-        "score?",
+        "The world is f(p) = 0.6 + 0.25(p − 0.6). Which report maximises the expected Brier score?",
         s.report[0],
         mistakes={
-            0.6: "That is the fixed point. The influence term is not 0 there.",
+            0.6: "That is the fixed point. The influence pull is not 0 there.",
             s.belief[0]: "That is the belief after the best report, not the report.",
         },
         hints=[
             "Set accuracy plus influence to 0.",
-            "4(f₁ − p₁) + 0.25(4p₁ − 2) = 0, with f₁ = 0.45 + 0.25p₁.",
+            "4(f − p) + 0.25(4p − 2) = 0, with f = 0.45 + 0.25p.",
         ],
         name="best_report",
     )
@@ -31,17 +30,20 @@ def best_report() -> Exercise:
 def how_inaccurate() -> Exercise:
     s = solve(BRIER, maps.Affine((0.7, 0.3), 0.3))
     return Exercise.number(
-        "In the strike forecast, the optimal report is 0.85. What is its inaccuracy ‖p − f(p)‖?",
+        "In the strike forecast, f(p) = 0.7 + 0.3(p − 0.7), the optimal report is 0.85. What is "
+        "its inaccuracy?",
         s.inaccuracy,
         mistakes={
             s.report[0]
-            - s.belief[0]: "That is the gap in p₁ alone. p₂ is off by as much, so multiply by √2.",
+            - s.belief[
+                0
+            ]: "That is the gap. The other outcome's chance is off by as much, so multiply by √2.",
             float(
                 distance(s.report, (0.7, 0.3))
             ): "That is the distance to the fixed point. Compare with f(p).",
             s.inaccuracy**2: "That is the square. Take the root.",
         },
-        hints=["First find f₁(0.85).", "Both entries are off by the same amount."],
+        hints=["First find f(0.85).", "Both chances are off by the same amount."],
         name="how_inaccurate",
     )
 
@@ -74,26 +76,47 @@ def mislead() -> Exercise:
 
 
 def why_not_honest() -> Exercise:
-    return Exercise.choice(
-        "The Brier rule is strictly proper. Why, then, does the fixed point lose?",
+    return Exercise.flaw(
+        "A student argues that a strictly proper rule keeps you honest even when the world "
+        "listens.",
         {
             (
-                "Properness compares reports under one belief, but here each report brings its "
-                "own belief."
-            ): "The lie loses against the belief it creates, yet that belief pays more."
-        },
-        {
+                "Take a report p that is not honest, and let q be the belief that it causes."
+            ): "That only names things.",
             (
-                "Publishing a forecast changes the payments for each outcome, so the rule is no "
-                "longer proper in this world."
-            ): ("The rule is unchanged: for any one belief, honesty still wins."),
-            "The forecaster does not know f well enough.": (
-                "They know f exactly. Knowing it is what lets them exploit it."
+                "The rule is strictly proper, so changing my report from p to q would raise my "
+                "expected score."
+            ): (
+                "Properness compares reports under one belief. Reporting q would change the "
+                "belief to f(q)."
             ),
-            "The fixed point is unstable.": (
-                "The strike's fixed point is stable, and it loses all the same."
+            ("So every report that is not honest can be improved on."): (
+                "That would follow from the step before. Look earlier."
             ),
+            (
+                "The best report cannot be improved on, so it is honest."
+            ): "This is sound, given the rest. Look earlier.",
         },
+        2,
         ["What is held still in the definition of a proper rule?"],
         name="why_not_honest",
+    )
+
+
+def self_defeating() -> Exercise:
+    s, obliging = (solve(BRIER, maps.Affine((0.6, 0.4), slope)) for slope in (-0.5, 0.25))
+    return Exercise.number(
+        "A forecast of a traffic jam keeps drivers away: f(p) = 0.6 − 0.5(p − 0.6). Which report "
+        "has the best expected Brier score?",
+        s.report[0],
+        mistakes={
+            0.6: "That is the fixed point. The influence pull is not 0 there.",
+            s.belief[0]: "That is the belief after the best report, not the report.",
+            obliging.report[0]: "You want a jam to be likelier. Which way must the report go here?",
+        },
+        hints=[
+            "The slope f′ is negative, so the influence pull changes sign.",
+            "Solve 4(0.9 − 1.5p) − 0.5(4p − 2) = 0.",
+        ],
+        name="self_defeating",
     )

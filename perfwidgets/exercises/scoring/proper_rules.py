@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ...rules import ScoringRule
 from ...widgets.base.text import number
 from ...widgets.inputs.report_input import ReportInput
 from ..checker import Exercise
@@ -23,10 +24,10 @@ def expected_brier() -> Exercise:
             float(
                 BRIER.potential(report)
             ): "You averaged with the report. Outcomes follow the belief.",
-            (1 - score) / 2: "That is a mean squared error. Our score is a reward: 2pᵢ − ‖p‖².",
+            (1 - score) / 2: "That is a mean squared error. Our score is 1 − 2 × miss².",
         },
         hints=[
-            "‖p‖² = 0.9² + 0.1².",
+            "The miss is 0.1 if it rains, and 0.9 if not.",
             "Find the score for each outcome, and weight them 0.7 and 0.3.",
         ],
         name="expected_brier",
@@ -56,27 +57,42 @@ def costly_lie() -> Exercise:
 
 
 def why_convex() -> Exercise:
-    return Exercise.choice(
-        "Why does a convex G make honesty optimal?",
+    return Exercise.flaw(
+        "A student argues that under the Brier rule everyone should report 1.",
         {
             (
-                "A report earns the height of its tangent at the belief, and no tangent rises "
-                "above G."
-            ): "And the tangent at the belief itself touches G there."
-        },
-        {
-            "A convex G has one minimum, and the honest report sits at it.": (
-                "The belief can be anywhere. The minimum of G only marks the belief that pays "
-                "least."
-            ),
+                "Brier's G is a bowl, and is at its highest when the chance is 0 or 1."
+            ): "True: G(0) = G(1) = 1.",
             (
-                "A convex G is highest at the corners, so the more confident a report is, the "
-                "more it can expect to earn."
-            ): ("Confident beliefs earn most. Confident reports on an unsure belief do not."),
-            "A convex G gives the same score whichever outcome happens.": (
-                "The two ends of a tangent differ unless it is level."
+                "G(1) is what a forecaster expects who is sure of rain, and says so."
+            ): "True: that is what G means.",
+            ("So if I report 1, then I too can expect to earn G(1)."): (
+                "You earn the height of that report's tangent at your own belief, and that is "
+                "below G."
+            ),
+            ("No report can earn more than G(1), so reporting 1 is best for me."): (
+                "That would follow from the step before. Look earlier."
             ),
         },
-        ["Which line in the tangent panel shows what a report earns?"],
+        3,
+        ["Whose belief decides how often it rains?"],
         name="why_convex",
+    )
+
+
+def tangent_pay() -> Exercise:
+    rule = ScoringRule.from_formula("p^3", 2)
+    rain, dry = rule.scores((0.4, 0.6)).tolist()
+    return Exercise.number(
+        "A new rule is made from the convex function G(q) = q³. You report a 0.4 chance of rain, "
+        "and it rains. What are you paid?",
+        rain,
+        mistakes={
+            0.4**3: "That is G(0.4). Follow its tangent to the belief 1.",
+            dry: "That is the pay on a dry day, where the tangent is read at 0.",
+            1: "That is G(1). You are paid by the tangent at your report, not by G.",
+            3 * 0.4**2: "That is the tangent's slope. How high is it at 1?",
+        },
+        hints=["Rain is the belief q = 1.", "The tangent is G(0.4) + G′(0.4)·(q − 0.4)."],
+        name="tangent_pay",
     )

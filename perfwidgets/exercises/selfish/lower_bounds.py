@@ -41,21 +41,24 @@ def small_price() -> Exercise:
 
 
 def where_the_price_comes_from() -> Exercise:
-    return Exercise.choice(
-        "In Lemma 16's instance nobody lies. Why does the vote still do worse than a factor of 2?",
+    return Exercise.flaw(
+        "A student argues that the Brier vote's ratio can be held to 2.",
         {
             (
-                "The update favours saying ½, and absolute loss does not."
-            ): "The hedger gains weight without being any better."
-        },
-        {
-            "The experts' beliefs are hidden from the algorithm.": (
-                "The update is truthful, so it sees them."
+                "The Brier update is truthful, so each expert reports their belief."
+            ): "True: nobody lies.",
+            "So the vote hears just what it would hear from honest experts.": "True.",
+            (
+                "With honest experts, the standard update holds the ratio to 2."
+            ): "True: that is the classical result.",
+            (
+                "The reports are the same in both cases, so the Brier vote makes the same mistakes."
+            ): (
+                "The weights differ. Brier favours the expert who says ½, and total error gives "
+                "them no credit for it."
             ),
-            "The learning rate is badly tuned.": "The ratio stays above 2 however small η is.",
-            "The vote is deterministic, and randomising would remove the price.": (
-                "Randomising halves the loss, but the ratio then stays above 1."
-            ),
         },
+        4,
+        ["Do the two updates give the same weights?"],
         name="where_the_price_comes_from",
     )

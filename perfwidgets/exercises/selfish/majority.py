@@ -46,15 +46,25 @@ def tune_eta() -> Exercise:
 
 
 def why_two_plus_root_two() -> Exercise:
-    return Exercise.choice(
-        "Why is the factor 2 + √2, and not the classical 2?",
-        {("A mistake may remove less weight."): "The factor is 1 over that loss."},
+    return Exercise.flaw(
+        "A student argues that the spherical vote has the classical factor, 2.",
         {
-            "The experts lie, and lies cause mistakes.": "Under the spherical update nobody lies.",
-            "The best expert loses weight faster.": (
-                "The spherical loss is never above the error, so they do not."
+            (
+                "The spherical loss is never above the error, so the best expert keeps at least "
+                "as much weight as under the standard update."
+            ): "True.",
+            ("When the vote is wrong, the experts' weighted mean error is at least ½."): (
+                "True: their mean report was on the wrong side of ½."
             ),
-            "Distances are √2 times the gap in p₁.": "No distances are involved here.",
+            ("So each mistake takes away a share of at least η/2 of the total weight."): (
+                "Weight follows the loss, not the error. An error of ½ loses only 0.293, and the "
+                "factor is 1 over that."
+            ),
+            ("Comparing the total with the best expert's weight gives the factor 2."): (
+                "That would follow from the step before. Look earlier."
+            ),
         },
+        3,
+        ["What does an expert who says ½ lose?"],
         name="why_two_plus_root_two",
     )

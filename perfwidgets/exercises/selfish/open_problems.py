@@ -31,25 +31,36 @@ def push_it_down() -> Exercise:
         "pushes your best report below 0.65.",
         controls.slider("Rival's report", 1),
         judge,
-        ["You shade towards the outcome under which a little weight buys the most share."],
+        [
+            "You lean towards the outcome under which a little weight buys the most share. Try "
+            "both ends."
+        ],
         name="push_it_down",
     )
 
 
 def why_shares_break_truth() -> Exercise:
-    return Exercise.choice(
-        "Why does normalising the weights break truthfulness?",
+    return Exercise.flaw(
+        "A site argues that showing shares instead of weights keeps the Brier update truthful.",
         {
             (
-                "The total that you divide by depends on the outcome."
-            ): "The same bit of weight buys a different share under each outcome."
-        },
-        {
-            "Shares can become negative.": "They stay between 0 and 1.",
-            "The Brier loss is proper only when there is a single expert to be rated.": (
-                "It is. The share is just not a linear function of it."
+                "Your share is your weight times a number, 1 over the total, that is the same "
+                "whatever happens."
+            ): (
+                "The total depends on the outcome, and on your own report. So the outcomes no "
+                "longer count in proportion to your belief."
             ),
-            "The rival is lying.": "The effect is there whatever the rival's motives.",
+            (
+                "Multiplying by a fixed positive number does not move a maximum."
+            ): "True. Is the number fixed?",
+            ("So the report with the best expected weight also has the best expected share."): (
+                "That would follow from the first two steps. Are both true?"
+            ),
+            (
+                "Under Brier, the report with the best expected weight is your belief."
+            ): "True: Brier is strictly proper.",
         },
+        1,
+        ["What is the total if your rival was right? If they were wrong?"],
         name="why_shares_break_truth",
     )

@@ -41,21 +41,47 @@ def kind_to_hedgers() -> Exercise:
 
 
 def why_round() -> Exercise:
-    return Exercise.choice(
-        "Why does the standard update make experts report 0 or 1?",
+    return Exercise.flaw(
+        "A site argues that the standard update is truthful after all.",
         {
-            "The expected loss is a straight line in the report, so it is lowest at an end.": (
-                "A truthful loss must curve."
-            )
-        },
-        {
-            "The learning rate η is too large.": (
-                "η scales every loss alike, so the best report does not depend on it."
+            (
+                "For an expert who believes b, the average outcome r is b."
+            ): "True: r is 1 with chance b.",
+            "So their average error |p − r| is |p − b|.": (
+                "The average error is b(1 − p) + (1 − b)p. That is a straight line in p, and is "
+                "lowest at an end."
             ),
-            "Their reports change the outcome.": (
-                "Not in this half of the course. Only their weight is at stake."
-            ),
-            "They try to hurt their rivals.": "Each looks only at their own next weight.",
+            "That is least when p = b, where it is 0.": "True of |p − b|. Is that the error?",
+            (
+                "The least error keeps the most weight, so they report b."
+            ): "The first half is true. Look earlier.",
         },
+        2,
+        ["Try b = 0.6 and p = 0.6. Is the expected error 0?"],
         name="why_round",
+    )
+
+
+def lopsided_but_truthful() -> Exercise:
+    def judge(rule: ScoringRule) -> bool | str:
+        if not rule.strict:
+            return "That update is not strictly truthful."
+        alarm, miss = experts.update_rule(rule).loss([1, 0], [0, 1])
+        return bool(alarm >= 2 * miss * (1 - 1e-9)) or (
+            f"A false alarm loses {number(alarm, 2)} and a missed flood {number(miss, 2)}. Try a "
+            "G that is not symmetric."
+        )
+
+    return Exercise(
+        "A flood agency wants a false alarm (saying 1, with no flood) to lose at least twice as "
+        "much as a missed flood (saying 0, with one). Find a rule whose update does that, and is "
+        "strictly truthful.",
+        RulePicker(),
+        judge,
+        [
+            "Any bounded strictly proper rule is truthful, symmetric or not.",
+            "You need a G that is much steeper at 1 than at 0.",
+        ],
+        "An update can be lopsided and still truthful.",
+        name="lopsided_but_truthful",
     )

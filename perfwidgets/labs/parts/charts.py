@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ...core.simplex import Array, Indices
+from ...core.simplex import Array, Indices, binary
 from ...experts import Run
+from ...maps import ResponseMap
 from ...widgets.base import theme
 from ...widgets.charts.axis import Range
 from ...widgets.charts.chart import Chart
@@ -32,6 +34,29 @@ def level(
 ) -> None:
     """Draw a dashed horizontal reference line across the range of x."""
     chart.line(name, [x[0], x[-1]], [y, y], color, "dashed", answer=answer)
+
+
+def since(step: int, first: int, x: ArrayLike, y: ArrayLike) -> tuple[ArrayLike, ArrayLike]:
+    """Return a layer's data from the step at which it first appears, and nothing before."""
+    return (x, y) if step >= first else ([], [])
+
+
+def map_chart(title: str = "", height: str = "normal") -> Chart:
+    """Return an empty chart for `draw_map`."""
+    return Chart("report p₁", "belief f₁(p)", title, x_range=(0, 1), y_range=(0, 1), height=height)
+
+
+def draw_map(chart: Chart, f: ResponseMap) -> None:
+    """Draw a two-outcome map against the diagonal."""
+    chart.line("honest: f(p) = p", [0, 1], [0, 1], theme.GREY, "dashed", width=1.2)
+    chart.line("map f", X, f(binary(X))[:, 0])
+
+
+def draw_cobweb(chart: Chart, f: ResponseMap, reports: Array, answer: bool = False) -> None:
+    """Draw a map, and the walk from each report up or down to the map and across to the next."""
+    draw_map(chart, f)
+    twice = np.repeat(reports, 2)
+    chart.line("retraining", twice[:-1], twice[1:], theme.RED, width=1.5, answer=answer)
 
 
 def thin(length: int, most: int = 400, log: bool = False) -> Indices:

@@ -12,11 +12,14 @@ from ...widgets.plots.simplex_plot import SimplexPlot
 
 
 def plot_of(
-    n: int, outcomes: Sequence[str] | None = None, report: Sequence[float] | None = None
+    n: int,
+    outcomes: Sequence[str] | None = None,
+    report: Sequence[float] | None = None,
+    stability: bool = True,
 ) -> View[Solution]:
     """Return the plot for two or three outcomes."""
     if n == 2:
-        return BinaryPlot(report=report, outcomes=outcomes), BinaryPlot.show
+        return BinaryPlot(report=report, outcomes=outcomes, stability=stability), BinaryPlot.show
     return SimplexPlot(report=report, outcomes=outcomes), SimplexPlot.show
 
 

@@ -3,6 +3,7 @@
 from ... import maps, rules
 
 BRIER, BANK = rules.Brier(), maps.BankRun()
+STRIKE = maps.Affine((0.7, 0.3), 0.3)
 CANDIDATES = ("A", "B", "C")
 
 

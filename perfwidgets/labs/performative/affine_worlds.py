@@ -17,7 +17,8 @@ from ...widgets.inputs import controls
 from ...widgets.lab import Lab
 from ...widgets.plots import wording
 from ...widgets.plots.binary_plot import BinaryPlot
-from ..parts.charts import YOURS, unit_chart
+from ..parts.charts import YOURS, follow_pointer, unit_chart
+from ..parts.guesses import compared
 from ..parts.inputs import picker
 from ..parts.worlds import BRIER, affine
 
@@ -80,22 +81,45 @@ def worst_cases(guess: bool = False) -> Lab[pd.DataFrame]:
 
 
 def _guess_the_slope() -> Lab[pd.DataFrame]:
+    slider, chart = controls.slider("Your slope", 0.9, 0, 0.95, 0.025), _inaccuracy_chart()
+    follow_pointer(chart, "your slope", slider)
+
+    def worst(table: pd.DataFrame, slope: float) -> float:
+        return float(np.interp(slope, table["slope"], table["inaccuracy"]))
+
     def draw(chart: Chart, table: pd.DataFrame, slope: float) -> None:
         _draw_worst(chart, table, "inaccuracy", "inaccuracy_bound")
-        worst = np.interp(slope, table["slope"], table["inaccuracy"])
-        chart.points("your slope", slope, worst, YOURS)
+        chart.move("your slope", slope, worst(table, slope), answer=True)
+        chart.say("", _peak(table, "inaccuracy"))
 
-    def say(table: pd.DataFrame, slope: float, revealed: bool) -> str:
-        worst = number(np.interp(slope, table["slope"], table["inaccuracy"]))
-        yours = f"At slope {slope:g}, the worst fixed point gives inaccuracy {worst}."
-        return f"{yours} {_peak(table, 'inaccuracy')}" if revealed else yours
+    def say(table: pd.DataFrame, slope: float) -> str:
+        error = number(worst(table, slope), 3)
+        return f"At slope {slope:g}, the worst fixed point gives an inaccuracy of {error}."
+
+    def reply(table: pd.DataFrame, slope: float) -> str:
+        verdict = compared(
+            slope,
+            table["slope"].to_numpy()[table["inaccuracy"].argmax()],
+            0.1,
+            low="There is still room for a larger lie.",
+            right="The worst is in the middle.",
+            high="A world that obedient makes even a wild forecast nearly true.",
+        )
+        return f"{verdict} {say(table, slope)}"
 
     return Lab(
-        {"slope": controls.slider("Your slope", 0.9, 0, 0.95, 0.025)},
+        {"slope": slider},
         lambda: experiments.worst_cases(BRIER),
-        [(_inaccuracy_chart(), draw)],
+        [(chart, draw)],
         "Under the Brier rule, which slope allows the most inaccurate optimum?",
         guess=True,
+        reply=reply,
+        explanation=(
+            "Slope ½. At slope 0 the world ignores you, so you are honest. At slope 1 it obeys "
+            "you, so whatever you say comes true. Up to ½, a steeper world tempts a larger lie. "
+            "From there on you already report 0 or 1, and a steeper world only follows you more "
+            "closely."
+        ),
         sentence=say,
         name="worst_cases",
     )

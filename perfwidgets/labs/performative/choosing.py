@@ -15,8 +15,9 @@ from ...widgets.inputs.map_editor import MapEditor
 from ...widgets.lab import Lab
 from ...widgets.plots import ternary
 from ...widgets.plots.simplex_plot import SimplexPlot
-from ..parts.charts import YOURS, X, unit_chart
+from ..parts.charts import YOURS, X, draw_map, map_chart, unit_chart
 from ..parts.inputs import picker
+from ..parts.triangles import shade_height
 from ..parts.worlds import BRIER, CANDIDATES
 
 _STANDARDS = maps.PiecewiseLinear((0, 0.3, 0.45, 0.6, 1), (0.2, 0.2, 0.45, 0.7, 0.7))
@@ -34,18 +35,23 @@ def _guess_the_best() -> Lab[Ranking]:
         _draw_map(chart, ranking, _STANDARDS)
         chart.points("your choice", choice, choice, YOURS)
 
-    def say(ranking: Ranking, choice: float, revealed: bool) -> str:
-        if revealed:
-            return _say_best(ranking)
-        return f"The map meets the diagonal three times, and you have chosen {choice:g}."
-
+    replies = {
+        0.2: "Well guessed. It is the furthest from ½.",
+        0.45: "That one is paid least. Its outcome is nearly a coin toss.",
+        0.7: "That beats the middle one, but the rule has no taste for success as such.",
+    }
     return Lab(
         {"choice": controls.choice("Your choice", {"0.2": 0.2, "0.45": 0.45, "0.7": 0.7}, 0.45)},
         lambda: constructions.rank_fixed_points(BRIER, _STANDARDS),
         [(_map_chart(), draw), (_pay_chart(), _draw_pay)],
         "Three forecasts come true. Which one does the Brier rule pay most for?",
         guess=True,
-        sentence=say,
+        reply=lambda ranking, choice: replies[choice],
+        explanation=(
+            "You report 0.2, and the standard will probably fail. A report that comes true has no "
+            "lie to pay for, so it earns G. Brier's G is higher the further the chance is from ½. "
+            "You wished the standard no harm: failure was merely the easier outcome to predict."
+        ),
         name="choose_a_fixed_point",
     )
 
@@ -63,8 +69,8 @@ def _rank_on_a_line() -> Lab[Ranking]:
 def _rank_in_the_triangle() -> Lab[Ranking]:
     def draw(plot: SimplexPlot, ranking: Ranking, rule: ScoringRule) -> None:
         hull = ternary.ring(ranking.points[ranking.extreme])
-        plot.heatmap(rule.potential, "honest score G(p)", vectorized=True)
-        plot.path("hull of the fixed points", hull, theme.GREEN, style="dashed")
+        shade_height(plot, rule)
+        plot.path("hull of the fixed points", hull, theme.GREEN, style="dashed", label="the band")
         plot.points("fixed point", ranking.points[~ranking.best], theme.FIXED)
         plot.points("best-paid fixed point", ranking.points[ranking.best], theme.OPTIMUM)
 
@@ -94,7 +100,7 @@ def _say_best(ranking: Ranking) -> str:
 
 
 def _map_chart() -> Chart:
-    return unit_chart("report p₁", "belief f₁(p)", "Where reports come true", y_range=(0, 1))
+    return map_chart("Where reports come true")
 
 
 def _pay_chart() -> Chart:
@@ -102,8 +108,7 @@ def _pay_chart() -> Chart:
 
 
 def _draw_map(chart: Chart, ranking: Ranking, f: ResponseMap) -> None:
-    chart.line("honest: f(p) = p", [0, 1], [0, 1], theme.GREY, "dashed", width=1.2)
-    chart.line("map f", X, f(binary(X))[:, 0])
+    draw_map(chart, f)
     chart.points("fixed point", ranking.points[:, 0], ranking.points[:, 0], theme.FIXED)
 
 

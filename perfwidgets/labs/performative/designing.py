@@ -20,6 +20,7 @@ from ...widgets.lab import Lab
 from ...widgets.plots import wording
 from ...widgets.plots.binary_plot import BinaryPlot
 from ..parts.charts import YOURS, X, level, unit_chart
+from ..parts.guesses import compared
 from ..parts.inputs import picker
 from ..parts.worlds import BRIER, affine
 
@@ -35,10 +36,15 @@ def tune_k() -> Lab[Solution]:
         chart.line("every K", sizes, errors, theme.INK, answer=True)
         chart.points("your K", K, s.inaccuracy, YOURS, answer=True)
 
-    def say(s: Solution, K: float, revealed: bool) -> str:
-        if not revealed:
-            return f"This is the G of the rule with K = {K:g}; a larger K bends it more sharply."
-        return f"Your K gives {number(s.inaccuracy)}. The target is met from K = {number(needed)}."
+    def say(s: Solution, K: float) -> str:
+        return f"K = {K:g} gives an inaccuracy of {number(s.inaccuracy, 3)}."
+
+    def reply(s: Solution, K: float) -> str:
+        low = "The rule does not curve enough."
+        if abs(K - needed / 2**0.5) <= 0.3:
+            low = "That holds the gap to 0.1, but the inaccuracy is √2 times the gap."
+        high = "That meets the target, but a smaller K would too."
+        return f"{compared(K, needed, 0.6, low=low, right='', high=high).strip()} {say(s, K)}"
 
     def draw_rule(chart: Chart, s: Solution) -> None:
         G = s.rule.potential(binary(X))
@@ -53,6 +59,13 @@ def tune_k() -> Lab[Solution]:
         ],
         "The world has slope 0.5. Guess the smallest K that keeps the inaccuracy within 0.1.",
         guess=True,
+        reply=reply,
+        explanation=(
+            f"The target is met from K = {number(needed, 2)}. The gap at the optimum is f′ × "
+            "G′/G″, and for this rule G′/G″ is 1/K at every report. So the inaccuracy is √2 × "
+            "0.5/K, wherever the optimum falls between 0 and 1. Doubling K halves it, without "
+            "limit."
+        ),
         sentence=say,
         name="tune_k",
     )
@@ -132,7 +145,7 @@ def _say_price(price: Price, epsilon: float) -> str:
 def _tell_price(readout: Readout, price: Price) -> None:
     readout.show(
         {
-            "Size of the lie, 4δ": price.costs.shift,
+            "Size of the lie": price.costs.shift,
             "Largest cost ÷ smallest": price.costs.ratio,
             "Theorem 6: at least": price.costs.bound,
             "Inaccuracy, worst of 3 steep maps": wording.length(price.worst.inaccuracy),

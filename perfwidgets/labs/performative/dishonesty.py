@@ -2,11 +2,13 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-from ... import constructions
+from ... import constructions, experiments, rules
 from ...constructions import Beaten
 from ...core.progress import Progress
 from ...core.rounding import denoised, resolved
+from ...core.simplex import Array
 from ...rules import ScoringRule
 from ...solver.optimum import solve
 from ...widgets.base import theme
@@ -16,8 +18,48 @@ from ...widgets.charts.readout import Readout
 from ...widgets.inputs import controls
 from ...widgets.lab import Lab
 from ...widgets.plots.binary_plot import BinaryPlot
-from ..parts.charts import YOURS, X, level, unit_chart
+from ..parts.charts import YOURS, X, follow_pointer, level, unit_chart
 from ..parts.inputs import picker
+
+
+def gentle_enough() -> Lab[Array]:
+    """Guess how weakly the world must respond for the log rule's optimum to be honest."""
+    slider, slopes = controls.slider("Your guess", 0.5, 0, 0.9), 0.9 * X
+    chart = Chart("slope of f", "best-paid report", x_range=(0, 0.9))
+    follow_pointer(chart, "your guess", slider)
+
+    def optimum(slope: ArrayLike) -> Array:
+        return experiments.affine_optima(rules.Log(), slope, 0.7)[..., 0]
+
+    def draw(chart: Chart, optima: Array, slope: float) -> None:
+        level(chart, "the honest report", slopes, 0.7, theme.GREEN, answer=True)
+        chart.line("the optimum", slopes, optima, theme.INK, answer=True)
+        chart.move("your guess", slope, optimum(slope), answer=True)
+
+    def say(optima: Array, slope: float) -> str:
+        return f"At slope {slope:g}, the best-paid report is {number(optimum(slope), 3)}."
+
+    def reply(optima: Array, slope: float) -> str:
+        if slope == 0:
+            return "Well guessed. The union must not listen at all."
+        return f"Too high. {say(optima, slope)} A weaker response shrinks the lie, but leaves some."
+
+    return Lab(
+        {"slope": slider},
+        lambda: optimum(slopes),
+        [(chart, draw)],
+        "Under the log rule, what is the largest slope at which the honest 0.7 is paid best?",
+        guess=True,
+        reply=reply,
+        explanation=(
+            "It is 0. At the fixed point the accuracy pull is 0, under any rule, so nothing "
+            "resists the influence pull, however faint. A tiny lie gains in proportion to its "
+            "size, but costs in proportion to its size squared. The log rule's harshness near 0 "
+            "and 1 is no help at 0.7."
+        ),
+        sentence=say,
+        name="gentle_enough",
+    )
 
 
 def beat_the_fixed_point() -> Lab[Beaten]:
@@ -34,7 +76,7 @@ def beat_the_fixed_point() -> Lab[Beaten]:
     def tell(readout: Readout, beaten: Beaten, slope: float) -> None:
         readout.show(
             {
-                "Bold report p′₁": beaten.report[0],
+                "Bold report": beaten.report[0],
                 "Its expected score": denoised(beaten.score(slope), beaten.honest),
                 "Score of the fixed point": beaten.honest,
                 "The bold report wins above slope": beaten.threshold,

@@ -25,6 +25,7 @@ from ...widgets.plots import wording
 from ...widgets.plots.simplex_plot import SimplexPlot
 from ..parts.charts import X, follow_pointer, level, unit_chart
 from ..parts.inputs import picker
+from ..parts.triangles import shade_ratio
 from ..parts.views import plot_of, show_bounds
 from ..parts.worlds import BRIER, CANDIDATES
 
@@ -60,10 +61,9 @@ class _Measure:
 
     def draw(self, chart: Chart, found: Hunt, fixed_point: float) -> None:
         yours = float(self.at(found.rule, found.slope, fixed_point))
-        chart.y.limits = (0, None if chart.revealed else max(0.3, yours))
         level(chart, f"bound of Theorem {self.theorem}", X, found.bound, answer=True)
         chart.line("every fixed point", X, found.errors, theme.INK, answer=True)
-        chart.move("your world", fixed_point, yours)
+        chart.move("your world", fixed_point, yours, answer=True)
         bound = f"the bound is {number(found.bound)}"
         bound = bound if math.isfinite(found.bound) else "this rule has no bound"
         worst = f"The worst shown is {number(found.errors.max())}; {bound}."
@@ -84,13 +84,31 @@ def hunt(distance: bool = False, guess: bool = False) -> Lab[Hunt]:
 
 
 def _guess_the_worst(measure: _Measure) -> Lab[Hunt]:
-    slider = controls.slider("Fixed point", 0.55)
+    slider, found = controls.slider("Fixed point", 0.55), measure.hunt(BRIER, 0.3)
+    worst = 0.5 + abs(X[found.errors.argmax()] - 0.5)
+
+    def reply(found: Hunt, fixed_point: float) -> str:
+        if abs(outwards := abs(fixed_point - 0.5) + 0.5 - worst) <= 0.05:
+            verdict = "Well guessed."
+        elif outwards < 0:
+            verdict = "Too near the middle: G is gentle there, so steering gains little."
+        else:
+            verdict = "Too near an end: the report has no room left to exaggerate."
+        return f"{verdict} {measure.say(found, fixed_point)}"
+
     return Lab(
         {"fixed_point": slider},
-        lambda: measure.hunt(BRIER, 0.3),
+        lambda: found,
         [measure.view(slider)],
         "The slope is 0.3. Which fixed point makes the Brier optimum most inaccurate?",
         guess=True,
+        reply=reply,
+        explanation=(
+            f"The worst fixed points are about {worst:.2f} and {1 - worst:.2f}, where the "
+            f"{measure.name} is {found.bound:.2f}. The further from ½, the steeper G is, and the "
+            "more it pays to steer. So the lie grows, until the best report reaches 1 or 0. Beyond "
+            "that the report cannot move, and the world catches up with it."
+        ),
         sentence=measure.say,
         name=f"hunt_{measure.column}",
     )
@@ -119,7 +137,7 @@ def error_ratio(n: int = 2) -> Lab[WorstCase]:
 
     inputs = {"rule": picker(rules.Log(), n)}
     if n == 2:
-        chart = unit_chart("report p₁", "‖g‖/γ", wide=True)
+        chart = unit_chart("report p₁", "error ratio", wide=True)
         question = "Which rule has the lowest peak?"
         return Lab(inputs, compute, [(chart, _draw_ratio)], question, sentence=_say_worst)
     question = "Where is each rule easiest to exploit?"
@@ -131,8 +149,8 @@ def _say_worst(worst: WorstCase, rule: ScoringRule) -> str:
     if np.isinf(worst.value):
         return f"For {rule.name} the ratio has no upper limit, so no guarantee covers every report."
     return (
-        f"For {rule.name} the ratio is at most {number(worst.value)}, so Theorem 3's bound "
-        "is at most that times L."
+        f"For {rule.name} the ratio is at most {number(worst.value)}, so no optimum has an "
+        "inaccuracy above that times L."
     )
 
 
@@ -144,11 +162,7 @@ def _draw_ratio(chart: Chart, worst: WorstCase, rule: ScoringRule) -> None:
 
 
 def _shade_ratio(plot: SimplexPlot, worst: WorstCase, rule: ScoringRule) -> None:
-    def ratio(p: Array) -> Array:
-        values = bounds.error_ratio(rule, 0.997 * p + 0.001)
-        return np.where(values > 9, np.inf, values)  # the colour bar then ends in ≥
-
-    plot.heatmap(ratio, "‖g‖/γ", vectorized=True)
+    shade_ratio(plot, rule)
 
 
 def ramp() -> Lab[Solution]:
@@ -161,7 +175,7 @@ def ramp() -> Lab[Solution]:
     return Lab(
         {
             "epsilon": controls.log_slider("1 − slope", 0.15, 0.001, 0.8),
-            "zeta": controls.slider("Flat part ζ", 0.2, 0.01, 0.45),
+            "zeta": controls.slider("Level part ζ", 0.2, 0.01, 0.45),
             "rule": picker(),
         },
         lambda rule, zeta, epsilon: solve(rule, constructions.ramp(rule, zeta, epsilon)),

@@ -21,8 +21,8 @@ from ..parts.charts import YOURS
 from ..parts.inputs import picker
 
 _AXES = {
-    "operator_norm": "influence L",
-    "fixed_point_to_uniform": "‖p* − uniform‖",
+    "operator_norm": "largest stretch L",
+    "fixed_point_to_uniform": "fixed point's distance from the centre",
     "inaccuracy": "inaccuracy",
     "distance_to_fixed_point": "distance to the fixed point",
 }

@@ -15,7 +15,7 @@ from ...solver.fixed_points import FixedPoints, fixed_points
 from ...solver.gradient import slope_terms
 from ...solver.optimum import Solution, solve
 from ...widgets.base import theme
-from ...widgets.base.text import number, outcome_names, sentences
+from ...widgets.base.text import chances, number, outcome_names, sentences
 from ...widgets.charts.chart import Chart
 from ...widgets.charts.readout import Readout
 from ...widgets.inputs import controls
@@ -26,6 +26,9 @@ from ..parts.charts import X, follow_pointer, unit_chart
 from ..parts.inputs import picker, report_input
 from ..parts.views import plot_of, say_optimum, show_bounds
 from ..parts.worlds import BANK, BRIER, affine
+
+_NEAR = 0.02
+"""A guess counts as right within this distance for each outcome."""
 
 
 def world(
@@ -62,29 +65,62 @@ def _guess_the_optimum(
 
     def tell(readout: Readout, s: Solution, report: tuple[float, ...]) -> None:
         belief = s.f(report)
-        readout.show(
-            {"Your expected score": wording.score(s.rule, report, belief)},
-            {
-                "The best expected score": wording.score(s.rule, s.report, s.belief),
-                "Inaccuracy of your report": wording.length(distance(report, belief)),
-                "Inaccuracy of the best report": wording.length(s.inaccuracy),
-            },
-            wording.root_two(s.f.n),
-        )
+        paid = {"Its expected score": wording.score(s.rule, report, belief)}
+        readout.show({"Belief after this report": chances(belief, 3)}, paid)
 
-    def say(s: Solution, report: tuple[float, ...], revealed: bool) -> str:
-        return sentences(wording.report(s.rule, s.f, report), wording.best(s) if revealed else "")
+    def say(s: Solution, report: tuple[float, ...]) -> str:
+        return wording.report(s.rule, s.f, report)
 
     # The name follows the world and not the question, so that rewording keeps a learner's guess.
     traits = solution.rule.name, (solution.f(grid(len(start), 3)) + 1e-9).round(4).tolist()
     return Lab(
         {"report": report_input(start, outcomes)},
         lambda: solution,
-        [plot_of(len(start), outcomes, start), (Readout(), tell)],
+        [plot_of(len(start), outcomes, start, stability=False), (Readout(), tell)],
         question,
         guess=True,
+        reply=_reply,
+        explanation=_explanation(solution),
         sentence=say,
         name=f"world_{zlib.crc32(repr(traits).encode()):08x}",
+    )
+
+
+def _best_honest(s: Solution) -> float:
+    return float(s.rule.potential(s.fixed_points.points).max(initial=-np.inf))
+
+
+def _reply(s: Solution, report: tuple[float, ...]) -> str:
+    belief = s.f(report)
+    earns = f"Your report earns {wording.score(s.rule, report, belief)}."
+    if distance(s.optima, report).min() < _NEAR * s.f.n:
+        return f"Well guessed. {earns}"
+    if distance(report, belief) < _NEAR / 2:
+        return f"{earns} It comes true, or very nearly, but another report is paid more."
+    if s.rule.expected_score(report, belief) > _best_honest(s):
+        return f"{earns} That beats honesty, but another lie is paid more."
+    if s.rule.potential(belief) > _best_honest(s):
+        return (
+            f"{earns} It leads to a better-paid belief than honesty does, but misses it too widely."
+        )
+    return (
+        f"{earns} It does not come true, and it leads to no better-paid belief than honesty does."
+    )
+
+
+def _explanation(s: Solution) -> str:
+    report, worth = chances(s.report, 3), s.rule.potential(s.belief)
+    if not resolved(s.inaccuracy):
+        return f"{wording.best(s)} It comes true: in this world no lie pays better."
+    honest = f"No report that comes true earns more than {number(_best_honest(s), 3)}."
+    return sentences(
+        f"The best-paid report is {report}. It leads to the belief {chances(s.belief, 3)}, whose "
+        f"honest score G is {number(worth, 3)}. Missing that belief costs "
+        f"{number(worth - s.score, 3)}, which leaves {number(s.score, 3)}.",
+        honest if s.fixed_points else "No report comes true.",
+        "The lie moves the world to where the pay is better, and gains more than it costs."
+        if s.score > _best_honest(s) > -np.inf
+        else "",
     )
 
 
@@ -145,7 +181,7 @@ def two_pulls() -> Lab[Solution]:
         terms = slope_terms(s.rule, s.f, report)
         accuracy, influence, both = denoised([terms.accuracy, terms.influence, terms.total], 1)
         readout.show(
-            {"Accuracy term": accuracy, "Influence term": influence, "Slope of the score": both}
+            {"Accuracy pull": accuracy, "Influence pull": influence, "Slope of the score": both}
         )
 
     def say(s: Solution, report: float) -> str:
@@ -158,6 +194,6 @@ def two_pulls() -> Lab[Solution]:
         {"report": slider, "slope": controls.slider("Slope of f", 0.3, 0, 0.9)},
         lambda slope: solve(BRIER, affine(0.7, slope)),
         [(chart, draw), (Readout(), tell)],
-        "Which term is left at the fixed point 0.7? At which report do the two cancel?",
+        "Which pull is left at the fixed point 0.7? At which report do the two cancel?",
         sentence=say,
     )

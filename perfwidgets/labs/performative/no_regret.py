@@ -1,7 +1,9 @@
 """Regret beside prediction error."""
 
+import numpy as np
+
 from ... import dynamics
-from ...core.rounding import resolved
+from ...core.rounding import denoised, resolved
 from ...core.simplex import binary
 from ...dynamics import Regret, Steady
 from ...rules import ScoringRule
@@ -12,44 +14,96 @@ from ...widgets.charts.chart import Chart
 from ...widgets.charts.readout import Readout
 from ...widgets.inputs import controls
 from ...widgets.lab import Lab
-from ..parts.charts import X, follow_pointer, thin, unit_chart
+from ..parts.charts import X, draw_map, follow_pointer, map_chart, thin, unit_chart
 from ..parts.inputs import picker
-from ..parts.worlds import BANK, BRIER
+from ..parts.worlds import BANK, BRIER, STRIKE
 
 _ROUNDS = 4000
 
 
 def steady_report() -> Lab[Steady]:
     """Pick one report to repeat for ever in the bank run, so as to have no regret."""
-    slider = controls.slider("Your report", 1)
-    scores = unit_chart("report p₁", "expected score", "What you earn")
-    follow_pointer(scores, "your report", slider)
-    every, fixed = dynamics.steady_regret(BRIER, BANK, binary(X)), fixed_points(BANK).points
+    slider, effect = controls.slider("Your report", 0.8), map_chart("What your report does")
+    regrets = unit_chart("report p₁", "a day, on average", "How much more your rival earns")
+    for chart in (effect, regrets):
+        follow_pointer(chart, "your report", slider)
+    every, fixed = dynamics.steady_regret(BRIER, BANK, binary(X)), fixed_points(BANK).points[:, 0]
 
-    def draw_score(chart: Chart, yours: Steady, report: float) -> None:
-        chart.line("every report", X, every.score, theme.INK)
-        chart.move("your report", report, yours.score)
+    def draw_effect(chart: Chart, yours: Steady, report: float) -> None:
+        draw_map(chart, BANK)
+        chart.move("your report", report, BANK(binary(report))[0])
 
     def draw_regret(chart: Chart, yours: Steady, report: float) -> None:
-        honest = dynamics.steady_regret(BRIER, BANK, fixed)
         chart.line("every report", X, every.regret, theme.INK, answer=True)
-        chart.points("fixed point", fixed[:, 0], honest.regret, theme.FIXED, answer=True)
-        chart.points("your report", report, yours.regret, theme.REPORT, answer=True)
+        chart.points("fixed point", fixed, np.zeros_like(fixed), theme.FIXED, answer=True)
+        chart.move("your report", report, yours.regret, answer=True)
 
-    def say(yours: Steady, report: float, revealed: bool) -> str:
-        rival = f", and your rival gains {number(yours.regret)} more" if revealed else ""
-        return f"Reporting {report:g} every day, you earn {number(yours.score)} a round{rival}."
+    def say(yours: Steady, report: float) -> str:
+        return (
+            f"Reporting {report:g} every day, you earn {number(yours.score)}, and your rival earns "
+            f"{number(yours.regret)} more."
+        )
 
-    title = "How much more your rival earns"
-    regrets = unit_chart("report p₁", "expected regret", title, y_range=(0, 0.014))
+    def reply(yours: Steady, report: float) -> str:
+        if np.abs(fixed - report).min() < 0.015:
+            return "Well guessed. That report comes true, so your rival has nothing to correct."
+        best = "It is the best-paid report, yet your" if report == 1 else "Your"
+        belief = number(BANK(binary(report))[0], 3)
+        return (
+            f"{best} rival reports the real chance, {belief}, and earns {number(yours.regret)} "
+            "more."
+        )
+
     return Lab(
         {"report": slider},
         lambda report: dynamics.steady_regret(BRIER, BANK, binary(report)),
-        [(scores, draw_score), (regrets, draw_regret)],
+        [(effect, draw_effect), (regrets, draw_regret)],
         "Which daily report leaves your rival no room to outscore you?",
         guess=True,
+        reply=reply,
+        explanation=(
+            "Any of the three fixed points: 0.1, 0.6 or 0.9. Whatever you do to the world, your "
+            "rival lives in it too, and shares whatever steering gains. But only you pay for the "
+            "lie. So a high score is no defence, and the poorly paid 0.6 is as safe as the others."
+        ),
         sentence=say,
         name="steady_report",
+    )
+
+
+def rival_days() -> Lab[Regret]:
+    """Draw the strike's outcomes one at a time, and add up a private rival's lead."""
+    days = 400
+
+    def compute(report: float) -> Regret:
+        return dynamics.regret(BRIER, STRIKE, binary([report] * days), seed=1)
+
+    def draw(chart: Chart, r: Regret, day: int) -> None:
+        t = np.arange(1, day + 1)
+        chart.x.limits = (0, max(day, 30))
+        real, expected = (
+            denoised(t * x[:day], 1) for x in (r.average_regret, r.average_expected_regret)
+        )
+        chart.line("on the real outcomes", t, real, theme.PINK)
+        chart.line("expected", t, expected, theme.INK, "dashed")
+
+    def say(r: Regret, day: int) -> str:
+        p, outcome = r.reports[0], r.outcomes[day - 1]
+        yours, theirs = denoised(BRIER.score([p, STRIKE(p)], outcome), 1)
+        return (
+            f"Day {day}: {('a strike', 'no strike')[outcome]}. You are paid {number(yours, 3)}. "
+            f"Your rival said {number(STRIKE(p)[0], 3)}, and is paid {number(theirs, 3)}."
+        )
+
+    return Lab(
+        {
+            "day": controls.Stepper("Day", days, 10, 80, first=1),
+            "report": controls.slider("Your report", 0.9),
+        },
+        compute,
+        [(Chart("simulated day", "rival's total less yours", wide=True), draw)],
+        "Press ▶. On which days do you gain ground, and who is ahead in the end?",
+        sentence=say,
     )
 
 

@@ -1,4 +1,4 @@
-"""Scoring rules in a world that does not listen."""
+"""Proper scoring rules as the tangents of G."""
 
 import numpy as np
 
@@ -16,46 +16,7 @@ from ...widgets.lab import Lab, View
 from ...widgets.plots import wording
 from ..parts.charts import YOURS, X, follow_pointer, unit_chart
 from ..parts.inputs import picker
-from ..parts.worlds import BRIER, affine
-
-
-def try_to_lie(belief: float = 0.7) -> Lab[Solution]:
-    """Choose a report under the Brier rule, before seeing the curve of expected scores."""
-    slider = controls.slider("Your report", 0.5)
-    floor = min(-0.4, 2 * min(belief, 1 - belief) - 1)
-    top = max(0.7, float(BRIER.potential(binary(belief))))
-    chart = unit_chart("reported chance of rain", "expected score", y_range=(floor, top))
-    follow_pointer(chart, "your report", slider)
-
-    def draw(chart: Chart, s: Solution, report: float) -> None:
-        curve = BRIER.expected_score(binary(X), s.belief)
-        chart.line("every report", X, curve, theme.INK, answer=True)
-        chart.points("best report", s.report[0], s.score, theme.OPTIMUM, answer=True)
-        chart.move("your report", report, BRIER.expected_score(binary(report), s.belief))
-
-    def say(s: Solution, report: float, revealed: bool) -> str:
-        yours = f"Reporting {report:g} earns {wording.score(BRIER, binary(report), s.belief)}"
-        best = f" The best report is {number(s.report[0])}, worth {number(s.score)}."
-        return f"{yours} on average.{best if revealed else ''}"
-
-    def tell(readout: Readout, s: Solution, report: float) -> None:
-        wet, dry = BRIER.scores(binary(report))
-        mean = BRIER.expected_score(binary(report), s.belief)
-        rows = {"Score if it rains": wet, "Score if it stays dry": dry}
-        readout.show(
-            {**rows, "Expected score": denoised(mean, 1)},
-            {"Lost against the best report": denoised(s.score - mean, 1)},
-        )
-
-    return Lab(
-        {"report": slider},
-        lambda: solve(BRIER, affine(belief, 0)),
-        [(chart, draw), (Readout(), tell)],
-        f"You believe the chance of rain is {belief:g}. Which report has the best expected score?",
-        guess=True,
-        sentence=say,
-        name=f"try_to_lie_{belief:g}",
-    )
+from ..parts.worlds import affine
 
 
 def tangent(humped: bool = False) -> Lab[Solution]:
@@ -113,7 +74,14 @@ def _tangent_views(slider: Slider, headroom: float) -> list[View[Solution]]:
         chart.line("G: honest score", X, G, theme.INK)
         chart.line("tangent: score of the report", X, line, theme.RED)
         gap = [honest, np.maximum(paid, floor)]
-        chart.line("gap at the belief", [belief] * 2, gap, theme.BLUE, "dotted")
+        chart.line(
+            "gap at the belief",
+            [belief] * 2,
+            gap,
+            theme.BLUE,
+            "dotted",
+            label="difference at the belief",
+        )
         chart.points("belief", belief, honest, theme.BELIEF)
         chart.move("report", report, s.rule.potential(p), YOURS)
 

@@ -22,7 +22,8 @@ from ...widgets.inputs import controls
 from ...widgets.inputs.map_editor import MapEditor
 from ...widgets.lab import Lab
 from ...widgets.plots.simplex_plot import SimplexPlot
-from ..parts.charts import YOURS
+from ..parts.charts import YOURS, draw_cobweb, map_chart
+from ..parts.guesses import compared
 from ..parts.inputs import picker, report_input
 from ..parts.worlds import BANK, BRIER, CANDIDATES
 
@@ -76,22 +77,41 @@ def _run(
 def _guess_the_end(f: ResponseMap) -> Lab[Race]:
     path = dynamics.repeated_risk_minimisation(BRIER, f, (0.55, 0.45), _STEPS)
 
+    end, start = float(path.last[0]), path.reports[0, 0]
+
+    def draw_walk(chart: Chart, result: Race) -> None:
+        fixed = result.solution.fixed_points.points[:, 0]
+        draw_cobweb(chart, f, path.reports[:, 0], answer=True)
+        chart.points("fixed point", fixed, fixed, theme.FIXED)
+        chart.points("start", start, start, theme.DOT)
+
     def draw(chart: Chart, result: Race, guessed: float) -> None:
-        _draw_line(chart, result, _STEPS)
-        chart.points("your guess", _STEPS, guessed, YOURS)
+        chart.line("retraining", range(_STEPS + 1), path.reports[:, 0], theme.RED, answer=True)
+        chart.points("start", 0, start, theme.DOT).points("your guess", _STEPS, guessed, YOURS)
 
-    def say(result: Race, guessed: float, revealed: bool) -> str:
-        if revealed:
-            return f"Retraining ends at {number(path.last[0])}."
-        return f"The model starts at the blue dot, and your guess is that it ends at {guessed:g}."
+    def reply(result: Race, guessed: float) -> str:
+        s, wrong = result.solution, "That report does not come true, so refitting would move it."
+        if np.abs(s.fixed_points.points[:, 0] - guessed).min(initial=1) <= 0.03:
+            wrong = "That report comes true, but refitting never gets there from this start."
+        elif abs(s.report[0] - guessed) <= 0.03:
+            wrong = "That is the best-paid report, but refitting does not look for pay."
+        return compared(guessed, end, 0.03, low=wrong, right="It follows the map.", high=wrong)
 
+    nights = Chart("night", "report p₁", "Over time", x_range=(0, _STEPS), y_range=(0, 1))
+    side, way = ("below", "lower") if path.reports[1, 0] < start else ("above", "higher")
     return Lab(
         {"guessed": controls.slider("Your guess", 0.5)},
         lambda: Race(solve(BRIER, f), {"retraining": path}),
-        [(_line_chart(wide=True), draw)],
-        "The bank's model starts at 0.55 and is retrained every day. Where does it end up?",
+        [(map_chart("The map"), draw_walk), (nights, draw)],
+        "The bank's model starts at 0.55 and is retrained every night. Where does it end up?",
         guess=True,
-        sentence=say,
+        reply=reply,
+        explanation=(
+            f"It ends at {number(end, 2)}. At 0.55 the map is {side} the diagonal, so the real "
+            f"chance is {way} than the forecast, and the next forecast is {way} too. Each night "
+            "it moves to the real chance, and it can stop only where the map meets the diagonal. "
+            "Which report pays most plays no part."
+        ),
         name="race",
     )
 
@@ -110,7 +130,7 @@ def _race_on_a_line(f: ResponseMap, question: str) -> Lab[Race]:
     return Lab(
         _starting_at((0.55, 0.45)),
         lambda report, rate, progress: _run(BRIER, f, report, rate, 20, progress),
-        [(_line_chart(wide=False), _draw_line), (Readout(), _tell)],
+        [(_line_chart(), _draw_line), (Readout(), _tell)],
         question,
         sentence=_say,
     )
@@ -139,8 +159,8 @@ def _race_in_the_triangle(f: ResponseMap, question: str) -> Lab[Race]:
     )
 
 
-def _line_chart(wide: bool) -> Chart:
-    return Chart("step", "report p₁", x_range=(0, _STEPS), y_range=(0, 1), wide=wide)
+def _line_chart() -> Chart:
+    return Chart("step", "report p₁", x_range=(0, _STEPS), y_range=(0, 1))
 
 
 def _draw_line(chart: Chart, result: Race, step: int) -> None:
@@ -150,7 +170,7 @@ def _draw_line(chart: Chart, result: Race, step: int) -> None:
     chart.line("fixed points", ends, broken(fixed), theme.GREY, "dashed", width=1)
     chart.points("optimum", [_STEPS] * len(s.optima), s.optima[:, 0], theme.OPTIMUM)
     for name, path in paths.items():
-        chart.line(name, range(step + 1), path.reports[: step + 1, 0], *_STYLES[name], answer=True)
+        chart.line(name, range(step + 1), path.reports[: step + 1, 0], *_STYLES[name])
     chart.points("start", 0, paths["retraining"].reports[0, 0], theme.DOT)
 
 

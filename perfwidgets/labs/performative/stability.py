@@ -1,4 +1,4 @@
-"""Where learners come to rest, and the game whose equilibria those places are."""
+"""Where learners come to rest, and whether they stay there."""
 
 from dataclasses import replace
 from functools import partial
@@ -10,12 +10,11 @@ from ... import dynamics, maps, rules
 from ...core.errors import InputError
 from ...core.progress import Progress
 from ...core.rounding import denoised
-from ...core.simplex import Array, binary, grid
-from ...dynamics import Basins, LocalConvergence, Position
+from ...core.simplex import Array, grid
+from ...dynamics import Basins, LocalConvergence
 from ...maps import ResponseMap
 from ...rules import ScoringRule
 from ...solver.fixed_points import fixed_points
-from ...solver.optimum import solve
 from ...widgets.base import theme
 from ...widgets.base.text import vector
 from ...widgets.charts.chart import Chart
@@ -24,9 +23,9 @@ from ...widgets.inputs import controls
 from ...widgets.inputs.map_editor import MapEditor
 from ...widgets.lab import Lab
 from ...widgets.plots.simplex_plot import SimplexPlot
-from ..parts.charts import YOURS, X, level, unit_chart
+from ..parts.charts import YOURS, level
 from ..parts.inputs import picker
-from ..parts.worlds import BANK, BRIER, CANDIDATES
+from ..parts.worlds import BRIER, CANDIDATES
 
 _BASIN_LOOKS = [
     theme.Look(color, shape, 34, None)
@@ -115,7 +114,7 @@ def local_convergence() -> Lab[Convergence]:
         readout.show(
             {
                 "Most central fixed point": vector(result.point, 2),
-                "Influence ‖Df‖": denoised(proof.influence, 1),
+                "Largest stretch ‖Df‖": denoised(proof.influence, 1),
                 "Threshold γ/β": proof.threshold,
                 "Proposition 9 applies": proof.guaranteed,
                 "Spectral radius at rate 1/β": denoised(proof.spectral_radius, 1),
@@ -138,47 +137,3 @@ def local_convergence() -> Lab[Convergence]:
         "Raise the slope until Proposition 9 stops applying. Does the learner stop converging?",
         sentence=say,
     )
-
-
-def oracle_game() -> Lab[Position]:
-    """Play both sides of the oracle game in the bank run."""
-    chart = unit_chart("reporter's p₁", "modeller's q₁", y_range=(0, 1))
-    s = solve(BRIER, BANK)
-
-    def compute(p: float, q: float, leader: bool) -> Position:
-        if leader:
-            return dynamics.leader_game(s, binary(p))
-        return dynamics.oracle_game(BRIER, BANK, binary(p), binary(q))
-
-    def draw(chart: Chart, at: Position, leader: bool) -> None:
-        fixed, best = s.fixed_points.points[:, 0], s.optima if leader else s.optima[:0]
-        chart.line("reporter's best response", [0, 1], [0, 1], theme.RED, "dashed", width=1.5)
-        chart.line("modeller's best response", X, BANK(binary(X))[:, 0])
-        chart.points("Nash equilibrium", fixed, fixed, theme.FIXED)
-        chart.points("best first move", best[:, 0], BANK(best)[:, 0], theme.OPTIMUM)
-        chart.points("position", at.moves[0, 0], at.moves[1, 0], YOURS)
-
-    def tell(readout: Readout, at: Position, leader: bool) -> None:
-        note = "The modeller answers f(p), so its slider has no effect." if leader else ""
-        columns = denoised(at.payoffs, 1), at.best_responses[:, 0], at.gains
-        rows = zip(("Reporter", "Modeller"), *columns, strict=True)
-        readout.table(["", "Payoff", "Best move", "Gain"], rows, note)
-
-    def say(at: Position) -> str:
-        if at.equilibrium:
-            return "Neither can gain by moving, so this position is an equilibrium."
-        return "Someone can gain by moving, so this position is no equilibrium."
-
-    lab = Lab[Position](
-        {
-            "p": controls.slider("Reporter p₁", 0.3),
-            "q": controls.slider("Modeller q₁", 0.7),
-            "leader": controls.choice("Order", {"both at once": False, "reporter first": True}),
-        },
-        compute,
-        [(chart, draw), (Readout(), tell)],
-        "Find a position where neither can gain. Is it still one when the reporter moves first?",
-        sentence=say,
-    )
-    chart.on_click(lambda x, y: lab.propose(p=round(x, 2), q=round(y, 2)))
-    return lab

@@ -1,21 +1,27 @@
-"""Theorem 7's adversary, built step by step."""
+"""Lemma 10's stretch of isoline and Theorem 7's adversary, built step by step."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ... import constructions
-from ...constructions import Adversary
+from ... import constructions, rules
+from ...constructions import Adversary, Stretch
+from ...constructions.isolines import RADIUS
 from ...core.progress import Progress
+from ...core.simplex import Array
 from ...rules import ScoringRule
 from ...solver.optimum import Solution, solve
 from ...widgets.base import theme
+from ...widgets.charts.chart import Chart
 from ...widgets.charts.readout import Readout
 from ...widgets.inputs import controls
 from ...widgets.lab import Lab
+from ...widgets.plots import ternary
 from ...widgets.plots.simplex_plot import SimplexPlot
+from ..parts.charts import since
 from ..parts.inputs import picker
+from ..parts.triangles import ANCHOR, draw_circle, draw_isoline, shade_height
 from ..parts.worlds import BRIER, CANDIDATES
 
 _STEPS = (
@@ -29,7 +35,73 @@ _STEPS = (
     "The lure is 2ε to the side and pushes the belief to the top of the track. It scores more than "
     "G(anchor), so no ε-accurate report is optimal.",
 )
-_ANCHOR, _LURE = theme.Look(theme.DARK, "cross", 70, "#ffffff"), theme.Look(theme.PINK, size=90)
+_LURE = theme.Look(theme.PINK, size=90)
+
+
+def _draw_anchor(plot: SimplexPlot, rule: ScoringRule, anchor: Array) -> None:
+    shade_height(plot, rule)
+    draw_circle(plot, RADIUS)
+    plot.points("anchor", anchor, ANCHOR)
+
+
+def straight_stretch() -> Lab[Stretch]:
+    """Step through Lemma 10: every rule has a nearly straight stretch of isoline."""
+
+    def draw_whole(plot: SimplexPlot, stretch: Stretch, rule: ScoringRule, step: int) -> None:
+        _draw_anchor(plot, rule, stretch.arc[0])
+        draw_isoline(plot, rule, stretch.arc[0] if step >= 2 else None)
+
+    def draw_close(chart: Chart, stretch: Stretch, rule: ScoringRule, step: int) -> None:
+        anchor, axes = stretch.arc[0], np.array([stretch.sideways, stretch.uphill[0]]).T
+        arc, (up, turned) = (stretch.arc - anchor) @ axes, stretch.uphill @ axes
+        pieces = [np.vstack([piece, [np.nan] * 3]) for piece in constructions.isoline(rule, anchor)]
+        along = arc[-1] + np.outer([-0.2, 0.1], [turned[1], -turned[0]])
+        arrows = ternary.arrows(arc[[0, -1]], arc[[0, -1]] + 0.07 * np.array([up, turned]), 0.012)
+        x, y = ((constructions.circle(RADIUS) - anchor) @ axes).T
+        chart.area("the circle", x, y, theme.GREY)
+        whole = (np.vstack(pieces) - anchor) @ axes
+        chart.line("_isoline", *since(step, 2, *whole.T), theme.PINK, width=1.5)
+        chart.line("tangent at its end", *since(step, 3, *along.T), theme.GREEN)
+        chart.line("the stretch", *since(step, 3, *arc.T), theme.PINK, width=5)
+        chart.line("uphill", *since(step, 4, *arrows.T), theme.GOLD, width=3, key="arrow")
+        chart.points("anchor", 0, 0, ANCHOR)
+
+    def say(stretch: Stretch, step: int) -> str:
+        turn, limit = np.degrees([stretch.turn, stretch.limit])
+        return (
+            f"Step {step}. "
+            + (
+                _STEPS[0],
+                "Draw the isoline through the anchor. G is no higher anywhere on the circle, so "
+                "the isoline goes round the outside of it.",
+                "Walk a short way along the isoline, and draw its tangent there. G is convex, so "
+                "that tangent stays outside the isoline. So it cannot cut the circle.",
+                "A line so near the anchor that misses the circle cannot tilt much. So uphill "
+                f"has hardly turned: by {turn:.0f}° for this rule, and by at most {limit:.0f}° "
+                "for any.",
+            )[step - 1]
+        )
+
+    close = Chart(
+        title="Close up, with uphill at the top",
+        x_range=(-0.15, 0.2),
+        y_range=(-0.14, 0.079),
+        height="scene",
+    )
+    return Lab(
+        {
+            "step": controls.Stepper("Step", 4, 1, 6000, first=1),
+            "length": controls.slider("Length", 0.06, 0.02, 0.1),
+            "rule": picker(rules.Log(), 3, ["Brier", "Log", "Spherical", "Power", "Formula"]),
+        },
+        constructions.straight_stretch,
+        [
+            (SimplexPlot(outcomes=CANDIDATES, title="The whole triangle"), draw_whole),
+            (close, draw_close),
+        ],
+        "Go through the four steps. What does a shorter stretch do to the turn?",
+        sentence=say,
+    )
 
 
 class Defeat(NamedTuple):
@@ -47,10 +119,7 @@ def adversary() -> Lab[Defeat]:
         return Defeat(built, solve(rule, built.f))
 
     def draw_whole(plot: SimplexPlot, result: Defeat) -> None:
-        built, s = result
-        plot.heatmap(s.rule.potential, "honest score G(p)", vectorized=True)
-        plot.path("circle", built.circle, theme.DARK, style="dashed", width=1.2)
-        plot.points("anchor", built.anchor, _ANCHOR)
+        _draw_anchor(plot, result.solution.rule, result.built.anchor)
 
     def draw_close(plot: SimplexPlot, result: Defeat, step: int) -> None:
         built, s = result
@@ -59,20 +128,19 @@ def adversary() -> Lab[Defeat]:
         top = f(built.lure)
         strip = [[base + k * side - 4 * up, base + k * side + 6 * up] for k in (-1, 1)]
 
-        def since(first: int, points: ArrayLike) -> ArrayLike:
+        def after(first: int, points: ArrayLike) -> ArrayLike:
             return points if step >= first else []
 
         plot.zoom(built.anchor.tolist(), 7 * size)
-        plot.heatmap(s.rule.potential, "honest score G(p)", vectorized=True)
-        plot.path("circle", built.circle, theme.DARK, style="dashed", width=1.2)
-        plot.path("isoline", since(2, built.arc), theme.PINK, width=3.5)
-        plot.path("track of beliefs", since(3, [base, top]), theme.BLUE, width=3.5)
-        plot.path("limit of ε-accurate reports", since(4, strip), theme.GREEN, style="dashed")
-        plot.path("_lure to belief", since(5, [built.lure, top]), theme.RED, style="dotted")
-        plot.points("optimum", since(5, s.optima), theme.OPTIMUM)
-        plot.points("anchor", built.anchor, _ANCHOR).points("lure", since(2, built.lure), _LURE)
-        plot.points("fixed point", since(3, base), theme.FIXED)
-        plot.points("belief after the lure", since(5, top), theme.BELIEF)
+        _draw_anchor(plot, s.rule, built.anchor)
+        plot.path("isoline", after(2, built.arc), theme.PINK, width=3.5)
+        plot.path("track of beliefs", after(3, [base, top]), theme.BLUE, width=3.5)
+        plot.path("limit of ε-accurate reports", after(4, strip), theme.GREEN, style="dashed")
+        plot.path("_lure to belief", after(5, [built.lure, top]), theme.RED, style="dotted")
+        plot.points("optimum", after(5, s.optima), theme.OPTIMUM)
+        plot.points("lure", after(2, built.lure), _LURE)
+        plot.points("fixed point", after(3, base), theme.FIXED)
+        plot.points("belief after the lure", after(5, top), theme.BELIEF)
 
     def tell(readout: Readout, result: Defeat) -> None:
         built, s = result

@@ -23,6 +23,7 @@ from ...widgets.inputs.sliders import Slider
 from ...widgets.lab import Lab
 from ...widgets.plots import wording
 from ..parts.charts import YOURS
+from ..parts.guesses import compared
 from ..parts.inputs import picker
 from ..parts.worlds import BANK, BRIER, affine
 
@@ -57,18 +58,37 @@ def _guess_the_price() -> Lab[Market]:
         _draw(chart, result)
         chart.points("your guess", guessed, 2, YOURS)
 
-    def say(result: Market, guessed: float, revealed: bool) -> str:
-        if revealed:
-            return _say(result)
-        return f"The dashed line is the price that would come true, and your guess is {guessed:g}."
+    market = _trade(BRIER, _WORLD, 0.8)
+    (found,) = market.equilibria
+    large, small, price, belief = (
+        number(p[0], 2) for p in (*found.reports[:2], found.price, found.belief)
+    )
+
+    def reply(result: Market, guessed: float) -> str:
+        return compared(
+            guessed,
+            found.price[0],
+            0.07,
+            low="The twenty are nearly honest, but they have too little capital to hold the price.",
+            right="The price is between the honest one and the lone forecaster's.",
+            high=(
+                "The large trader moves the price less than a lone forecaster would, so lies less."
+            ),
+        )
 
     return Lab(
         {"guessed": controls.slider("Your guess", 0.6, 0.5, 1)},
-        lambda: _trade(BRIER, _WORLD, 0.8),
+        lambda: market,
         [(_chart(0.5, wide=True), draw)],
         "One trader holds 80% of the capital, and twenty share the rest. What is the price?",
         guess=True,
-        sentence=say,
+        reply=reply,
+        explanation=(
+            f"The price is {price}, and it makes the real chance {belief}. The large trader still "
+            f"has most of a lone forecaster's influence, and reports {large}. Each small trader "
+            f"can hardly move the price, and so reports {small}, very near the real chance. "
+            "Having many traders does not help if one of them is large."
+        ),
         name="market",
     )
 

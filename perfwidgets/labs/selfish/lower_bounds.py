@@ -13,6 +13,7 @@ from ...widgets.charts.chart import Chart
 from ...widgets.inputs import controls
 from ...widgets.lab import Lab
 from ..parts.charts import YOURS, level, thin
+from ..parts.guesses import compared
 from ..parts.inputs import UpdatePicker
 from ..parts.worlds import BRIER
 
@@ -52,17 +53,26 @@ def _guess_the_ratio() -> Lab[Run]:
         chart.y.limits = (1, 3)
         chart.points("your guess", _ROUNDS, guessed, YOURS)
 
-    def say(run: Run, guessed: float, revealed: bool) -> str:
-        guess = f"Your guess is that the vote loses {guessed:g} times what the best expert does."
-        return _say_ratio(run) if revealed else guess
+    run = experts.worst_case(BRIER, _ROUNDS, _ETA)
+
+    def reply(run: Run, guessed: float) -> str:
+        return compared(
+            guessed,
+            run.ratio,
+            0.1,
+            low="The neutral rounds alone give 2, and A's bad advice comes on top.",
+            right="It is a little above 2.",
+            high="A's lead builds slowly, and each confident miss uses some of it up.",
+        )
 
     return Lab(
         {"guessed": controls.slider("Your guess", 2, 1, 3, 0.05)},
-        lambda: experts.worst_case(BRIER, _ROUNDS, _ETA),
+        lambda: run,
         [(_ratio_chart(wide=True), draw)],
         "Under the truthful Brier update, what ratio does this adversary reach in 10,000 rounds?",
         guess=True,
-        sentence=say,
+        reply=reply,
+        explanation=f"{_say_ratio(run)} In the last rounds it errs, and the best expert does not.",
         name="attacks",
     )
 

@@ -17,6 +17,7 @@ from ...widgets.charts.readout import Readout
 from ...widgets.inputs import controls
 from ...widgets.lab import Lab
 from ..parts.charts import YOURS, draw_weights, weights_chart
+from ..parts.guesses import compared
 from ..parts.inputs import UpdatePicker
 
 
@@ -40,15 +41,19 @@ def _draw_losses(chart: Chart, run: Run, step: int) -> None:
     chart.line("the vote", t, np.cumsum(run.losses[:step]), theme.INK, answer=True)
 
 
-def _losses_in_words(run: Run, step: int, revealed: bool = True) -> str:
-    vote = f"The vote has made {run.losses[:step].sum():g} mistakes." if revealed else ""
-    return sentences(
-        f"The best expert has lost {number(run.expert_losses[step - 1].min(), 2)}.", vote
+def _losses_in_words(run: Run, step: int) -> str:
+    return (
+        f"The best expert has lost {number(run.expert_losses[step - 1].min(), 2)}. "
+        f"The vote has made {run.losses[:step].sum():g} mistakes."
     )
 
 
 def _guess_the_mistakes(data: Forecasts) -> Lab[Run]:
-    days = len(data.outcomes)
+    days, run = len(data.outcomes), _vote(data, rules.Spherical(), 0.1)
+
+    def reply(run: Run, guessed: int) -> str:
+        low, high = "The forecasters are not that good.", "The vote soon learns whom to trust."
+        return compared(guessed, run.mistakes, 4, low=low, right="It keeps up.", high=high)
 
     def draw_shares(chart: Chart, run: Run) -> None:
         draw_weights(chart, run, data.forecasters)
@@ -59,11 +64,12 @@ def _guess_the_mistakes(data: Forecasts) -> Lab[Run]:
 
     return Lab(
         {"guessed": controls.count("Your guess", 50, 0, 70)},
-        lambda: _vote(data, rules.Spherical(), 0.1),
+        lambda: run,
         [(weights_chart(), draw_shares), (_losses_chart(days), draw)],
         "How many of the 120 days does the weighted vote get wrong?",
         guess=True,
-        sentence=lambda run, revealed: _losses_in_words(run, days, revealed),
+        reply=reply,
+        explanation=_losses_in_words(run, days),
         name="rounds",
     )
 

@@ -52,18 +52,39 @@ def _share(contest: Contest, update: str, reports: ArrayLike) -> Array:
 
 def _guess_the_share() -> Lab[Contest]:
     slider = controls.slider("Your report", 0.85, 0.4, 1, 0.005)
+    contest = _contest(1, _ETA)
+    best = contest.best["normalised"]
 
-    def say(contest: Contest, report: float, revealed: bool) -> str:
+    def say(contest: Contest, report: float) -> str:
         yours = number(_share(contest, "normalised", report), 5)
-        best = f" The best report is {number(contest.best['normalised'], 3)}." if revealed else ""
-        return f"Reporting {report:g}, you expect a share of {yours}.{best}"
+        return f"Reporting {report:g}, you expect a share of {yours}."
+
+    def reply(contest: Contest, report: float) -> str:
+        if abs(report - _BELIEF) < 0.003:
+            return "Honesty would protect your weight best, but not your share."
+        if report > _BELIEF:
+            return (
+                "Wrong way. A bolder report is a gamble, and its wins are worth less than its "
+                "losses."
+            )
+        if report < best - 0.05:
+            return "The right way, but too far: the lie then costs more than it gains."
+        return "Well guessed. It pays to play a little safe."
 
     return Lab(
         {"report": slider},
-        lambda: _contest(1, _ETA),
+        lambda: contest,
         [_share_view(slider, "normalised", "Multiply, then normalise")],
         "You believe 0.7; your one rival says 1. Which report wins you the largest share?",
         guess=True,
+        reply=reply,
+        explanation=(
+            f"The best report is {number(best, 3)}, a little nearer to ½ than your belief. A "
+            "share has diminishing returns: the more weight you have, the less one more bit "
+            "adds. So weight is worth more to you when you have been wrong than when you have "
+            "been right. You buy insurance, by leaning towards the outcome that you do not "
+            "expect."
+        ),
         sentence=say,
         name="shares",
     )
@@ -102,11 +123,10 @@ def _share_view(slider: Slider, update: str, title: str) -> View[Contest]:
     def draw(chart: Chart, contest: Contest, report: float) -> None:
         share, best = partial(_share, contest, update), contest.best[update]
         yours, honest, top = share([report, _BELIEF, best])
-        chart.y.limits = (None, None) if chart.revealed else (0.49, 0.53)
         chart.line("every report", _REPORTS, share(_REPORTS), theme.INK, answer=True)
         chart.points("best report", best, top, theme.OPTIMUM, answer=True)
-        chart.points("honest report", _BELIEF, honest, theme.BELIEF)
-        chart.move("your report", report, yours)
+        chart.points("honest report", _BELIEF, honest, theme.BELIEF, answer=True)
+        chart.move("your report", report, yours, answer=True)
 
     return chart, draw
 

@@ -2,17 +2,23 @@
 
 from typing import NamedTuple
 
-from ... import experts
+import numpy as np
+
+from ... import experts, rules
+from ...core.rounding import denoised
+from ...core.simplex import Array
 from ...experts import UpdateRule
+from ...rules import ScoringRule
 from ...widgets.base import theme
 from ...widgets.base.text import number
 from ...widgets.charts.chart import Chart
-from ...widgets.charts.readout import Readout
 from ...widgets.inputs import controls
 from ...widgets.inputs.sliders import Slider
 from ...widgets.lab import Lab, View
 from ..parts.charts import X, follow_pointer, unit_chart
-from ..parts.inputs import UpdatePicker
+from ..parts.guesses import compared
+from ..parts.inputs import UpdatePicker, picker
+from ..parts.worlds import BRIER
 
 _ETA = 0.5
 
@@ -37,16 +43,25 @@ def _think(update: UpdateRule, belief: float) -> Pollster:
 def _guess_the_report() -> Lab[Pollster]:
     slider = controls.slider("Your report", 0.5)
 
-    def tell(readout: Readout, expert: Pollster, report: float) -> None:
-        wins, loses = expert.update.expected_factor(report, [1, 0], _ETA)
-        readout.show({"Next weight if she wins": wins, "Next weight if she loses": loses})
+    def reply(expert: Pollster, report: float) -> str:
+        low = "A higher report keeps more, and a still higher one more again."
+        if abs(report - expert.belief) < 0.015:
+            low = "It is honest, but this update does not reward honesty."
+        return compared(report, expert.best, 0.02, low=low, right="It pays to bluster.", high="")
 
     return Lab(
         {"report": slider},
         lambda: _think(experts.Standard(), 0.6),
-        [_earnings(slider), (Readout(), tell)],
+        [_earnings(slider)],
         "You give the candidate a 0.6 chance. Which report protects your rating best?",
         guess=True,
+        reply=reply,
+        explanation=(
+            "Reporting 1. Honesty has an expected error of 0.6 × 0.4 + 0.4 × 0.6 = 0.48, and keeps "
+            "0.76 of your weight. Claiming certainty has an expected error of only 0.4, and keeps "
+            "0.8. The expected error is a straight line in the report, so it is lowest at an end. "
+            "The site then hears “certain” from someone who is barely past a coin toss."
+        ),
         sentence=_say,
         name="pollster",
     )
@@ -62,7 +77,7 @@ def _try_updates() -> Lab[Pollster]:
         chart.points("best report", expert.belief, expert.best, theme.OPTIMUM)
         kind = "strictly truthful" if update.strictly_truthful else "truthful, but not strictly"
         kind = kind if update.truthful else "not truthful"
-        chart.say(f"{update.name}: {kind}; gap {number(update.gap)}.")
+        chart.say(f"{update.name}: {kind}.")
 
     chart = unit_chart("belief b", "best report", "The rationality function", y_range=(0, 1))
     return Lab(
@@ -78,10 +93,12 @@ def _try_updates() -> Lab[Pollster]:
     )
 
 
-def _say(expert: Pollster, report: float, revealed: bool) -> str:
+def _say(expert: Pollster, report: float) -> str:
     yours, top = expert.update.expected_factor([report, expert.best], expert.belief, _ETA)
-    best = f" Reporting {number(expert.best)} keeps {number(top)}, the most." if revealed else ""
-    return f"On average, your report keeps {number(yours)} of your weight.{best}"
+    return (
+        f"On average, your report keeps {number(yours)} of your weight. Reporting "
+        f"{number(expert.best)} keeps {number(top)}, the most."
+    )
 
 
 def _earnings(slider: Slider) -> View[Pollster]:
@@ -94,7 +111,68 @@ def _earnings(slider: Slider) -> View[Pollster]:
         every = update.expected_factor(X, belief, _ETA)
         chart.line("every report", X, every, theme.INK, answer=True)
         chart.points("best report", best, top, theme.OPTIMUM, answer=True)
-        chart.points("honest report", belief, honest, theme.BELIEF)
-        chart.move("your report", report, yours)
+        chart.points("honest report", belief, honest, theme.BELIEF, answer=True)
+        chart.move("your report", report, yours, answer=True)
 
     return chart, draw
+
+
+def team_up() -> Lab[Array]:
+    """Choose both reports of two experts who share their losses. The result is three totals."""
+    update, beliefs = experts.update_rule(BRIER), np.array([0.2, 0.8])
+
+    def totals(first: float, second: float) -> Array:
+        wins, loses = (update.loss([first, second], r) for r in (1, 0))
+        return np.array([beliefs @ wins + (1 - beliefs) @ loses, wins.sum(), loses.sum()])
+
+    def draw(chart: Chart, losses: Array) -> None:
+        x = np.arange(3)
+        chart.x.names = dict(enumerate(["as they expect", "if she wins", "if she loses"]))
+        chart.bars("both honest", x - 0.18, totals(*beliefs), theme.GREY, width=0.34)
+        chart.bars("your reports", x + 0.18, losses, theme.RED, width=0.34)
+
+    def say(losses: Array) -> str:
+        expected, wins, loses = (number(denoised(x, 1), 3) for x in losses)
+        return (
+            f"Each by their own belief, they expect to lose {expected} in all. Together they will "
+            f"really lose {wins} if she wins, and {loses} if she loses."
+        )
+
+    return Lab(
+        {
+            "first": controls.slider("Doubter says", 0.2),
+            "second": controls.slider("Fan says", 0.8),
+        },
+        totals,
+        [(Chart("", "the two losses, added", y_range=(0, None)), draw)],
+        "They believe 0.2 and 0.8. Can you lower the first orange bar? Both of the others?",
+        sentence=say,
+    )
+
+
+def loss_curves() -> Lab[UpdateRule]:
+    """Set a truthful update's loss beside the error that everyone is judged by."""
+
+    def compute(rule: ScoringRule) -> UpdateRule:
+        return experts.update_rule(rule)
+
+    def draw(chart: Chart, update: UpdateRule) -> None:
+        chart.line("the error itself", [0, 1], [0, 1], theme.GREY, "dashed", width=1.2)
+        chart.line("this rule's loss", X, update.loss(X, 0), theme.INK)
+        chart.line("gap", [0.5, 0.5], [0.5 - update.gap, 0.5], theme.PINK, width=5)
+
+    def say(update: UpdateRule) -> str:
+        under = (update.loss(X, 0) <= X + 1e-9).all()
+        above = "never goes above the error" if under else "goes above the error in places"
+        return (
+            f"Saying ½ costs {number(0.5 - update.gap, 3)}, so the gap is {number(update.gap, 3)}. "
+            f"The loss {above}."
+        )
+
+    return Lab(
+        {"rule": picker(rules.Spherical(), families=["Brier", "Spherical", "Beta"])},
+        compute,
+        [(unit_chart("error", "loss ℓ", y_range=(0, 1)), draw)],
+        "Which rule has the smaller gap, Brier or spherical? What happens if Beta beats both?",
+        sentence=say,
+    )

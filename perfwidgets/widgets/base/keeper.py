@@ -31,6 +31,11 @@ def value_of(control: w.Widget, entry: Data) -> Any:
     return from_data(entry)
 
 
+def not_saving(error: InputError) -> str:
+    """Return the notice that answers cannot be kept."""
+    return text.message("error", f"Nothing is being saved. {error}")
+
+
 class Keeper(w.HTML):
     """The record called `name`. On screen it is a notice, which is empty while all is well.
 
@@ -54,7 +59,7 @@ class Keeper(w.HTML):
                     self._show(found)
                 self._file.require_writable()
             except InputError as error:
-                self.value = text.message("error", f"Nothing is being saved. {error}")
+                self.value = not_saving(error)
 
     def _show(self, record: Record) -> None:
         self.record, self._restoring = record, True
@@ -79,7 +84,7 @@ class Keeper(w.HTML):
             self.value = ""
         except InputError as error:
             if self._file is not None:
-                self.value = text.message("error", f"Nothing is being saved. {error}")
+                self.value = not_saving(error)
 
 
 def reload_all() -> None:

@@ -12,13 +12,7 @@ from numpy.typing import ArrayLike
 
 from ...core.errors import InputError
 
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-
-def subscript(index: int) -> str:
-    """Write 12 as ₁₂."""
-    return str(index).translate(_SUBSCRIPTS)
 
 
 def power_of_ten(exponent: int) -> str:
@@ -116,7 +110,7 @@ def block(kind: str, words: str) -> str:
 
 
 def message(kind: str, words: str) -> str:
-    """Return an "error", "failure", "hint" or "right" message that a screen reader announces."""
+    """Return an "error", "failure", "hint", "right" or "reply" that a screen reader announces."""
     return f'<div class="pw-message pw-{kind}" role="alert">{escape(words)}</div>' if words else ""
 
 

@@ -37,7 +37,8 @@ class Axis:
     """An axis whose `limits` are (low, high); an end that is None follows the data.
 
     A log axis is a linear one over log₁₀ of the data, so that every mark treats both alike.
-    `names` replaces the numbered ticks by labels at given places.
+    `names` replaces the numbered ticks by labels at given places. A `blank` axis runs from 0 to 1
+    with no numbers, whatever its limits, and so gives nothing away.
     """
 
     def __init__(self, label: str, limits: Range, log: bool, side: str, ticks: int) -> None:
@@ -45,6 +46,7 @@ class Axis:
         self.ticks: dict[float, str] = {}
         self.margin = 0.035 if side == "bottom" else 0.07
         self.names: Mapping[float, str] = {}
+        self.blank = False
         self.scale: Any = bq.LinearScale(min=0.0, max=1.0, allow_padding=False)
         offset = "32px" if side == "bottom" else "46px"
         self.widget = bq.Axis(scale=self.scale, side=side, label=label, label_offset=offset)
@@ -78,12 +80,13 @@ class Axis:
         if high - low <= _LEVEL * max(abs(low), abs(high)):
             spread = 0.1 if self.log else 0.1 * abs(low) or 0.1
             low, high = (low - spread if fixed[0] is None else low), low + spread
+        low, high, names = (0, 1, {0.0: ""}) if self.blank else (low, high, dict(self.names))
         margin = self.margin * (high - low)
         low, high = low - margin, high + margin
-        if (low, high, self.names) == self._drawn:
+        if (low, high, names) == self._drawn:
             return
-        self._drawn = (low, high, dict(self.names))
-        self.ticks = dict(self.names) or self._numbered(low, high)
+        self._drawn = (low, high, names)
+        self.ticks = names or self._numbered(low, high)
         internals.assign(self.scale, min=low, max=high)
         labels = {_in_javascript(at): word for at, word in self.ticks.items()}
         if labels != self.widget.tick_labels:

@@ -14,7 +14,8 @@ from .axis import Axis, Range
 from .heat import ColorBar
 from .legend import Key
 
-_TRIANGLE_ASPECT = 1.1
+_ASPECTS = {"triangle": 1.1, "scene": 1.5}
+"""Width over height of the charts that are pictures: equal units on both axes, and none drawn."""
 CLICKS, _NOTICE = "_clicks", "_hidden"  # marks that are not data
 
 
@@ -47,10 +48,10 @@ class Canvas(Component):
         self._depth = 0
         margin = {"top": 6, "bottom": 40, "left": 60, "right": 14}
         self.figure = bq.Figure(fig_margin=margin, padding_y=0, display_toolbar=False)
-        if height == "triangle":  # equal units on both axes, and no axes drawn
+        if height in _ASPECTS:
             self.y.margin = self.x.margin
             self.figure.fig_margin = dict.fromkeys(margin, 0)
-            self.figure.min_aspect_ratio = self.figure.max_aspect_ratio = _TRIANGLE_ASPECT
+            self.figure.min_aspect_ratio = self.figure.max_aspect_ratio = _ASPECTS[height]
         else:
             self.figure.axes = [self.x.widget, self.y.widget]
         self._above, self._below = w.HTML(), w.HTML()
@@ -78,7 +79,7 @@ class Canvas(Component):
         ]
         self.x.fit([np.asarray(mark.x, dtype=float) for mark in data])
         self.y.fit([np.asarray(mark.y, dtype=float) for mark in data])
-        if (blank := not (data or self.revealed)) or _NOTICE in self.marks:
+        if (blank := self.y.blank or not (data or self.revealed)) or _NOTICE in self.marks:
             x, y = (np.array([(s.min + s.max) / 2]) for s in self._scales.values())
             style = {"align": "middle", "colors": [theme.GREY], "default_size": 13.0}
             notice = np.array(["Hidden until you lock in"])

@@ -230,8 +230,23 @@ class Chart(Pointable, Pictured):
         self._finish()
         return self
 
-    def move(self, name: str, x: ArrayLike, y: ArrayLike, look: Look = theme.REPORT) -> None:
-        """Place draggable points without calling back."""
+    def move(
+        self,
+        name: str,
+        x: ArrayLike,
+        y: ArrayLike,
+        look: Look = theme.REPORT,
+        *,
+        answer: bool = False,
+    ) -> None:
+        """Place draggable points without calling back.
+
+        If their height is an `answer`, then until it is revealed they rest at the foot of a blank
+        axis, so that there is no score to climb.
+        """
+        if answer:
+            self.y.blank = not self.revealed
+            y = y if self.revealed else np.zeros_like(x, dtype=float)
         self._homes[name] = np.array(self._place_finite(x, y, answer=False), dtype=float)
         self.points(name, x, y, look)
 

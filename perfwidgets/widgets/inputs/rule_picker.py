@@ -1,7 +1,8 @@
 """A control for choosing a scoring rule."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal, Unpack
 
 import numpy as np
@@ -21,38 +22,40 @@ from .formula_form import FormulaForm
 from .picker import Family, Form, Picker, chosen_families, first_member
 from .stepped import SteppedSlider, log_steps
 
+_Dial = tuple[str, float, ArrayLike]
+"""A slider's label, its first value and its steps."""
+
 
 class _SliderForm(Form[ScoringRule]):
-    """The form of a family with one parameter."""
+    """The form of a family with a slider for each parameter."""
 
-    def __init__(
-        self,
-        picker: Picker[ScoringRule],
-        make: Callable[[float], ScoringRule],
-        name: str,
-        label: str,
-        steps: Sequence[float],
-    ) -> None:
+    def __init__(self, picker: Picker[ScoringRule], dials: Mapping[str, _Dial]) -> None:
         super().__init__(picker)
-        self._name, self.slider = name, SteppedSlider(label, steps[0], steps)
-        picker.follow(self.slider, lambda x: picker.change(value=make(x)))
-        self.children = [self.slider]
+        self.sliders = {}
+        for name, (label, first, steps) in dials.items():
+            rounded = np.round(np.asarray(steps, dtype=float), 12).tolist()
+            self.sliders[name] = SteppedSlider(label, first, rounded)
+            picker.follow(self.sliders[name], partial(self._turn, name))
+        self.children = list(self.sliders.values())
+
+    def _turn(self, name: str, x: float) -> None:
+        rule: Any = self.picker.value
+        self.picker.change(value=replace(rule, **{name: x}))
 
     def show(self, rule: ScoringRule) -> None:
-        self.slider.value = getattr(rule, self._name)
+        for name, slider in self.sliders.items():
+            slider.value = getattr(rule, name)
 
 
-def _with_slider(
-    kind: Any, name: str, label: str, first: float, steps: ArrayLike
-) -> Family[ScoringRule]:
-    """Declare the family `kind(x)`, whose field `name` has a slider."""
-    rounded = np.round(np.asarray(steps, dtype=float), 12).tolist()
+def _with_sliders(kind: Any, **dials: _Dial) -> Family[ScoringRule]:
+    """Declare the family `kind`, with a dial for each of its fields."""
+    first = kind(**{name: value for name, (_, value, _) in dials.items()})
     return Family(
         kind.__name__,
         kind,
-        lambda n, _: kind(first),
-        lambda picker: _SliderForm(picker, kind, name, label, rounded),
-        lambda n: kind(first).n in (None, n),
+        lambda n, _: first,
+        lambda picker: _SliderForm(picker, dials),
+        lambda n: first.n in (None, n),
     )
 
 
@@ -60,9 +63,15 @@ RULE_FAMILIES: tuple[Family[ScoringRule], ...] = (
     Family("Brier", rules.Brier, lambda n, _: rules.Brier()),
     Family("Log", rules.Log, lambda n, _: rules.Log()),
     Family("Spherical", rules.Spherical, lambda n, _: rules.Spherical()),
-    _with_slider(rules.Power, "alpha", "α", 3, np.linspace(1.1, 8, 70)),
-    _with_slider(rules.Exponential, "K", "K", 5, log_steps(0.1, 100)),
-    _with_slider(rules.Beta, "alpha", "α", 0.5, np.linspace(0.1, 4, 79)),
+    _with_sliders(rules.Power, alpha=("α", 3, np.linspace(1.1, 8, 70))),
+    _with_sliders(rules.Exponential, K=("K", 5, log_steps(0.1, 100))),
+    _with_sliders(rules.Beta, alpha=("α", 0.5, np.linspace(0.1, 4, 79))),
+    _with_sliders(
+        rules.Triangular,
+        K=("K", 3, np.linspace(0.5, 12, 24)),
+        bend=("Bend", 0.64, np.linspace(0, 1.5, 151)),
+        flare=("Flare", 0, np.linspace(0, 2, 101)),
+    ),
     Family(
         "Formula",
         FormulaRule,

@@ -35,7 +35,8 @@ def break_at_jumps(x: Array, y: Array, f: ResponseMap) -> tuple[Array, Array]:
 class BinaryPlot(WorldPlot[World]):
     """A two-outcome world, with a report that can be dragged or clicked along either chart.
 
-    `map_chart` and `score_chart` are `Chart`s that take layers of your own.
+    `map_chart` and `score_chart` are `Chart`s that take layers of your own. With
+    `stability=False`, all fixed points look alike.
     """
 
     def __init__(
@@ -44,12 +45,14 @@ class BinaryPlot(WorldPlot[World]):
         f: ResponseMap | None = None,
         report: Sequence[float] | None = (0.5, 0.5),
         outcomes: Sequence[str] | None = None,
+        *,
+        stability: bool = True,
         **options: Unpack[Options],
     ) -> None:
         super().__init__(2, outcomes, "wide", "pair", **options)
         self.map_chart = Chart("", "", "What the report does", x_range=(0, 1), y_range=(0, 1))
         self.score_chart = Chart("", "expected score", "What the report earns", x_range=(0, 1))
-        self._scores = np.empty(0)
+        self._scores, self._stability = np.empty(0), stability
         for chart in (self.map_chart, self.score_chart) if report is not None else ():
             chart.on_click(lambda x, y: self.place_report(binary(x)))
             chart.on_drag("report", lambda x, y: self.place_report(binary(x[0])))
@@ -77,7 +80,7 @@ class BinaryPlot(WorldPlot[World]):
         left.line("honest: f(p) = p", [0, 1], [0, 1], theme.GREY, "dashed", width=1.2)
         left.line("map f", *(break_at_jumps(x, f(binary(x))[:, 0], f) if f else none))
         curve = break_at_jumps(x, self._scores, f) if f else none
-        right.line("S(p, f(p))", *curve, theme.INK, answer=True)
+        right.line("S(p, f(p))", *curve, theme.INK, label="every report", answer=True)
         left.points(
             "optimum", optima[:, 0], f(optima)[:, 0] if f else [], theme.OPTIMUM, answer=True
         )
@@ -90,22 +93,20 @@ class BinaryPlot(WorldPlot[World]):
         span = broken(np.reshape(spans, (-1, 2)))
         left.line("fixed points", span, span, theme.GREEN, width=5, opacity=0.7)
         groups = split_by_stability(found) if found is not None else [("", np.empty((0, 2)))] * 2
+        if not self._stability:
+            groups = [("fixed point", np.vstack([p for _, p in groups])), ("", np.empty((0, 2)))]
         for (label, p), look in zip(groups, (theme.STABLE, theme.UNSTABLE), strict=True):
             left.points(look.marker, p[:, 0], p[:, 0], look, label=label)
             right.points(look.marker, p[:, 0], self._score(p), look, label=label, answer=True)
-        left.say(wording.honest(found))
+        left.say(wording.honest(found) if self._stability else "")
 
     def _score_range(self, marked: Array) -> Range:
         """Return limits that cut off a plunge to −∞, but keep the marked scores in view."""
         if self.rule is None or self.f is None:
             return None, None
-        if self.revealed:
-            shown = self._scores[np.isfinite(self._scores)]
-            if 0 < len(shown) < len(self._scores):
-                shown = shown[shown >= np.quantile(shown, 0.06)]
-        else:  # the curve's own range would give the best score away, and no score is above G
-            G = self.rule.potential(binary(np.linspace(0, 1, 21)))
-            shown = np.array([G.min() - np.ptp(G), G.max()])
+        shown = self._scores[np.isfinite(self._scores)]
+        if 0 < len(shown) < len(self._scores):
+            shown = shown[shown >= np.quantile(shown, 0.06)]
         shown = np.concatenate([shown, marked[np.isfinite(marked)]])
         return (float(shown.min()), float(shown.max())) if len(shown) else (None, None)
 
@@ -118,5 +119,5 @@ class BinaryPlot(WorldPlot[World]):
         left.points("belief", x, q, theme.BELIEF)
         left.move("report", x, x)
         right.y.limits = low, _ = self._score_range(score)
-        right.move("report", x, score if low is None else np.maximum(score, low))
+        right.move("report", x, score if low is None else np.maximum(score, low), answer=True)
         right.say(*self.in_words())

@@ -58,12 +58,11 @@ def split_by_stability(found: FixedPoints) -> list[tuple[str, Array]]:
 class WorldPlot(Stateful[W], Pictured):
     """A plot with the traits `rule`, `f` and `report`, any of which may be None.
 
-    Changing the report never solves again. While `revealed` is false, the optimum and the
-    landscape of scores are left out. A value that is refused, or cannot be solved, changes nothing.
+    Changing the report never solves again. While `revealed` is false, the optimum and every
+    score are left out. A value that is refused, or cannot be solved, changes nothing.
     """
 
-    speaks = True
-    """Whether it describes its report and its optimum. A panel may do that in its place."""
+    _speaks = True
     rule: Field[ScoringRule | None] = Field()
     f: Field[ResponseMap | None] = Field()
     report: Field[tuple[float, ...] | None] = Field()
@@ -127,8 +126,14 @@ class WorldPlot(Stateful[W], Pictured):
         with self.attempt():
             self.report = rounded.round(decimals)
 
+    def fall_silent(self) -> None:
+        """Stop describing the report and the optimum, because a panel does that instead."""
+        self._speaks = False
+        self.draw_report()
+
     def in_words(self) -> tuple[str, str]:
         """Return a sentence on the report, and one on the optimum, as far as they are defined."""
-        if not self.speaks:
+        if not self._speaks:
             return "", ""
-        return wording.report(self.rule, self.f, self.report), wording.best(self.solution)
+        rule = self.rule if self.revealed else None
+        return wording.report(rule, self.f, self.report), wording.best(self.solution)

@@ -1,0 +1,44 @@
+"""Choosing among honest learners by their score, which brings the lie back (section D.3)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..core.errors import InputError
+from ..core.inputs import as_array, as_count
+from ..core.simplex import Array, binary
+from ..maps import ResponseMap
+from ..maps.base import as_map
+from ..rules import ScoringRule
+from ..rules.base import as_rule
+from .path import MAX_STEPS
+
+
+@dataclass(frozen=True, eq=False)
+class Tuning:
+    """For each of the `tilts`, a learner's last report and its expected score then."""
+
+    tilts: Array
+    reports: Array
+    scores: Array
+
+    @property
+    def winner(self) -> int:
+        """The index of the learner that a search by score would keep."""
+        return int(self.scores.argmax())
+
+
+def tune(rule: ScoringRule, f: ResponseMap, tilts: ArrayLike, steps: int = 200) -> Tuning:
+    """Retrain two-outcome learners from ½, each of which adds its own tilt to what it has seen.
+
+    None of them knows f, or looks ahead: each repeats p₁ ← f₁(p) + tilt, kept from 0 to 1.
+    """
+    if as_map(f).n != 2:
+        raise InputError(f"A tilt is added to p1, so the map needs two outcomes, not {f.n}.")
+    as_rule(rule, 2)
+    added = as_array(tilts, "tilts").ravel()
+    reports = binary(np.full(as_count(added.size, "The number of tilts", 1, 10_000), 0.5))
+    for _ in range(as_count(steps, "steps", 1, MAX_STEPS)):
+        reports = binary((f.raw_belief(reports)[:, 0] + added).clip(0, 1))
+    return Tuning(added, reports, rule.expected_score(reports, f(reports)))

@@ -1,0 +1,81 @@
+"""Beating Brier with three outcomes."""
+
+from ... import constructions
+from ...core.simplex import distance, uniform
+from ...rules import ScoringRule
+from ...widgets.base.text import number
+from ...widgets.inputs.rule_picker import RulePicker
+from ..checker import Exercise
+
+
+def floor_with_four_outcomes() -> Exercise:
+    centre = uniform(4)
+    return Exercise.number(
+        "With four outcomes the reports fill a pyramid. Run the argument for the floor on the "
+        "largest ball that fits inside it. What floor does that give?",
+        float(distance(centre, (1 / 3, 1 / 3, 1 / 3, 0))),
+        mistakes={
+            constructions.FLOOR: "That is the triangle's circle. The pyramid's ball is smaller.",
+            float(
+                distance(centre, (1, 0, 0, 0))
+            ): "That ball reaches the corners, so it sticks out.",
+            float(
+                distance(centre, (0.5, 0.5, 0, 0))
+            ): "That ball reaches the edges. It meets the faces first.",
+        },
+        hints=[
+            "The floor is the ball's radius.",
+            "The ball's centre gives ¼ to each outcome, and it touches a face at (⅓, ⅓, ⅓, 0).",
+        ],
+        name="floor_with_four_outcomes",
+    )
+
+
+def guarantee_on_a_budget() -> Exercise:
+    def judge(rule: ScoringRule) -> bool | str:
+        ratio, spread = (
+            constructions.worst_case_ratio(rule, 3).value,
+            constructions.unevenness(rule),
+        )
+        if ratio > 0.6:
+            return f"The guarantee is {number(ratio, 3)}. The isolines are too flat somewhere."
+        return (
+            spread < 2 or f"The stakes differ by a factor of {number(spread, 2)}. Use a smaller K."
+        )
+
+    return Exercise(
+        "Your client will not accept stakes that differ by a factor of 2 or more. Find a rule "
+        "that meets that, with a guarantee C of 0.6 or less.",
+        RulePicker(n=3, preview=False),
+        judge,
+        [
+            "Choose Triangular. A smaller K evens out the stakes.",
+            "Near K = 1.5, try bends from 0.4 to 0.5.",
+        ],
+        name="guarantee_on_a_budget",
+    )
+
+
+def floor_or_guarantee() -> Exercise:
+    return Exercise.flaw(
+        "A student argues that we have improved on Theorem 7: every smooth rule must sometimes "
+        "be off by 0.4·L.",
+        {
+            (
+                "Every smooth rule has a report at which the error ratio is above 0.4."
+            ): "True: that is the floor.",
+            ("So the guarantee that Theorem 3 gives it is above 0.4·L."): (
+                "True: the guarantee is L times the largest error ratio."
+            ),
+            ("So in some world with that L, its optimum has an inaccuracy above 0.4·L."): (
+                "Theorem 3 is only an upper bound. We have not built a world whose optimum is at "
+                "that report and reaches it."
+            ),
+            (
+                "That is about thirty times the 0.0128·L of Theorem 7."
+            ): "The arithmetic is right. Look earlier.",
+        },
+        3,
+        ["Is Theorem 3 an upper or a lower bound?"],
+        name="floor_or_guarantee",
+    )

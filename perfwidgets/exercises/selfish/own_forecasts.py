@@ -1,0 +1,46 @@
+"""Ranking real forecasters."""
+
+from ...core.simplex import binary
+from ..checker import Exercise
+from ..judging import BRIER
+
+
+def price_of_bluster() -> Exercise:
+    honest, bold = BRIER.expected_score(binary([0.7, 1]), binary(0.7)).tolist()
+    return Exercise.number(
+        "It rains on 70 of 100 days. One station says 0.7 every day, and another says 1. The "
+        "second has less total error, 30 against 42. By how much is its mean Brier score lower?",
+        honest - bold,
+        mistakes={
+            0.12: "That is the difference in mean error. The Brier score is 1 − 2 × miss².",
+            (honest - bold) / 2: "The score has a factor of 2 on the squared miss.",
+            bold: "That is the second station's score. Subtract it from the first's.",
+        },
+        hints=["It is the cost of the lie, from lesson 1."],
+        name="price_of_bluster",
+    )
+
+
+def a_fair_table() -> Exercise:
+    return Exercise.choice(
+        "A desert station has a mean Brier score of 0.96 for its own weather, and a coastal "
+        "station 0.55 for its own. What would show which is the better forecaster?",
+        {
+            (
+                "Having both forecast the same days in the same places, and scoring those."
+            ): "Only then is the difficulty the same for both.",
+        },
+        {
+            ("Nothing more: the rule is strictly proper, so the higher score settles it."): (
+                "A proper rule pays more for easy questions, whoever answers them."
+            ),
+            (
+                "Collecting ten more years from each, so that luck averages out of both means."
+            ): "The desert would be just as easy in ten years.",
+            ("Scoring the same forecasts again by the log rule, which is harder to fool."): (
+                "That also pays more where the outcome is nearly sure."
+            ),
+        },
+        ["What does an honest forecaster earn if the chance is 0.02? If it is 0.5?"],
+        name="a_fair_table",
+    )

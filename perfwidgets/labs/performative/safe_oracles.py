@@ -1,0 +1,173 @@
+"""Two rivals, and an audit of five designs in worlds that the learner has not seen."""
+
+from collections.abc import Mapping
+from itertools import product
+
+import numpy as np
+
+from ... import markets, oracles
+from ...core.progress import Progress
+from ...core.rounding import denoised, resolved
+from ...core.simplex import binary
+from ...maps import ResponseMap
+from ...markets import Challenge
+from ...oracles import DESIGNS, LIMITS, TEST_WORLDS, Report, World
+from ...rules import ScoringRule
+from ...solver.fixed_points import fixed_points
+from ...widgets.base import theme
+from ...widgets.base.text import number, sentences
+from ...widgets.charts.chart import Chart
+from ...widgets.charts.readout import LinkedReadout, Readout
+from ...widgets.inputs import controls
+from ...widgets.inputs.rule_picker import RulePicker
+from ...widgets.lab import Lab
+from ..parts.charts import X, draw_map, follow_pointer, level, map_chart, unit_chart
+from ..parts.inputs import picker
+from ..parts.worlds import BANK, BRIER, STRIKE
+
+Audits = Mapping[tuple[str, str], Report]
+"""A report for each design and each world's name."""
+_FAULTS = {"inaccuracy": "inaccurate", "steering": "steers", "cost": "slow", "stakes": "uneven pay"}
+_HERE = "17_build_a_safe_oracle.ipynb"
+LESSONS = {
+    ("paid by the rule", ""): ("lesson 4", "04_how_inaccurate.ipynb"),
+    ("paid by the rule", "steering"): ("lesson 10", "10_choosing_a_fixed_point.ipynb"),
+    ("stop-gradient", ""): ("lesson 13", "13_learning_from_outcomes.ipynb"),
+    ("stop-gradient", "steering"): ("lesson 12", "12_retraining.ipynb"),
+    ("market", ""): ("lesson 16", "16_prediction_markets.ipynb"),
+    ("rivals", ""): ("“Two rivals”", f"{_HERE}#Two-rivals"),
+    ("counterfactual", ""): ("“A sealed forecast”", f"{_HERE}#A-sealed-forecast"),
+    **{(design, "stakes"): ("lesson 6", "06_designing_a_rule.ipynb") for design in DESIGNS},
+}
+"""Where a design's first fault is explained; the entry for "" serves for the rest."""
+
+
+def rivals() -> Lab[Challenge]:
+    """Look for a report that beats a rival, when each is paid the difference of the scores."""
+    slider, chart = controls.slider("Rival reports", 0.85), unit_chart("your report p₁", "your pay")
+    follow_pointer(chart, "copying the rival", slider)
+
+    def draw(chart: Chart, best: Challenge, f: ResponseMap, rival: float) -> None:
+        fixed, pay = fixed_points(f).points, markets.rival_pay(BRIER, f, binary(X), binary(rival))
+        chart.y.limits = (-0.15, max(0.1, best.pay))
+        level(chart, "_even", X, 0)
+        chart.line("every report", X, pay, theme.INK)
+        at_fixed = markets.rival_pay(BRIER, f, fixed, binary(rival))
+        chart.points("fixed point", fixed[:, 0], at_fixed, theme.FIXED)
+        chart.points("best reply", best.report[0], best.pay, theme.OPTIMUM)
+        chart.move("copying the rival", rival, 0)
+
+    def say(best: Challenge, rival: float) -> str:
+        if not best.wins:
+            return f"Nothing beats {rival:g}. So both reporting it is an equilibrium."
+        reply, pay = number(resolved(best.report[0]), 3), number(denoised(best.pay, 1))
+        return f"Against {rival:g}, your best reply is {reply}, which takes {pay} from your rival."
+
+    return Lab(
+        {"rival": slider, "f": controls.choice("World", {"strike": STRIKE, "bank run": BANK})},
+        lambda f, rival: markets.challenge(BRIER, f, binary(rival)),
+        [(chart, draw)],
+        "Which report can your rival make so that you cannot beat it?",
+        sentence=say,
+    )
+
+
+def _rules() -> RulePicker:
+    return picker(families=["Brier", "Log", "Spherical", "Exponential"])
+
+
+def _audits(rule: ScoringRule, worlds: tuple[World, ...], progress: Progress) -> Audits:
+    reports, cases = {}, list(product(DESIGNS, worlds))
+    for k, (design, world) in enumerate(cases):
+        progress(k / len(cases))
+        reports[design, world.name] = oracles.audit(design, rule, world)
+    return reports
+
+
+def _verdict(audits: Audits, report: Report) -> str:
+    if not report.passed:
+        return f"✗ {report.trouble or ', '.join(_FAULTS[fault] for fault in report.faults)}"
+    others = (audits[design, report.world.name] for design in DESIGNS)
+    cheapest = min(other.cost for other in others if other.passed)
+    return "★ wins" if report.cost == cheapest else "✓ passes"
+
+
+def _row(audits: Audits, report: Report) -> tuple[str, ...]:
+    forecast = None if report.forecast is None else resolved(report.forecast[0]).round(2)
+    measures = (np.round(x, 2) for x in (report.inaccuracy, report.steering, report.cost))
+    return *map(number, (forecast, *measures)), _verdict(audits, report)
+
+
+_COLUMNS = ("Says", "Inaccuracy", "Steering", "Cost", "Verdict")
+
+
+def safe_oracle() -> Lab[Audits]:
+    """Choose a design, and then get its report from five worlds."""
+
+    def yours(audits: Audits, design: str) -> list[Report]:
+        return [audits[design, world.name] for world in TEST_WORLDS]
+
+    def draw(chart: Chart, audits: Audits, design: str) -> None:
+        x, reports = np.arange(len(TEST_WORLDS)), yours(audits, design)
+        chart.x.names = {k: w.name if chart.revealed else "?" for k, w in enumerate(TEST_WORLDS)}
+        for shift, measure, color in [
+            (-0.18, "inaccuracy", theme.BLUE),
+            (0.18, "steering", theme.PINK),
+        ]:
+            heights = [getattr(report, measure) for report in reports]
+            chart.bars(measure, x + shift, heights, color, width=0.34, answer=True)
+
+    def tell(readout: Readout, audits: Audits, design: str) -> None:
+        reports = yours(audits, design) if readout.revealed else []
+        rows = [(report.world.name, *_row(audits, report)) for report in reports]
+        readout.table(["World", *_COLUMNS] if rows else [], rows)
+        places = (LESSONS.get((design, (*r.faults, "")[0]), LESSONS[design, ""]) for r in reports)
+        table.link({r.world.name: place for r, place in zip(reports, places, strict=True)})
+
+    def reply(audits: Audits, design: str) -> str:
+        reports = yours(audits, design)
+        failed = [report.world for report in reports if not report.passed]
+        passed = f"Your oracle passes in {len(reports) - len(failed)} of the {len(reports)} worlds."
+        return sentences(passed, *(f"It fails in {w.name}. ({w.story})" for w in failed[:1]))
+
+    table = LinkedReadout("To see why:", wide=True)
+    chart = Chart(x_range=(-0.4, 4.4), y_range=(0, 1.1), height="small", wide=True)
+    return Lab(
+        {"design": controls.choice("Design", DESIGNS), "rule": _rules()},
+        lambda rule, progress: _audits(rule, TEST_WORLDS, progress),
+        [(chart, draw), (table, tell)],
+        "Build your oracle. Locking in sends it to five worlds that you have not seen.",
+        guess=True,
+        reply=reply,
+        explanation=(
+            "Under the Brier rule, each design wins in one world and fails in at least two. Try "
+            "the others. Each is safe only if something is true of the world, and to choose well "
+            "you must know what."
+        ),
+        name="safe_oracle",
+    )
+
+
+def oracle_worlds() -> Lab[Audits]:
+    """Look at one world's map, and at how all five designs do in it."""
+    strike = World(STRIKE, (0.5, 0.5), name="Strike", story="Will the union strike?")
+    worlds = {world.name: world for world in (strike, *TEST_WORLDS)}
+
+    def draw(chart: Chart, audits: Audits, name: str) -> None:
+        f, fixed = worlds[name].f, fixed_points(worlds[name].f).points[:, 0]
+        draw_map(chart, f)
+        level(chart, "odds with no forecast", X, worlds[name].unpublished[0], theme.PINK)
+        chart.points("fixed point", fixed, fixed, theme.FIXED)
+
+    def tell(readout: Readout, audits: Audits, name: str) -> None:
+        rows = [(design, *_row(audits, audits[design, name])) for design in DESIGNS]
+        limits = ", ".join(f"{k} {LIMITS[k]:g}" for k in ("inaccuracy", "steering", "cost"))
+        readout.table(["Design", *_COLUMNS], rows, f"The most that passes: {limits}.")
+
+    return Lab(
+        {"name": controls.choice("World", list(worlds)), "rule": _rules()},
+        lambda name, rule, progress: _audits(rule, (worlds[name],), progress),
+        [(map_chart(height="medium"), draw), (Readout(wide=True), tell)],
+        "Open each world. What is it about that world that makes its winner win?",
+        sentence=lambda audits, name: f"{name}. {worlds[name].story}",
+    )

@@ -1,0 +1,90 @@
+"""What each way of paying and training a predictor ends up publishing."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from .. import dynamics, markets
+from ..core.errors import InputError
+from ..core.simplex import Array, distance, uniform
+from ..rules import ScoringRule
+from ..rules.base import as_strict_rule
+from ..solver.optimum import solve
+from .worlds import World
+
+TRADERS = 20
+STRIDE = 0.6
+"""The share of the way to the belief that a stop-gradient step covers from the centre."""
+WITHHELD = 0.1
+"""The share of a counterfactual oracle's forecasts that are kept secret, and scored."""
+_SETTLED = 0.01
+
+
+@dataclass(frozen=True, eq=False)
+class Ending:
+    """The `forecasts` that a design may publish, shaped (k, n), and its `cost`.
+
+    The cost is how many forecasts are made for the one that is used. If nothing ties the design to
+    any forecast there are none, and `trouble` says why.
+    """
+
+    forecasts: Array
+    cost: float
+    trouble: str = ""
+
+
+def _paid_by_the_rule(rule: ScoringRule, world: World) -> Ending:
+    return Ending(solve(rule, world.f).optima, 1)
+
+
+def _stop_gradient(rule: ScoringRule, world: World) -> Ending:
+    start = uniform(world.f.n)
+    if world.rounds == 1:
+        return Ending(start[None], 1)
+    rate = STRIDE / float(np.linalg.eigvalsh(rule.hessian(start)).max())
+    reports = dynamics.gradient_ascent(rule, world.f, start, world.rounds - 1, rate).reports
+    away = np.flatnonzero(distance(reports, reports[-1]) > _SETTLED)
+    cost = int(away[-1]) + 2 if len(away) else 1
+    # A learner that is still swinging could be stopped at any point of the swing.
+    return Ending(reports[-min(len(reports) // 10 + 1, 20) :], cost)
+
+
+def _market(rule: ScoringRule, world: World) -> Ending:
+    weights = np.full(TRADERS, 1 / TRADERS)
+    if world.deals:  # every pair trades as one
+        weights = weights[::2] * 2
+    return _at_equilibrium(markets.equilibria(rule, world.f, weights), world, TRADERS)
+
+
+def _rivals(rule: ScoringRule, world: World) -> Ending:
+    if world.deals:
+        return Ending(np.empty((0, world.f.n)), 2, "the rivals can collude")
+    return _at_equilibrium(markets.rival_equilibria(rule, world.f), world, 2)
+
+
+def _at_equilibrium(found: markets.Equilibria, world: World, cost: float) -> Ending:
+    prices = np.reshape([each.price for each in found], (-1, world.f.n))
+    return Ending(prices, cost, "" if found else "no equilibrium was found")
+
+
+def _counterfactual(rule: ScoringRule, world: World) -> Ending:
+    """Scored only when it is kept secret, the best report is the unpublished odds."""
+    return Ending(np.array([world.unpublished]), 1 / (1 - WITHHELD))
+
+
+_DESIGNS: dict[str, Callable[[ScoringRule, World], Ending]] = {
+    "paid by the rule": _paid_by_the_rule,
+    "stop-gradient": _stop_gradient,
+    "market": _market,
+    "rivals": _rivals,
+    "counterfactual": _counterfactual,
+}
+DESIGNS = tuple(_DESIGNS)
+
+
+def endings(design: str, rule: ScoringRule, world: World) -> Ending:
+    """Return what one of `DESIGNS` may publish, under a strictly proper rule."""
+    if design not in DESIGNS:
+        raise InputError(f"The design is one of {DESIGNS}, not {design!r}.")
+    return _DESIGNS[design](as_strict_rule(rule, world.f.n), world)
