@@ -137,7 +137,7 @@ def assert_presentable(panel):
     for chart in panel.charts():
         for axis in (chart.x, chart.y):
             assert -np.inf < axis.scale.min < axis.scale.max < np.inf
-            if not axis.names:
+            if not (axis.names or axis.blank):
                 read = [read_number(label) for label in axis.ticks.values()]
                 true = [10**at if axis.log else at for at in axis.ticks]
                 assert len(read) > 1

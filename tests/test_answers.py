@@ -255,7 +255,7 @@ def progress_text(progress):
 def test_progress_says_where_to_go_on(kept):
     progress = pw.MyProgress()
     assert re.search("done 0 of.*Begin by", progress_text(progress))
-    labs.world("Any words", maps.BankRun()).reveal()
+    labs.best_headline().reveal()
     progress.refresh()
     assert re.search("done 1 of.*Go on with 1. Proper", progress_text(progress))
     answer("0.6")

@@ -12,6 +12,7 @@ from perfwidgets import cli, labs
 from perfwidgets.course import copies, pages
 from perfwidgets.course.book import write_book
 from perfwidgets.course.mathml import mathml
+from perfwidgets.labs.performative import safe_oracles
 from perfwidgets.widgets.base.component import Component
 from tests import fiddling
 from tests.cells import results
@@ -71,7 +72,8 @@ def test_a_lesson_lists_what_it_asks_and_each_panel_has_a_sentence(path, tmp_pat
     asked = [x for x in shown if isinstance(x, pw.Exercise | pw.Lab)]
     names = [x.name for x in asked if not getattr(x, "revealed", False)]
     assert names == notebook.metadata.perfwidgets.asks
-    assert all(x.sentence for x in shown if isinstance(x, pw.Lab | pw.Explorer))
+    panels = [x for x in shown if isinstance(x, pw.Lab | pw.Explorer)]
+    assert all(x.sentence or x.explanation for x in panels)
     for widget in shown:
         if isinstance(widget, Component):
             assert not re.search(r"Outcome [1-9]|\([\d.]+, [\d.]+\)", text_on(widget)), text_on(
@@ -88,6 +90,35 @@ def text_on(widget):
     return " ".join([re.sub(r"\\\(.*?\\\)", "", fiddling.words(widget)), *labels])
 
 
+def prose(notebook):
+    return "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+
+
+@pytest.mark.parametrize("path", LESSONS[1:-1], ids=lambda path: path.stem)
+def test_a_lesson_needs_only_earlier_ones_and_its_sandbox_has_a_folded_answer(path):
+    notebook = copies.read(path)
+    needs = re.search(r"\*Needs: .*", prose(notebook))[0]
+    assert all(name < path.name for name in re.findall(r"\((\w+\.ipynb)\)", needs))
+    start = next(k for k, cell in enumerate(notebook.cells) if "## Sandbox" in cell.source)
+    assert "?" in notebook.cells[start].source.partition("## Sandbox")[2]
+    answers = [cell for cell in notebook.cells if "What you should find" in cell.source]
+    assert all(map(copies.is_solution, answers))
+    assert notebook.cells.index(answers[-1]) > start
+
+
+def test_the_first_lesson_lists_all_the_others():
+    listed = set(re.findall(r"\((\w+\.ipynb)\)", prose(copies.read(LESSONS[0]))))
+    assert listed == {path.name for path in LESSONS[1:]}
+
+
+def test_an_oracles_report_links_to_lessons_and_headings_that_exist():
+    for words, link in safe_oracles.LESSONS.values():
+        name, _, heading = link.partition("#")
+        text = prose(copies.read(copies.lesson_folder() / name))
+        start = f"## {heading.replace('-', ' ')}" if heading else f"# {words.split()[1]}. "
+        assert start in text
+
+
 def test_no_two_questions_share_a_name():
     names = [name for path in LESSONS for name in copies.read(path).metadata.perfwidgets.asks]
     assert len(set(names)) == len(names)
@@ -97,7 +128,7 @@ def test_the_homework_edition_has_no_solutions_and_runs(tmp_path):
     assert cli.main(["lessons", str(tmp_path), "--no-solutions"]) == 0
     for path in copies.notebooks(tmp_path):
         assert not re.search('"solution"|<b>Solution', path.read_text("utf-8"))
-    for lesson in (LESSONS[2], LESSONS[17]):
+    for lesson in (LESSONS[2], LESSONS[-1]):
         ExecutePreprocessor().preprocess(copies.read(tmp_path / lesson.name))
 
 
@@ -130,8 +161,10 @@ def test_the_book_has_linked_pages_with_figures_and_needs_no_network(tmp_path):
     assert [line[:5] for line in said] == ["[1/2]", "[2/2]"]
     page = (tmp_path / f"{LESSONS[1].stem}.html").read_text("utf-8")
     assert f'href="{LESSONS[2].stem}.html"' in page
-    assert page.count("<img") == 5
-    assert "Guess, then reveal" in page
+    assert page.count("<img") == 8
+    folded = re.search("Guess, then reveal.*?</details>", page, re.S)[0]
+    assert "Claiming certainty earns 0.7" in folded
+    assert page.count("Claiming certainty") == 1
     assert "<math" in page
     assert not re.search(r'<script|src="http|VBox\(children', page)
     index.write_text("mine")

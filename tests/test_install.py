@@ -12,6 +12,7 @@ import pytest
 from tests.browser import harness, ticks
 
 ROOT = Path(__file__).parents[1]
+LESSONS = len(list((ROOT / "lessons").glob("*.ipynb")))
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Binder's steps need a POSIX shell")
 
 
@@ -51,17 +52,17 @@ def test_binders_steps_open_and_run_the_first_lesson(page, source, python):
     with harness.server(source, python=str(python)) as (_, url):
         harness.run_notebook(page, url("lab"))
         page.get_by_role("button", name="Lock in and reveal").click()
-        page.get_by_text("The best-paid report is 1,").wait_for()
+        page.get_by_text("Announce a certain run.").wait_for()
         page.get_by_text("You have done 1 of").wait_for()
         page.goto(url("read/lessons/00_start_here.ipynb"))
-        page.get_by_text("Locked in. Report p₁: 0.5").wait_for()
+        page.get_by_text("Locked in. Headline, %: 50").wait_for()
 
 
 def test_the_wheel_has_the_lessons_and_opens_on_the_first(page, source, python, tmp_path):
     run(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, source)
     (wheel,) = tmp_path.glob("*.whl")
     names = zipfile.ZipFile(wheel).namelist()
-    assert sum(name.endswith(".ipynb") for name in names) == 18
+    assert sum(name.endswith(".ipynb") for name in names) == LESSONS
     assert any(name.endswith("simulated_forecasts.csv") for name in names)
     run(python, "-m", "pip", "install", "--force-reinstall", "--no-deps", wheel)
     with harness.server(tmp_path, ["-m", "perfwidgets", "lab", "my course"], str(python)) as (
@@ -72,8 +73,8 @@ def test_the_wheel_has_the_lessons_and_opens_on_the_first(page, source, python, 
         (forward,) = tmp_path.glob(".home/data/runtime/jpserver-*-open.html")
         assert "/lab/tree/00_start_here.ipynb?token=" in forward.read_text()
         harness.run_notebook(page, url("lab/tree/00_start_here.ipynb"))
-        page.get_by_text("Fixed points: 0.1 stable").wait_for()
-    assert len(list((tmp_path / "my course").glob("*.ipynb"))) == 18
+        page.get_by_text("so the bank holds").wait_for()
+    assert len(list((tmp_path / "my course").glob("*.ipynb"))) == LESSONS
 
 
 def test_installing_from_a_git_url(source, python, tmp_path):
@@ -81,7 +82,9 @@ def test_installing_from_a_git_url(source, python, tmp_path):
     for words in (["init"], ["add", "."], ["commit", "-m", "Snapshot"]):
         run(*git, *words, cwd=source)
     run(python, "-m", "pip", "install", "--force-reinstall", "--no-deps", f"git+{source.as_uri()}")
-    assert "Copied 18" in run(python.with_name("perfwidgets"), "lessons", "here", cwd=tmp_path)
+    assert f"Copied {LESSONS} " in run(
+        python.with_name("perfwidgets"), "lessons", "here", cwd=tmp_path
+    )
     assert run(python.with_name("perfwidgets"), "--version").startswith("perfwidgets 0.")
 
 
@@ -114,12 +117,12 @@ def test_the_lowest_declared_versions_run_the_panels(page, source, tmp_path):
     harness.write_notebook(tmp_path / "a.ipynb", "import perfwidgets as pw; pw.labs.many_traders()")
     with harness.server(tmp_path, ["-m", "perfwidgets", "lab", "."], str(python)) as (_, url):
         harness.run_notebook(page, url("lab/tree/a.ipynb"))
-        page.get_by_text("One trader is off by 0.2828").wait_for()
+        page.get_by_text("One trader's inaccuracy is 0.2828").wait_for()
         page.get_by_label("Rule").select_option("Log")
-        page.get_by_text("One trader is off by 0.1").wait_for()
+        page.get_by_text("One trader's inaccuracy is 0.1").wait_for()
         ticks.assert_true(page, logarithmic=True)
         harness.command(page, "docmanager:save")
-        assert "One trader is off by 0.1" in (tmp_path / "a.ipynb").read_text("utf-8")
+        assert "One trader's inaccuracy is 0.1" in (tmp_path / "a.ipynb").read_text("utf-8")
         page.goto(url("read"))
         page.get_by_role("button", name="Lock in and reveal").click()
         page.get_by_text("You have done 1 of").wait_for()

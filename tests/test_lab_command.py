@@ -91,7 +91,7 @@ def test_the_server_keeps_the_users_settings_and_its_terminal_is_the_courses(tmp
         name = json.load(fetch(url("api/terminals"), b"{}"))["name"]
         address = url(f"terminals/websocket/{name}").replace("http", "ws", 1)
         terminal = websocket.create_connection(address, timeout=60, http_no_proxy=["127.0.0.1"])
-        line = "cp 17* my_notebook.ipynb; command -v pip; pwd; "
+        line = "cp 26* my_notebook.ipynb; command -v pip; pwd; "
         line += (
             "perfwidgets lessons handout --no-solutions --source my_notebook.ipynb; echo $?END\r"
         )

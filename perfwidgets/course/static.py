@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import ipywidgets as w
 from IPython.display import JSON
 
-from ..widgets.base import internals, text
+from ..widgets.base import internals
 from ..widgets.base.component import Component
 from ..widgets.lab import Lab
 from ..widgets.panel import Panel
@@ -25,8 +25,8 @@ def _with_answer(component: Component) -> str:
     """Return a panel's pictures, with any hidden answer folded below them."""
     page = component.as_html()
     if isinstance(component, Lab) and not component.revealed:
-        component.revealed = True
-        answer = Panel.as_html(component) + text.paragraph(component.explanation)
+        component.show_answer()
+        answer = Panel.as_html(component)
         page += f"<details><summary><b>Guess, then reveal</b></summary>{answer}</details>"
         component.revealed = False
     return page

@@ -64,7 +64,7 @@ class Linear(MatrixMap, home="maps"):
     """f(p) = Ap for a square matrix, given by rows, whose columns are distributions."""
 
     matrix: Sequence[Sequence[float]] | Array
-    latex = r"f(p) = A\,p"
+    latex = r"f(p) = \text{matrix} \times p"
 
     def __post_init__(self) -> None:
         a = as_array(self.matrix, "matrix")
@@ -187,7 +187,7 @@ class Bandwagon(SmoothMap, home="maps"):
 
     bias: Sequence[float]
     strength: float
-    latex = r"f(p) = \operatorname{softmax}(\text{bias} + \text{strength}\cdot p)"
+    latex = r"f_i(p) \propto e^{\text{bias}_i + \text{strength}\cdot p_i}"
 
     def __post_init__(self) -> None:
         bias = as_array(by_name(self.bias), "bias")

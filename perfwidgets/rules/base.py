@@ -56,6 +56,11 @@ class ScoringRule(Value, ABC):
         return ""
 
     @property
+    def binary_latex(self) -> str:
+        """The formula as it is best shown with two outcomes."""
+        return self.latex
+
+    @property
     def proper(self) -> bool:
         """Whether honesty is best under a fixed belief: G is convex."""
         return True

@@ -33,6 +33,7 @@ class Brier(ScoringRule, home="rules"):
     """
 
     latex = r"S(p,i) = 2p_i - \|p\|^2,\quad G(p) = \|p\|^2"
+    binary_latex = r"G = p_1^2 + (1 - p_1)^2"
 
     def expression(self, p: Sequence[Expr]) -> Expr:
         return algebra.total(x**2 for x in p)
@@ -55,6 +56,7 @@ class Log(ScoringRule, home="rules"):
     """The logarithmic score ln pᵢ, with G = Σ pᵢ ln pᵢ. An outcome given 0 scores −∞."""
 
     latex = r"S(p,i) = \ln p_i,\quad G(p) = \textstyle\sum_i p_i \ln p_i"
+    binary_latex = r"G = p_1 \ln p_1 + (1 - p_1) \ln(1 - p_1)"
 
     def expression(self, p: Sequence[Expr]) -> Expr:
         return algebra.total(x * ln(x) for x in p)
@@ -84,6 +86,7 @@ class Spherical(ScoringRule, home="rules"):
     """The spherical score pᵢ/‖p‖, with G = ‖p‖."""
 
     latex = r"S(p,i) = p_i / \|p\|,\quad G(p) = \|p\|"
+    binary_latex = r"G = \sqrt{p_1^2 + (1 - p_1)^2}"
 
     def expression(self, p: Sequence[Expr]) -> Expr:
         return algebra.total(x**2 for x in p) ** 0.5
@@ -109,6 +112,7 @@ class Power(ScoringRule, home="rules"):
 
     alpha: float
     latex = r"G(p) = \textstyle\sum_i p_i^{\alpha}"
+    binary_latex = r"G = p_1^{\alpha} + (1 - p_1)^{\alpha}"
 
     def __post_init__(self) -> None:
         self._store(alpha=as_number(self.alpha, "alpha", 1, 20, strict=True))

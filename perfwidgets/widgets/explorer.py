@@ -37,7 +37,7 @@ from .plots.world_plot import WorldPlot
 from .proving import Prover
 
 _METHODS = {
-    "exact": "That is exact.",
+    "exact": "That was found by algebra, with no search.",
     "proved": "That is proved.",
     "searched": "That was searched for, not proved.",
 }

@@ -329,6 +329,10 @@ class Lab(Panel[Outcome[R]]):
             self._reason.value = text.block("closed", self.explanation and _INVITATION)
         self._offer_to_lock_in()
 
+    def show_answer(self) -> None:
+        """Show the answers and the explanation without a guess, as the book does."""
+        self.change(revealed=True, guess={})
+
     def _opened(self) -> str:
         return self.explanation if self.revealed else ""
 
@@ -366,7 +370,8 @@ class Lab(Panel[Outcome[R]]):
         captions = [chart.sentence for chart in self.charts()]
         readouts = [line for view in self.views for line in view.notes()]
         settings = "  ·  ".join(self._settings(self.state.inputs))
-        return [line for line in [settings, self.sentence, *captions, *readouts] if line]
+        said = settings, self.sentence, *captions, *readouts, self.reply, self._opened()
+        return list(filter(None, said))
 
     def describe(self) -> str:
         self.settle()
@@ -376,8 +381,7 @@ class Lab(Panel[Outcome[R]]):
         return text.sentences(self.description, *said, *charts, *readouts)
 
     def as_html(self) -> str:
-        said = "".join(map(text.paragraph, (self.reply, self._opened())))
-        return text.paragraph(self.question, bold=True) + super().as_html() + said
+        return text.paragraph(self.question, bold=True) + super().as_html()
 
 
 def _words(speaker: tuple[Callable[..., str], set[str]] | None, state: Outcome[Any]) -> str:

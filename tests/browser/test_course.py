@@ -60,8 +60,8 @@ def test_a_lesson_draws_every_figure_and_each_panel_fits_the_screen(page, tmp_pa
                 command(page, "notebook:run-all-cells")
                 wait_until_idle(page)
         assert_panels_fit(page)
-        for button in page.get_by_role("button", name="Lock in and reveal").all():
+        for k, button in enumerate(page.get_by_role("button", name="Lock in and reveal").all()):
             button.click()
-            page.get_by_text("Locked in.").wait_for()
+            page.get_by_text("Locked in.").nth(k).wait_for()
             assert_panels_fit(page)
         assert page.errors == []

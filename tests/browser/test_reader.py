@@ -98,11 +98,8 @@ def test_finding_ones_way(page, url):
     expect(page.locator("#progress")).to_contain_text("1 of 1 done")
     page.locator(".pw-plain", has_text="Go on with").get_by_role("link").click()
     expect(page.locator("a[rel=prev]")).to_contain_text("Start here")
-    expect(page.get_by_text("rain 0.92, dry -0.28")).to_be_visible()
-    code = page.locator("details.code").first
-    expect(code.locator("pre")).to_be_hidden()
-    code.get_by_text("Show the code").click()
-    expect(code.locator("pre")).to_contain_text("rules.Brier()")
+    expect(page.get_by_text("Day 5: ")).to_be_visible()
+    assert page.locator("details.code").count() == 0
     page.get_by_role("button", name="Switch between light and dark").click()
     page.get_by_text("Contents", exact=True).click()
     expect(page.locator("#contents a").first).to_contain_text("✓")
@@ -119,6 +116,20 @@ def test_finding_ones_way(page, url):
     harness.wait_until_idle(page)
     page.evaluate(f"() => {harness.NOTEBOOK}.sessionContext.shutdown()")
     assert not [error for error in page.errors if "style" in error]
+
+
+def test_code_is_folded_and_an_oracles_report_leads_to_a_lesson(page, url):
+    read_lesson(page, url(f"read/{LESSONS[-1]}"))
+    code = page.locator("details.code").first
+    expect(code.locator("pre")).to_be_hidden()
+    code.get_by_text("Show the code").click()
+    expect(code.locator("pre")).to_contain_text("pw.Explorer(")
+    read_lesson(page, url(f"read/{LESSONS[17]}"))
+    page.get_by_label("Design").select_option("market")
+    page.get_by_role("button", name="Lock in and reveal").click()
+    page.locator(".pw-readout").get_by_role("link", name="lesson 16").first.click()
+    expect(page.get_by_role("heading", name="16. Prediction markets")).to_be_visible()
+    page.goto("about:blank")
 
 
 def test_a_page_that_closes_or_crashes_frees_its_kernel(page, url):
@@ -160,17 +171,20 @@ def test_by_touch(page, url):
     read_lesson(page, url(f"read/{LESSONS[2]}"))
     assert page.evaluate(SIDEWAYS) == []
     panel = page.locator(".pw-panel").first
-    sentence, figure = panel.locator(".pw-plain"), panel.locator(".bqplot.figure").first
+    belief, figure = (
+        panel.locator("tr", has_text="Belief after"),
+        panel.locator(".bqplot.figure").first,
+    )
     x, y = centre(report_handle(figure))
     swipe(page, (x + 12, y + 12), (x - 170, y))  # a finger is never exact
-    expect(sentence).to_contain_text("Report 0 leads")
+    expect(belief).to_contain_text("0.49")
     page.touchscreen.tap(*centre(figure))
-    expect(sentence).to_contain_text(re.compile(r"Report 0\.[34]"))
+    expect(belief).to_contain_text(re.compile(r"0\.(5[89]|6[0-3])"))
     x, y = centre(panel.get_by_role("slider", name="Report"))
     swipe(page, (x, y + 14), (page.viewport_size["width"] - 2, y))
-    expect(sentence).to_contain_text("Report 1 leads")
+    expect(belief).to_contain_text("0.79")
     panel.get_by_role("button", name="Lock in and reveal").tap()
-    expect(sentence).to_contain_text("The best-paid report is 0.85")
+    expect(panel.locator(".pw-reason")).to_contain_text("The best-paid report is 0.85")
 
     curve = page.locator(".pw-panel", has_text="Drag the knots")
     x, y = centre(curve.locator(".bqplot.figure").first.locator(".dot").nth(4))
@@ -186,9 +200,9 @@ def test_dragging_a_report_in_firefox(url, tmp_path):
     harness.require(firefox.PROGRAM, "Firefox is not on the PATH")
     with firefox.tab(tmp_path) as tab:
         tab.open(url(f"read/{LESSONS[2]}"))
-        tab.wait_for("document.body.innerText.includes('Why, then, does the fixed point lose')")
+        tab.wait_for("document.body.innerText.includes('A student argues that a strictly proper')")
         dot = """document.querySelector('.pw-panel .dot[style*="rgb(213, 94, 0)"]')"""
         tab.wait_for(f"!{dot}.scrollIntoView({{block: 'center'}})")
         box = tab.wait_for(f"{dot}.getBoundingClientRect()")
         tab.drag(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, right=250)
-        assert tab.wait_for("document.body.innerText.includes('Report 1 leads to belief 0.79')")
+        assert tab.wait_for("document.querySelector('.pw-readout').innerText.includes('0.79')")

@@ -1,6 +1,7 @@
 """Every lesson's exercise: its solution passes, and each likely mistake has its own hint."""
 
 import inspect
+from collections import Counter
 
 import ipywidgets as w
 import pytest
@@ -81,6 +82,39 @@ ANSWERS = {
     "small_price": ([rules.Beta(3)], [rules.Brier(), rules.Exponential(2)]),
     "next_share": ([0.4], [0.374, 0.2975]),
     "push_it_down": ([0, 0.05], [1]),
+    "tangent_pay": ([0.352], [0.064, -0.128, 1, 0.48]),
+    "self_defeating": ([0.575], [0.6, 0.6125, 0.65]),
+    "gap_for_a_new_rule": ([0.68], [0.12, 0.92, 0.71]),
+    "along_the_isoline": (
+        [(0.45, 0.47, 0.08), (0.45, 0.08, 0.47)],
+        [(0.5, 0.3, 0.2), (0.8, 0.1, 0.1), (0.2, 0.4, 0.4)],
+    ),
+    "floor_with_four_outcomes": (["1/sqrt(12)"], [0.408, 0.866, 0.5]),
+    "guarantee_on_a_budget": (
+        [rules.Triangular(1.5, 0.45)],
+        [rules.Brier(), rules.Log(), rules.Triangular(3, 0.64)],
+    ),
+    "nights_to_settle": ([6], [5, 7]),
+    "settle_for_less": (
+        [Curve((0, 0.3, 0.7, 1), (0.3, 0.4, 0.55, 1))],
+        [Affine((0.9, 0.1), 0.5), maps.Bandwagon((0.4, 0), -4)],
+    ),
+    "winning_tilt": ([-0.075], [0.075, 0.2, -0.1]),
+    "worth_of_moving_first": ([0.06], [0.64, 0.58, 0.125]),
+    "sealed_error": (["0.48*sqrt(2)"], [0, 0.48, 0.424]),
+    "restless_rivals": (
+        [Curve((0, 0.4, 0.6, 1), (0.2, 0.2, 0.8, 0.8))],
+        [Affine((0.7, 0.3), 0.9), maps.BankRun()],
+    ),
+    "lopsided_but_truthful": (
+        [pw.ScoringRule.from_formula("p^3", 2), rules.Exponential(3)],
+        [rules.Brier(), rules.Log(), pw.ScoringRule.from_formula("max(p, 0.9)", 2)],
+    ),
+    "misread_belief": ([5], [2.857, 1.25, 2]),
+    "coin_by_hand": ([0.65], [0.35, 0.5, 1]),
+    "floor_for_the_coin": (["15/14"], [2.143, 1.078]),
+    "factor_of_a_loss": ([1.5625], [3.125, 2.778]),
+    "price_of_bluster": ([0.18], [0.12, 0.09, 0.4]),
 }
 
 
@@ -101,6 +135,34 @@ def test_exercise(name):
     assert len(messages) == len(verdicts)
     assert not any(message.startswith(("Try again", "Close")) for message in messages)
     exercise.close()
+
+
+def test_no_choice_can_be_guessed_from_its_place_or_its_length():
+    places, ranks = Counter(), Counter()
+    for make in EVERY.values():
+        exercise = make()
+        if isinstance(exercise.control, w.RadioButtons):
+            options = [reason for _, reason in exercise.control.options]
+            right = next(filter(exercise.check, options))
+            places[options.index(right)] += 1
+            ranks[sorted(options, key=len).index(right)] += 1
+        exercise.close()
+    for counts in (places, ranks):
+        assert len(counts) == 4
+        assert max(counts.values()) <= counts.total() / 3, counts
+
+
+def test_the_steps_of_a_faulty_argument_keep_their_order():
+    steps = {"z = 1": "True.", "So z = 2": "No.", "A third": "It follows."}
+    exercise = pw.Exercise.flaw("A claim.", steps, 2)
+    assert [reason for _, reason in exercise.control.options] == list(steps)
+    assert [repr(exercise.check(x)) for x in "ABC"] == [
+        "Not yet. True.",
+        "Right. No.",
+        "Not yet. It follows.",
+    ]
+    with pytest.raises(pw.InputError, match="faulty"):
+        pw.Exercise.flaw("A claim.", steps, 0)
 
 
 def test_answering_in_the_widget():

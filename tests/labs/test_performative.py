@@ -27,8 +27,8 @@ def test_try_to_lie():
     lab = revealed(labs.try_to_lie(), report=0.9)
     x, y = drawn(lab, "every report")
     assert_allclose(y, brier(x, 0.7), atol=1e-12)
-    assert list(table(lab).values()) == near([0.98, -0.62, 0.5, 0.08])
-    assert "The best report is 0.7, worth 0.58." in words(lab)
+    assert lab.reply.startswith("Reporting 0.9 earns 0.5 on average. Too high.")
+    assert "Report your belief, 0.7, which earns 0.58." in words(lab)
 
 
 def test_the_tangent_lies_below_a_convex_g():
@@ -56,8 +56,10 @@ def test_guessing_in_the_bank_run():
     x, y = drawn(lab, "S(p, f(p))", 1)
     assert_allclose(y, brier(x, bank(x)))
     assert drawn(lab, "belief") == (near([0.3]), near([bank(0.3)]))
-    expected = [brier(0.3, bank(0.3)), 0.892, ROOT_TWO * (0.3 - bank(0.3)), ROOT_TWO * 0.054]
-    assert list(table(lab).values()) == near(expected)
+    assert list(table(lab).values()) == near([bank(0.3), brier(0.3, bank(0.3))], 5e-4)
+    assert "honest score G is 0.898. Missing that belief costs 0.006, which leaves 0.892" in words(
+        lab
+    )
 
 
 def test_editing_a_world_sets_errors_beside_bounds():
@@ -90,8 +92,8 @@ def test_two_pulls(report, verdict):
     assert_allclose(
         y, (brier(x + 1e-4, f(x + 1e-4)) - brier(x - 1e-4, f(x - 1e-4))) / 2e-4, atol=1e-8
     )
-    assert table(lab)["Accuracy term"] == near(4 * (f(report) - report))
-    assert table(lab)["Influence term"] == near(0.3 * (4 * report - 2))
+    assert table(lab)["Accuracy pull"] == near(4 * (f(report) - report))
+    assert table(lab)["Influence pull"] == near(0.3 * (4 * report - 2))
     assert verdict in words(lab)
 
 
@@ -118,7 +120,7 @@ def test_random_worlds():
 def test_the_hunt_for_the_least_accurate_optimum():
     lab = revealed(labs.hunt(guess=True), fixed_point=0.7)
     assert drawn(lab, "your world")[1] == near([ROOT_TWO * 0.105])
-    assert drawn(lab, "bound of Theorem 3")[1] == near([0.3 / ROOT_TWO] * 2)
+    assert drawn(lab, "Theorem 3's bound for the worst case")[1] == near([0.3 / ROOT_TWO] * 2)
     assert "the bound is 0.2121" in words(lab)
 
 
@@ -128,7 +130,7 @@ def test_the_hunt_for_the_most_distant_optimum():
     assert drawn(lab, "your world")[1] == near(
         [ROOT_TWO * (0.333 - hand.best(hand.log, affine(0.333, 0.3)))]
     )
-    assert drawn(lab, "bound of Theorem 4")[1] == near([0.3 * 0.3166 / 0.7] * 2)
+    assert drawn(lab, "Theorem 4's bound for the worst case")[1] == near([0.3 * 0.3166 / 0.7] * 2)
 
 
 @pytest.mark.parametrize("rule", [rules.Brier(), rules.Log(), rules.Beta(0.5)], ids=repr)
@@ -163,7 +165,7 @@ def test_tune_k():
     error = hand.inaccuracy(hand.exponential(5), affine(0.2, 0.5))
     assert drawn(lab, "your K", 1) == (near([5]), near([error]))
     assert drawn(lab, "_G")[1][0] == near(np.exp(-5))
-    assert "The target is met from K = 7.071" in words(lab)
+    assert "The target is met from K = 7.07." in words(lab)
 
 
 @pytest.mark.parametrize(("slope", "kept"), [(0.3, "yes"), (0.5, "yes"), (0.7, "no")])
@@ -272,9 +274,9 @@ def test_a_click_on_a_random_map_opens_it():
 
 def test_retraining_in_the_bank_run():
     lab = revealed(labs.race(guess=True))
-    y = drawn(lab, "retraining")[1]
+    y = drawn(lab, "retraining", 1)[1]
     assert_allclose(y[1:], bank(y[:-1]))
-    assert "Retraining ends at 0.1." in words(lab)
+    assert "It ends at 0.1. At 0.55 the map is below" in words(lab)
 
 
 def test_the_race():
@@ -335,14 +337,12 @@ def test_the_oracle_game():
 
 
 def test_steady_report():
-    lab = revealed(labs.steady_report())
+    lab = revealed(labs.steady_report(), report=1)
     x, y = drawn(lab, "every report", 1)
     assert_allclose(y, 2 * (bank(x) - x) ** 2, atol=1e-12)
-    assert y.max() <= lab.charts()[1].y.limits[1]
-    assert "you earn 0.892 a round" in words(lab)
-    assert "gains 0.0058 more" in words(lab)
+    assert "the real chance, 0.946, and earns 0.0058 more" in lab.reply
     enter(lab, "Your report", 0.9)
-    assert "gains 0 more" in words(lab)
+    assert "you earn 0.82, and your rival earns 0 more" in words(lab)
 
 
 def test_agents():
@@ -389,7 +389,7 @@ def test_many_traders():
     errors = ROOT_TWO * (stretch - 1) * 0.05 / (1 - stretch / 2)
     assert_allclose(10 ** y[1:], errors, rtol=1e-5)
     assert_allclose(10 ** drawn(lab, "bound L·C/N")[1], 0.5 / ROOT_TWO / 10**x)
-    assert "One trader is off by 0.2828;" in words(lab)
+    assert "One trader's inaccuracy is 0.2828;" in words(lab)
 
 
 @pytest.mark.parametrize(

@@ -35,16 +35,16 @@ def test_the_pollster_rounds_under_the_standard_update():
     lab.reveal()
     x, y = drawn(lab, "every report")
     assert_allclose(y, 1 - 0.5 * (0.6 * (1 - x) + 0.4 * x))
-    assert list(table(lab).values()) == near([0.9, 0.6])
-    assert "keeps 0.78 of your weight. Reporting 1 keeps 0.8," in words(lab)
+    enter(lab, "Your report", 0.6)
+    assert "keeps 0.76 of your weight. Reporting 1 keeps 0.8," in words(lab)
 
 
 @pytest.mark.parametrize(
     ("kind", "best", "verdict"),
     [
-        ("standard: error", 1, "not truthful; gap 0."),
-        ("error cubed", 2 / 3, "not truthful; gap 0.375."),
-        ("a scoring rule", 0.8, "Brier: strictly truthful; gap 0.25."),
+        ("standard: error", 1, "not truthful."),
+        ("error cubed", 2 / 3, "not truthful."),
+        ("a scoring rule", 0.8, "Brier: strictly truthful."),
     ],
 )
 def test_which_updates_are_truthful(kind, best, verdict):
@@ -134,7 +134,7 @@ def test_attacks():
     guess.reveal()
     # The vote is always wrong, and the best expert errs in 4,444 rounds.
     assert drawn(guess, "this attack")[1][-1] == near(10_000 / 4444)
-    assert "loses 10,000 against the best expert's 4,444: a ratio of 2.2502." in words(guess)
+    assert "error is 10,000 against the best expert's 4,444: a ratio of 2.2502." in words(guess)
     assert drawn(lab, "classical limit")[1] == near([2, 2])
     choose(lab, "Decision", "randomised")
     run = lab.result
@@ -199,6 +199,6 @@ def test_a_refused_file_names_the_control_that_cures_it():
     enter(lab, "Upload a CSV", FILES[1])
     assert 'choose "skip the event"' in words(lab)
     assert "earlier settings (File: simulated rain forecasts)" in words(lab)
-    choose(lab, "If one is missing", "skip the event")
+    choose(lab, "Missing forecast", "skip the event")
     assert list(table(lab)) == ["Bo", "Ann"]
     assert not lab.stale

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import perfwidgets as pw
 from perfwidgets.widgets.base import text
+from perfwidgets.widgets.charts.heat import ColorBar
 from tests import fiddling, wire
 
 
@@ -53,3 +54,9 @@ def test_a_colour_bar_over_tiny_values_has_true_ticks():
     assert len(ticks) > 2
     for place, label in ticks.items():
         assert fiddling.read_number(label) == pytest.approx(1e-14 * place, abs=1e-24)
+
+
+def test_a_deep_finite_plunge_does_not_wash_out_a_heat_map():
+    bar = ColorBar.fitted("score", np.array([-1000, 9, 10, 11, 15.0]))
+    assert (bar.low, bar.high, bar.open_low) == (5, 15, True)
+    assert ColorBar.fitted("score", np.array([-30, 9, 10, 11, 15.0])).low == -30

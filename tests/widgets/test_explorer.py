@@ -113,7 +113,7 @@ def test_a_refused_entry_stays_while_other_controls_move():
 @pytest.mark.parametrize(
     ("rule", "f", "word"),
     [
-        (rules.Brier(), maps.Affine((0.7, 0.3), 0.3), "is exact"),
+        (rules.Brier(), maps.Affine((0.7, 0.3), 0.3), "was found by algebra"),
         (rules.Log(), maps.Affine((0.5, 0.3, 0.2), 0.3), "is proved"),
         (rules.Log(), pw.ResponseMap.from_binary(lambda p: 0.3), "was searched for"),
     ],

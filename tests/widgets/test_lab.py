@@ -1,5 +1,7 @@
 """A lab has one state, and says so when its controls are ahead of it."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -125,3 +127,49 @@ def test_a_bad_value_from_python_is_raised_and_the_others_are_taken():
 def test_a_misspelled_parameter_is_refused():
     with pytest.raises(ValueError, match="'y' matches no control"):
         make(lambda y: y)
+
+
+def doubling():
+    def draw(chart, result, x):
+        chart.move("yours", x, result, answer=True)
+
+    return pw.Lab(
+        {"x": pw.controls.slider("x", 0.2)},
+        lambda x: 2 * x,
+        [(pw.Chart(), draw)],
+        "Any?",
+        guess=True,
+        reply=lambda result, x: f"<b>{x} gave {result}.",
+        explanation="<i>It doubles.",
+        sentence=lambda result: f"Now {result}.",
+    )
+
+
+def test_the_reply_is_to_the_guess_that_was_locked_in():
+    lab = doubling()
+    lab.set(x=0.3)
+    assert not re.search(r"0\.6|doubles", fiddling.words(lab) + lab.describe() + lab.as_html())
+    assert lab.views[0].marks["yours"].y.tolist() == [0]
+    fiddling.use(lab.reveal_button, None)
+    lab.set(x=0.4)
+    assert re.search("<b>0.3 gave 0.6.*Now 0.8.*<i>It doubles", fiddling.words(lab))
+    assert "&lt;b&gt;0.3 gave 0.6" in lab.as_html()
+    assert lab.views[0].marks["yours"].y.tolist() == [0.8]
+    lab.reset()
+    assert (lab.reply, lab.sentence) == ("", "")
+    assert "doubles" not in fiddling.words(lab)
+
+
+def test_a_guess_that_the_pictures_do_not_show_cannot_be_locked_in():
+    def compute(x):
+        if x > 0.5:
+            raise pw.InputError("Too large.")
+        return x
+
+    lab = pw.Lab({"x": pw.controls.slider("x", 0.2)}, compute, [], "Any?", guess=True)
+    fiddling.enter(lab, "x", 0.9)
+    lab.reveal_button.click()
+    assert (lab.reveal_button.disabled, lab.guess) == (True, None)
+    fiddling.enter(lab, "x", 0.4)
+    fiddling.use(lab.reveal_button, None)
+    assert lab.guess == {"x": 0.4}

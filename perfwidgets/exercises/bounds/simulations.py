@@ -40,7 +40,8 @@ def stretch() -> Exercise:
         ),
         [
             "Make every column certain of one outcome.",
-            "Two columns alike, and the third different.",
+            "Make two columns alike. Then compare the forecast that splits evenly between those "
+            "two with the one that is sure of the third.",
         ],
         "So a linear map can stretch a distance, though a random one rarely does.",
         name="stretch",

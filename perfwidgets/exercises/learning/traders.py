@@ -34,15 +34,15 @@ def ask_the_minnow() -> Exercise:
             return str(found)
         if found[0].market_inaccuracy <= 0.1:
             return (
-                f"The price is off by {number(found[0].market_inaccuracy)}. Concentrate the "
+                f"The price's inaccuracy is {number(found[0].market_inaccuracy)}. Concentrate the "
                 "capital."
             )
         best = found[0].inaccuracies.min()
-        return bool(best < 0.005) or f"The best trader is off by {number(best)}. Make one smaller."
+        return bool(best < 0.005) or f"The least inaccuracy is {number(best)}. Make one smaller."
 
     return Exercise(
-        "In the same world, share the capital among three traders so that the price is off by "
-        "more than 0.1, while one trader is off by less than 0.005.",
+        "In the same world, share the capital among three traders so that the price's inaccuracy "
+        "is above 0.1, while one trader's is below 0.005.",
         ReportInput((0.4, 0.3, 0.3), ("Trader 1", "Trader 2", "Trader 3"), label="Shares"),
         judge,
         ["Each trader's bound is proportional to their share."],

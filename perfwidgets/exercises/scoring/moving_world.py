@@ -63,7 +63,8 @@ def mislead() -> Exercise:
         )
 
     return Exercise(
-        "Draw a map whose fixed points all lie above 0.5, but whose Brier optimum lies below 0.3.",
+        "This curve has knots at 0, 0.3, 0.6 and 1. Draw a map whose fixed points all lie above "
+        "0.5, but whose Brier optimum lies below 0.3.",
         MapEditor(maps.PiecewiseLinear((0, 0.3, 0.6, 1), (0.4, 0.5, 0.6, 0.7)), families=["Curve"]),
         judge,
         [

@@ -11,8 +11,8 @@ from ..checker import Exercise
 def mistake_bound() -> Exercise:
     budget = 1.1 * 100 + math.log(10) / 0.1
     return Exercise.number(
-        "There are 10 experts, η = 0.1, and the best has lost 100. What is Theorem 10's bound on "
-        "the mistakes?",
+        "There are 10 experts, η = 0.1, and the best has a total error of 100. What is Theorem "
+        "10's bound on the mistakes?",
         SPHERICAL_FACTOR * budget,
         0.5,
         {
@@ -36,8 +36,8 @@ def tune_eta() -> Exercise:
         return bound < 3760 or f"The bound is {number(bound, 1)}; {fault}."
 
     return Exercise(
-        "There are 10 experts and the best will lose 1,000. Find an η that brings the bound "
-        "below 3,760.",
+        "There are 10 experts and the best will have a total error of 1,000. Find an η that "
+        "brings the bound below 3,760.",
         controls.slider("η", 0.3, 0.01, 0.5),
         judge,
         ["Balance ηm against ln(n)/η."],
@@ -65,6 +65,6 @@ def why_two_plus_root_two() -> Exercise:
             ),
         },
         3,
-        ["What does an expert who says ½ lose?"],
+        ["What is ℓ(½)?"],
         name="why_two_plus_root_two",
     )

@@ -66,21 +66,22 @@ def lopsided_but_truthful() -> Exercise:
     def judge(rule: ScoringRule) -> bool | str:
         if not rule.strict:
             return "That update is not strictly truthful."
-        alarm, miss = experts.update_rule(rule).loss([1, 0], [0, 1])
+        loss = experts.update_rule(rule).loss
+        alarm, miss = loss([1, 0], [0, 1]) - loss([0, 1], [0, 1])
         return bool(alarm >= 2 * miss * (1 - 1e-9)) or (
-            f"A false alarm loses {number(alarm, 2)} and a missed flood {number(miss, 2)}. Try a "
-            "G that is not symmetric."
+            f"A false alarm adds {number(alarm, 2)} to the loss, and a missed flood "
+            f"{number(miss, 2)}. Try a G that is not symmetric."
         )
 
     return Exercise(
-        "A flood agency wants a false alarm (saying 1, with no flood) to lose at least twice as "
-        "much as a missed flood (saying 0, with one). Find a rule whose update does that, and is "
-        "strictly truthful.",
+        "A false alarm is saying 1 when there is no flood, and a miss is saying 0 when there is "
+        "one. Each adds to the loss of saying the right thing. Find a strictly truthful update "
+        "under which a false alarm adds at least twice as much.",
         RulePicker(),
         judge,
         [
             "Any bounded strictly proper rule is truthful, symmetric or not.",
-            "You need a G that is much steeper at 1 than at 0.",
+            "Choose Formula, and type a G. You want its tangent at 1 to fall far below G at 0.",
         ],
         "An update can be lopsided and still truthful.",
         name="lopsided_but_truthful",

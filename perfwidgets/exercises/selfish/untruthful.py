@@ -26,7 +26,7 @@ def misread_belief() -> Exercise:
 def which_case() -> Exercise:
     return Exercise.choice(
         "A site shows forecasts only to the nearest tenth, and experts report the tenth nearest "
-        "to their belief. Which of the four cases defeats it?",
+        "to their belief. Under which case of the proof does its ρ fall?",
         {
             ("The first, because two different beliefs are given the same report."): (
                 "An expert can lean the right way within one tenth, and the vote never sees it."

@@ -87,7 +87,7 @@ def bank_run() -> Lab[Month]:
         )
 
     street, calendar = (
-        Chart(title=title, x_range=(0, 15), y_range=(0.3, 9.8), height="scene")
+        Chart(title=title, x_range=(0, 15), y_range=(0, 10), height="scene")
         for title in ("The town today", "The month so far")
     )
     return Lab(
@@ -113,8 +113,9 @@ def best_headline() -> Lab[Solution]:
         follow_pointer(chart, "your headline", slider)
 
     def draw_effect(chart: Chart, s: Solution, headline: float) -> None:
-        chart.line("comes true", [0, 100], [0, 100], theme.GREY, "dashed", width=1.2)
+        chart.line("_diagonal", [0, 100], [0, 100], theme.GREY, "dashed", width=1.2)
         chart.line("real chance of a run", every, 100 * _chance(every))
+        chart.points("comes true", honest, honest, theme.FIXED)
         chart.move("your headline", headline, 100 * _chance(headline))
 
     def draw_pay(chart: Chart, s: Solution, headline: float) -> None:
@@ -149,11 +150,10 @@ def best_headline() -> Lab[Solution]:
         reply=reply,
         explanation=(
             "Announce a certain run. That is false, since the real chance is then "
-            f"{s.belief[0]:.1%}, but it earns {number(s.score, 3)} a day. Three headlines come "
-            "true, 10%, 60% and 90%, and the best of them earn only "
-            f"{number(_pay(honest).max(), 2)}. A panic makes the outcome easy to predict, and "
-            "that gains more than the exaggeration costs. Paid only for accuracy, you have been "
-            "paid to break the bank."
+            f"{s.belief[0]:.1%}, but it earns {number(s.score, 3)} a day. The best of the true "
+            f"headlines earn only {number(_pay(honest).max(), 2)}. You are paid for making the "
+            "outcome easy to predict. Calm would do that too, but in this town a panic can be "
+            "made surer still. Paid only for accuracy, you have been paid to break the bank."
         ),
         sentence=say,
         name="best_headline",

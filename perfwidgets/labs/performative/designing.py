@@ -145,7 +145,7 @@ def _say_price(price: Price, epsilon: float) -> str:
 def _tell_price(readout: Readout, price: Price) -> None:
     readout.show(
         {
-            "Size of the lie": price.costs.shift,
+            "Stakes are for overstating by": price.costs.shift,
             "Largest cost ÷ smallest": price.costs.ratio,
             "Theorem 6: at least": price.costs.bound,
             "Inaccuracy, worst of 3 steep maps": wording.length(price.worst.inaccuracy),

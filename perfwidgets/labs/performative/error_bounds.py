@@ -61,13 +61,15 @@ class _Measure:
 
     def draw(self, chart: Chart, found: Hunt, fixed_point: float) -> None:
         yours = float(self.at(found.rule, found.slope, fixed_point))
-        level(chart, f"bound of Theorem {self.theorem}", X, found.bound, answer=True)
+        level(
+            chart, f"Theorem {self.theorem}'s bound for the worst case", X, found.bound, answer=True
+        )
         chart.line("every fixed point", X, found.errors, theme.INK, answer=True)
         chart.move("your world", fixed_point, yours, answer=True)
         bound = f"the bound is {number(found.bound)}"
         bound = bound if math.isfinite(found.bound) else "this rule has no bound"
         worst = f"The worst shown is {number(found.errors.max())}; {bound}."
-        chart.say("", f"{worst} {wording.root_two(2)}")
+        chart.say("", worst)
 
     def say(self, found: Hunt, fixed_point: float) -> str:
         yours = number(float(self.at(found.rule, found.slope, fixed_point)))

@@ -109,17 +109,15 @@ def rival_days() -> Lab[Regret]:
 
 def agents(agent: str = "converges", rule: ScoringRule = BRIER, question: str = "") -> Lab[Regret]:
     """Follow the average regret and prediction error of agents in the bank run."""
-    t = thin(_ROUNDS, log=True)[5:]
+    t = thin(_ROUNDS, log=True)[29:]
 
     def compute(agent: str, rule: ScoringRule, seed: int) -> Regret:
         reports = dynamics.scripted_reports(agent, rule, _ROUNDS)
         return dynamics.regret(rule, BANK, reports, seed=seed)
 
     def draw_regret(chart: Chart, r: Regret) -> None:
-        top = max(r.average_expected_regret[t].max(), 1e-3)
-        chart.y.limits = (-top, 2.5 * top)
-        real = r.average_regret[t].clip(-9 * top, 9 * top)
-        chart.line("_zero", [6, _ROUNDS], [0, 0], theme.GREY, width=1)
+        real = denoised(r.average_regret[t], 1)
+        chart.line("_zero", [t[0] + 1, _ROUNDS], [0, 0], theme.GREY, width=1)
         chart.line("on the real outcomes", t + 1, real, theme.PINK, width=1.5)
         chart.line("expected", t + 1, r.average_expected_regret[t], theme.INK, "dashed")
 

@@ -53,9 +53,10 @@ def tuning() -> Lab[Tuning]:
         reply=reply,
         explanation=(
             f"It reports {number(x[winner], 2)}, the optimum, with a tilt of "
-            f"{number(found.tilts[winner], 3)}. No copy knows that forecasts move the union. But "
-            "each is scored in the world that it has made, so comparing them compares worlds. "
-            "The engineer has done the looking ahead for them."
+            f"{number(found.tilts[winner], 3)}. That is how far the optimum lies above its own "
+            "belief. No copy knows that forecasts move the union. But each is scored in the "
+            "world that it has made, so comparing them compares worlds. The engineer has done "
+            "the looking ahead for them."
         ),
         name="tuning",
     )

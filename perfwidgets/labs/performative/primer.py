@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ... import rules
-from ...core.errors import InputError
 from ...core.rounding import denoised
 from ...core.simplex import Array, distance, norm, uniform
 from ...rules import ScoringRule
@@ -23,6 +22,7 @@ _START = (0.5, 0.3, 0.2)
 _COLORS = (theme.BLUE, theme.PINK, theme.GREEN)
 _TO_A, _TO_C = np.array([[2, -1, -1], [0, -(3**0.5), 3**0.5]]) / 6**0.5
 _REACH = np.linspace(-0.25, 0.25, 101)
+_CLIFF = "On an edge, this rule's G is infinitely steep. Move the report inside."
 _HILLS = {"Brier": BRIER, "Log": rules.Log()}
 
 
@@ -57,19 +57,20 @@ def triangle() -> Lab[Array]:
 
 
 class Spot(NamedTuple):
-    """A rule, a report, and the gradient and the curvatures of G there."""
+    """A rule, a report, and the gradient and the curvatures of G there. `g` is 0 on a cliff."""
 
     rule: ScoringRule
     p: Array
     g: Array
     hessian: Array
+    cliff: bool
 
 
 def _spot(rule: ScoringRule, report: tuple[float, ...]) -> Spot:
     g = rule.gradient(report)
-    if not np.isfinite(g).all():
-        raise InputError(f"On an edge, the {rule.name} rule's G is infinitely steep. Move inside.")
-    return Spot(rule, np.array(report), denoised(g, 1), rule.hessian(report))
+    cliff = not np.isfinite(g).all()
+    slope = np.zeros(3) if cliff else denoised(g, 1)
+    return Spot(rule, np.array(report), slope, rule.hessian(report), cliff)
 
 
 def uphill() -> Lab[Spot]:
@@ -80,6 +81,8 @@ def uphill() -> Lab[Spot]:
         draw_arrows(plot, "gradient g", spot.p, spot.g * 0.3 / (0.25 + norm(spot.g)))
 
     def say(spot: Spot) -> str:
+        if spot.cliff:
+            return _CLIFF
         if not spot.g.any():
             return (
                 "This is the bottom of the bowl. No direction is steepest, and the gradient is 0."
@@ -102,7 +105,7 @@ def _direction(degrees: float) -> Array:
 def _slice(spot: Spot, degrees: float) -> tuple[Array, Array]:
     """Return how far each point of the slice is from the report, and the points."""
     points = spot.p + _REACH[:, None] * _direction(degrees)
-    inside = points.min(axis=1) >= 0
+    inside = (points.min(axis=1) >= 0) & (not spot.cliff)
     return _REACH[inside], points[inside]
 
 
@@ -116,11 +119,13 @@ def slices() -> Lab[Spot]:
 
     def draw_cut(chart: Chart, spot: Spot, degrees: float) -> None:
         away, points = _slice(spot, degrees)
-        rise = spot.rule.potential(points) - spot.rule.expected_score(spot.p, points)
+        rise = spot.rule.raw_potential(points) - spot.rule.raw_expected_score(spot.p, points)
         chart.line("_cut", away, rise, theme.INK)
         chart.points("report", 0, 0, theme.REPORT)
 
     def say(spot: Spot, degrees: float) -> str:
+        if spot.cliff:
+            return _CLIFF
         along = _direction(degrees) @ spot.hessian @ _direction(degrees)
         return (
             f"Along this cut the curvature is {number(along, 2)}. In the flattest direction it is "

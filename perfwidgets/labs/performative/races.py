@@ -169,8 +169,9 @@ def _draw_line(chart: Chart, result: Race, step: int) -> None:
     ends = broken(np.tile([0.0, _STEPS], (len(fixed), 1)))
     chart.line("fixed points", ends, broken(fixed), theme.GREY, "dashed", width=1)
     chart.points("optimum", [_STEPS] * len(s.optima), s.optima[:, 0], theme.OPTIMUM)
-    for name, path in paths.items():
-        chart.line(name, range(step + 1), path.reports[: step + 1, 0], *_STYLES[name])
+    for name in sorted(paths, key=lambda name: name == "stop-gradient"):  # it goes on top
+        y, width = paths[name].reports[: step + 1, 0], 3.5 if name == "stop-gradient" else 1.5
+        chart.line(name, range(step + 1), y, *_STYLES[name], width=width)
     chart.points("start", 0, paths["retraining"].reports[0, 0], theme.DOT)
 
 
@@ -179,8 +180,11 @@ def _place(p: Array) -> str:
 
 
 def _say(result: Race, step: int) -> str:
-    first, second = (_place(result.paths[k].reports[step]) for k in ("retraining", "full gradient"))
-    return f"At step {step}, retraining reports {first} and the full gradient reports {second}."
+    first, second, third = (_place(path.reports[step]) for path in list(result.paths.values())[:3])
+    return (
+        f"At step {step}, retraining reports {first}, the stop-gradient {second} and the full "
+        f"gradient {third}."
+    )
 
 
 def _tell(readout: Readout, result: Race, step: int) -> None:

@@ -16,7 +16,7 @@ from ...rules import ScoringRule
 from ...solver.fixed_points import fixed_points
 from ...widgets.base import theme
 from ...widgets.base.text import number, sentences
-from ...widgets.charts.chart import Chart
+from ...widgets.charts.chart import Chart, broken
 from ...widgets.charts.readout import LinkedReadout, Readout
 from ...widgets.inputs import controls
 from ...widgets.inputs.rule_picker import RulePicker
@@ -49,11 +49,11 @@ def rivals() -> Lab[Challenge]:
 
     def draw(chart: Chart, best: Challenge, f: ResponseMap, rival: float) -> None:
         fixed, pay = fixed_points(f).points, markets.rival_pay(BRIER, f, binary(X), binary(rival))
-        chart.y.limits = (-0.15, max(0.1, best.pay))
+        chart.y.limits = (max(pay.min(), -0.5), max(0.1, best.pay))
         level(chart, "_even", X, 0)
         chart.line("every report", X, pay, theme.INK)
-        at_fixed = markets.rival_pay(BRIER, f, fixed, binary(rival))
-        chart.points("fixed point", fixed[:, 0], at_fixed, theme.FIXED)
+        x, y = np.repeat(fixed[:, :1], 2, axis=1), np.tile([-9.0, 9.0], (len(fixed), 1))
+        chart.line("fixed point", broken(x), broken(y), theme.GREEN, "dashed", width=1.2)
         chart.points("best reply", best.report[0], best.pay, theme.OPTIMUM)
         chart.move("copying the rival", rival, 0)
 

@@ -49,7 +49,7 @@ def trained_on_outcomes() -> Lab[Path]:
         {"guessed": controls.slider("Your guess", 0.5)},
         lambda: path,
         [(_chart(days), draw)],
-        "The model starts at 0.5, and takes ever smaller steps. Where does it end up?",
+        "The model starts at 0.5, with a rate of 0.4 that falls day by day. Where does it end up?",
         guess=True,
         reply=reply,
         explanation=(

@@ -58,7 +58,10 @@ def _draw_weakness(plot: SimplexPlot, shaped: Shaped) -> None:
 
 def _plots() -> tuple[Chart, SimplexPlot]:
     shape = Chart(
-        title="Four isolines", x_range=(-0.2, 1.2), y_range=(-0.3, 0.89), height="triangle"
+        title="Four isolines",
+        x_range=(-0.2, 1.2),
+        y_range=(-0.38, 1.4 / 1.1 - 0.38),
+        height="triangle",
     )
     return shape, SimplexPlot(outcomes=CANDIDATES, title="Where it is weak")
 
@@ -158,8 +161,8 @@ def the_floor() -> Lab[Peak]:
     families = ["Brier", "Log", "Spherical", "Power", "Triangular"]
     return Lab(
         {
-            "radius": controls.slider("Radius", 0.2, 0.05, 0.405, 0.005),
-            "rule": picker(_ROUNDED, 3, families),
+            "radius": controls.slider("Radius", 0.3, 0.05, 0.405, 0.005),
+            "rule": picker(rules.Log(), 3, families),
         },
         compute,
         [(SimplexPlot(outcomes=CANDIDATES), draw)],

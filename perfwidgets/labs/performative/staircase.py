@@ -41,26 +41,26 @@ def _draw_stairs(chart: Chart, stairs: Stairs, step: int) -> None:
     chart.points("G′ at ½, counted as 1", x[0], y[0], theme.DOT)
     rises = np.array([[x[k], x[k], np.nan] for k in (len(x) // 2, -1)]).ravel()
     tops = np.array([[y[k] / 1.5, y[k], np.nan] for k in (len(x) // 2, -1)]).ravel()
-    chart.line("what a lie costs there", *since(step, 5, rises, tops), theme.PINK, width=6)
+    chart.line("stakes there", *since(step, 5, rises, tops), theme.PINK, width=6)
 
 
 def _say(stairs: Stairs, step: int) -> str:
     count, width = len(stairs.places) - 1, number(stairs.places[1] - stairs.places[0])
-    return (
-        f"Step {step}. "
-        + (
-            "In this world, understating raises the real chance. Where G rises, that pays, in "
-            "proportion to G′. The lie costs in proportion to how much G′ changes across it.",
-            "The rule keeps the forecaster accurate, so the cost must win. That needs G′ to grow "
-            f"by at least half across the pink stretch, which is 2ε = {width} wide.",
-            "The rule must also work in the world whose fixed point is one stretch further on. "
-            "So G′ grows by half again, from its new height.",
-            f"From ½ to ¾ there is room for {count} stretches. The growth compounds, like "
-            f"interest: G′ is multiplied by at least {number(stairs.heights[-1], 2)}.",
-            "A lie costs about as much as the stair that it crosses is tall. So the stakes grow "
-            "exponentially too. Halving ε doubles the number of stairs, and squares the growth.",
-        )[step - 1]
+    steps = (
+        "In this world, understating raises the real chance. Where G rises, that pays, in "
+        "proportion to the slope G′. Only a fast change in G′ can make the lie cost more than "
+        "that.",
+        "So an accurate rule needs G′ to grow by a fixed share across the pink stretch, which is "
+        f"2ε = {width} wide. The share is a half, as the text below works out.",
+        "The rule must also work in the world whose fixed point is one stretch further on. So G′ "
+        "grows by half again, from its new height.",
+        f"From ½ to ¾ there is room for {count} stretches. The growth compounds, like interest: "
+        f"G′ is multiplied by at least {number(stairs.heights[-1], 2)}.",
+        "The stakes are the heights of the stairs, and each stair is at least half of all that "
+        "came before. So they grow exponentially. Halving ε doubles the stairs, and squares the "
+        "growth.",
     )
+    return f"Step {step}. {steps[step - 1]}"
 
 
 def compounding() -> Lab[Stairs]:

@@ -26,14 +26,14 @@ from ..parts.worlds import BRIER, CANDIDATES
 
 _STEPS = (
     "Draw a circle around the centre. The anchor is its point of highest G; brighter is uphill.",
-    "Follow the isoline of G from the anchor for a short way, to the lure. G is the same all "
-    "along.",
-    "Put the fixed point just downhill of the anchor. A report that moves sideways, either way, "
-    "pushes the belief uphill along the blue track.",
-    "An ε-accurate report is at most ε to the side, so its belief gets no higher than the anchor. "
-    "It cannot score more than G(anchor).",
-    "The lure is 2ε to the side and pushes the belief to the top of the track. It scores more than "
-    "G(anchor), so no ε-accurate report is optimal.",
+    "Follow the isoline from the anchor for a short way, to the lure. Call half of that sideways "
+    "distance ε.",
+    "Put the fixed point Lε downhill of the anchor. Each unit that a report moves sideways "
+    "pushes the belief L uphill, along the blue track.",
+    "An ε-accurate report is at most ε to the side of that track, so its belief gets no further "
+    "than the anchor. It cannot score more than G(anchor).",
+    "The lure is 2ε to the side, so its belief is Lε past the anchor. The dotted move to that "
+    "belief climbs, so the lure scores more than G(anchor).",
 )
 _LURE = theme.Look(theme.PINK, size=90)
 
@@ -76,16 +76,16 @@ def straight_stretch() -> Lab[Stretch]:
                 "the isoline goes round the outside of it.",
                 "Walk a short way along the isoline, and draw its tangent there. G is convex, so "
                 "that tangent stays outside the isoline. So it cannot cut the circle.",
-                "A line so near the anchor that misses the circle cannot tilt much. So uphill "
-                f"has hardly turned: by {turn:.0f}° for this rule, and by at most {limit:.0f}° "
-                "for any.",
+                "It passes so near the anchor, and still misses the circle, that it cannot tilt "
+                f"much. So uphill has turned by only {turn:.0f}°. For any rule, the limit is "
+                f"{limit:.0f}°.",
             )[step - 1]
         )
 
     close = Chart(
         title="Close up, with uphill at the top",
         x_range=(-0.15, 0.2),
-        y_range=(-0.14, 0.079),
+        y_range=(-0.15, 0.35 / 1.5 - 0.15),
         height="scene",
     )
     return Lab(

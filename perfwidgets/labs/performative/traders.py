@@ -176,7 +176,7 @@ def many_traders() -> Lab[pd.DataFrame]:
 
     def say(table: pd.DataFrame) -> str:
         first, *_, last = map(number, resolved(table["inaccuracy"]))
-        return f"One trader is off by {first}; each of 1,000 traders is off by {last}."
+        return f"One trader's inaccuracy is {first}; that of each of 1,000 traders is {last}."
 
     return Lab(
         {"slope": controls.slider("Slope L", 0.5, 0.05, 0.95, 0.05), "rule": picker()},

@@ -147,6 +147,6 @@ def paydays() -> Lab[Regret]:
         },
         compute,
         [(Chart("simulated day", "pay", y_range=(-1, 1), wide=True), draw)],
-        "It snows on 4 days in 10. Press ▶. Where does your average pay settle?",
+        "It snows on 4 days in 10. Press ▶. How long does your luck take to even out?",
         sentence=say,
     )

@@ -91,8 +91,8 @@ def be_the_adversary() -> Lab[Run]:
                 "The next vote says": int(run.predictions[t]),
                 "Rounds played": t,
                 "Mistakes of the vote": run.losses[:t].sum(),
-                "Losses of A, B, C": losses,
-                "Mistakes ÷ best loss": run.running_ratio[t - 1] if losses.min() else None,
+                "Errors of A, B, C": losses,
+                "Mistakes ÷ least error": run.running_ratio[t - 1] if losses.min() else None,
             }
         )
 
@@ -105,6 +105,6 @@ def be_the_adversary() -> Lab[Run]:
         {"moves": MovesInput()},
         compute,
         [(weights_chart(), draw), (Readout(), tell)],
-        "Make the vote wrong ten times running, while some expert loses no more than 4.",
+        "Make the vote wrong ten times running, while some expert's total error is at most 4.",
         sentence=say,
     )

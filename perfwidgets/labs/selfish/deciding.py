@@ -136,9 +136,10 @@ def tip_the_vote() -> Lab[float]:
         guess=True,
         reply=reply,
         explanation=(
-            f"Below {number(tip, 2)}, where the two curves cross. The plain vote turns at 0.2. The "
-            "spherical loss flattens out at both ends, so going from fairly sure to very sure adds "
-            "little to a report's pull. The two ways of deciding really do differ."
+            f"Below {number(tip, 2)}, where the two curves cross. The plain vote turns at 0.2. "
+            "The spherical loss is steepest for middling errors, and gentler towards both ends. "
+            "So being very sure counts for less here than it does in a mean. The two ways of "
+            "deciding really do differ."
         ),
         name="tip_the_vote",
     )

@@ -96,6 +96,7 @@ def neutral_rounds() -> Lab[Run]:
             (Chart("", "total error", "Errors so far", y_range=(0, 5)), draw_errors),
             (Readout(), tell),
         ],
-        "Go through the five rounds. When does the vote's error pass twice the best expert's?",
+        "Go through the five rounds. Compare the errors after rounds 2 and 4, and then after "
+        "round 5.",
         sentence=lambda run, step: f"Round {step}. {_STEPS[step - 1]}",
     )

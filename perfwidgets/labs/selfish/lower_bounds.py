@@ -31,7 +31,7 @@ def attacks(guess: bool = False) -> Lab[Run]:
 
 
 def _ratio_chart(wide: bool) -> Chart:
-    return Chart("round", "loss ÷ best expert's", "The ratio so far", wide=wide)
+    return Chart("round", "total error ÷ best expert's", "The ratio so far", wide=wide)
 
 
 def _draw_ratio(chart: Chart, run: Run) -> None:
@@ -44,7 +44,7 @@ def _draw_ratio(chart: Chart, run: Run) -> None:
 
 def _say_ratio(run: Run) -> str:
     losses = f"{number(run.mistakes, 1)} against the best expert's {number(run.best_loss, 1)}"
-    return f"The algorithm loses {losses}: a ratio of {number(run.ratio)}."
+    return f"The algorithm's total error is {losses}: a ratio of {number(run.ratio)}."
 
 
 def _guess_the_ratio() -> Lab[Run]:

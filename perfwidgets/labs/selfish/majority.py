@@ -32,18 +32,18 @@ def _vote(data: Forecasts, update: ScoringRule | UpdateRule, eta: float) -> Run:
 
 
 def _losses_chart(days: int) -> Chart:
-    return Chart("round", "total loss", "The losses", x_range=(0, days), y_range=(0, 70))
+    return Chart("round", "total error", "The errors", x_range=(0, days), y_range=(0, 70))
 
 
 def _draw_losses(chart: Chart, run: Run, step: int) -> None:
     t, best = np.arange(1, step + 1), run.expert_losses[:step].min(axis=1)
-    chart.line("best expert so far", t, best, theme.GREEN)
+    chart.line("best expert so far", t, best, theme.SKY, width=5)
     chart.line("the vote", t, np.cumsum(run.losses[:step]), theme.INK, answer=True)
 
 
 def _losses_in_words(run: Run, step: int) -> str:
     return (
-        f"The best expert has lost {number(run.expert_losses[step - 1].min(), 2)}. "
+        f"The best expert's total error is {number(run.expert_losses[step - 1].min(), 2)}. "
         f"The vote has made {run.losses[:step].sum():g} mistakes."
     )
 
@@ -164,7 +164,7 @@ def hidden_markov() -> Lab[pd.DataFrame]:
             "runs": controls.count("Runs", 3, 2, 30),
         },
         compute,
-        [(Chart("algorithm's loss ÷ best expert's", ""), draw), (Readout(), tell)],
+        [(Chart("algorithm's error ÷ best expert's", ""), draw), (Readout(), tell)],
         "Do selfish experts under the standard update always make the algorithm worse?",
         sentence=say,
     )

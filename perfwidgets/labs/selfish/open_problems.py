@@ -63,10 +63,7 @@ def _guess_the_share() -> Lab[Contest]:
         if abs(report - _BELIEF) < 0.003:
             return "Honesty would protect your weight best, but not your share."
         if report > _BELIEF:
-            return (
-                "Wrong way. A bolder report is a gamble, and its wins are worth less than its "
-                "losses."
-            )
+            return "Wrong way. What a bolder report wins is here worth less than what it risks."
         if report < best - 0.05:
             return "The right way, but too far: the lie then costs more than it gains."
         return "Well guessed. It pays to play a little safe."
@@ -79,11 +76,10 @@ def _guess_the_share() -> Lab[Contest]:
         guess=True,
         reply=reply,
         explanation=(
-            f"The best report is {number(best, 3)}, a little nearer to ½ than your belief. A "
-            "share has diminishing returns: the more weight you have, the less one more bit "
-            "adds. So weight is worth more to you when you have been wrong than when you have "
-            "been right. You buy insurance, by leaning towards the outcome that you do not "
-            "expect."
+            f"The best report is {number(best, 3)}, a little below your belief. A share has "
+            "diminishing returns: the more weight you have, the less one more bit adds. Here you "
+            "have less weight if she loses, and a bit more is then worth more to you. So you buy "
+            "some insurance, by leaning towards that outcome."
         ),
         sentence=say,
         name="shares",
@@ -145,15 +141,16 @@ def guarantees() -> Lab[list[Standing]]:
     def tell(readout: Readout, standings: list[Standing], rule: ScoringRule | UpdateRule) -> None:
         lowest = number(experts.lower_bound(rule))
         note = (
-            "Both columns are M ÷ U, where U is the best expert's loss plus a small allowance. "
-            f"Lemma 16's lower bound for the vote is {lowest}. A dash: nothing is proved."
+            "Both columns are M ÷ U, where U is the best expert's total error plus a small "
+            f"allowance. Lemma 16's lower bound for the vote is {lowest}. A dash: nothing is "
+            "proved."
         )
         readout.table(["Decision", "Attack", "Proved"], standings, note, decimals=3)
 
     return Lab(
         {"rule": controls.choice("Rule", options)},
         experts.compare_decisions,
-        [(Chart("", "loss M ÷ U", y_range=(0, 4.1)), draw), (Readout(), tell)],
+        [(Chart("", "mistakes M ÷ U", y_range=(0, 4.1)), draw), (Readout(), tell)],
         "Which rule and decision have the lowest proved limit without randomising?",
         sentence=lambda standings: (
             "For each way of deciding, the worst case is at least the orange bar and at most the "

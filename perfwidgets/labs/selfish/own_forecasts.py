@@ -64,7 +64,7 @@ def your_forecasts(path: str | PathLike[str] | None = None, **columns: str) -> L
             "file": FileInput(first),
             "rule": picker(),
             "eta": controls.slider("η", 0.1, 0.01, 0.5),
-            "missing": controls.choice("If one is missing", gaps),
+            "missing": controls.choice("Missing forecast", gaps),
         },
         compute,
         [
@@ -157,8 +157,9 @@ def least_error() -> Lab[pd.DataFrame]:
         explanation=(
             f"{errors.idxmin()}, with {number(errors.min(), 1)}. Yet "
             f"{board['mean_score'].idxmax()} has the best Brier score. Total error is the "
-            "standard update's loss, which is not proper: pushing every forecast towards 0 or 1 "
-            "lowers it. A league table by total error rewards bluster."
+            "standard update's loss, which is not proper: if your forecasts lean the right way, "
+            "pushing them towards 0 or 1 lowers it on average. A league table by total error "
+            "rewards bluster."
         ),
         name="least_error",
     )

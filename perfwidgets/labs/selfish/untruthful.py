@@ -18,8 +18,8 @@ from ..parts.guesses import compared
 _CASES = (
     (
         experts.Standard(),
-        "ρ fails to rise: different beliefs get the same report. An expert can then know something "
-        "that the vote never sees.",
+        "ρ fails to rise: different beliefs get the same report. An expert's belief can lean "
+        "towards each outcome without the vote seeing it, as in the opening table.",
     ),
     (
         experts.LossUpdate(lambda p, r: (p - (1 + r) / 2) ** 2),
@@ -33,8 +33,8 @@ _CASES = (
     ),
     (
         experts.PowerLoss(3),
-        "ρ rises, and turns ½ into ½. Then saying ½ must be cheaper than guessing, so the neutral "
-        "rounds work again.",
+        "ρ rises, and turns ½ into ½. So someone who believes ½ finds saying ½ cheaper than "
+        "guessing. That is a gap, and the neutral rounds work again.",
     ),
 )
 

@@ -53,7 +53,8 @@ class ColorBar:
     def fitted(cls, label: str, values: Array, core: Mask | None = None) -> "ColorBar":
         """Span the values. If some are infinite, that end spans only the `core` values.
 
-        The plunge towards an infinite edge would otherwise wash out everything else.
+        The plunge towards an infinite edge would otherwise wash out everything else. So would a
+        finite one, if half of the values lie at the very top; that is cut off too.
         """
         finite = np.isfinite(values)
         if not finite.any():
@@ -62,6 +63,9 @@ class ColorBar:
         falls, soars = bool((values == -np.inf).any()), bool((values == np.inf).any())
         low = (inner if falls else values[finite]).min()
         high = (inner if soars else values[finite]).max()
+        middle = np.median(values[finite])
+        if 0 < high - middle < 0.03 * (high - low):
+            low, falls = middle - (high - middle), True
         if high - low <= 1e-9 * max(abs(low), abs(high)):
             spread = 0.5 * abs(low) or 0.5
             low, high = low - spread, high + spread

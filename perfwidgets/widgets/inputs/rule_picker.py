@@ -133,7 +133,8 @@ class RulePicker(Picker[ScoringRule]):
         )
         if rule.estimated:
             notes.append("Convexity was checked by sampling.")
-        self.typeset.value = text.typeset(rule.latex) + "".join(
+        latex = rule.binary_latex if self.n == 2 else rule.latex
+        self.typeset.value = text.typeset(latex) + "".join(
             text.block("note", note) for note in notes
         )
         if self.chart:

@@ -34,7 +34,7 @@ def missing_bounds(solution: Solution) -> str:
 
 def root_two(n: int) -> str:
     """Explain the √2 in a distance between two-outcome reports."""
-    return "Distances are on the whole vector: √2 times the gap in p₁." if n == 2 else ""
+    return "Each distance is √2 times a difference in chance." if n == 2 else ""
 
 
 def report(rule: ScoringRule | None, f: ResponseMap | None, point: ArrayLike | None) -> str:

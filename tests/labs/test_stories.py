@@ -1,0 +1,179 @@
+"""The scenes, the primer and the stepping proofs, against a calculation by hand."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from perfwidgets import labs, rules
+from perfwidgets.labs.performative import bank as town
+from perfwidgets.widgets.plots import ternary
+from tests.fiddling import choose, words
+from tests.labs.by_hand import bank, brier, drawn, near, table
+
+
+def test_the_savers_run_as_often_as_the_map_says(monkeypatch):
+    lab = labs.bank_run()
+    lab.set(headline=70, day=30)
+    queue = len(drawn(lab, "saver who wants their money")[0])
+    assert queue + len(drawn(lab, "calm saver")[0]) == 40
+    assert f"{queue} go to the bank" in lab.sentence
+    assert f"Runs so far: {len(drawn(lab, 'run', 1)[0])}." in lab.sentence
+    monkeypatch.setattr(town, "_DAYS", 200_000)
+    for headline in (0, 30, 100):
+        assert (town._month(headline).queues > 20).mean() == near(bank(headline / 100), 0.003)
+
+
+def test_the_headlines_pay():
+    lab = labs.best_headline()
+    lab.reveal()
+    x, y = drawn(lab, "_every", 1)
+    assert_allclose(y, brier(x / 100, bank(x / 100)))
+    assert drawn(lab, "comes true", 1)[0] == near([10, 60, 90])
+
+
+def test_paydays_average_towards_the_expected_score():
+    lab = labs.paydays()
+    lab.set(day=200)
+    snow, dry = (drawn(lab, f"pay on a day with {x}")[1] for x in ("snow", "no snow"))
+    assert (set(snow.round(9)), set(dry.round(9))) == ({0.92}, {-0.28})
+    assert drawn(lab, "average so far")[1][-1] == near((snow.sum() + dry.sum()) / 200)
+    assert drawn(lab, "expected score")[1] == near([0.2, 0.2])
+
+
+def test_the_knife_edges_arrive_step_by_step_and_only_level_worlds_stand_on_them():
+    lab = labs.knife_edge()
+    for step, layers in enumerate([0, 1, 2, 3], 1):
+        lab.set(step=step)
+        assert len(lab.charts()[1].entries()) == layers
+    x, y = drawn(lab, "map f")
+    (place,), (slope,) = drawn(lab, "this world", 1)
+    assert (np.interp(place, x, y), np.interp(place, x, np.gradient(y, x))) == near(
+        (place, slope), 0.005
+    )
+    assert np.abs(drawn(lab, "other worlds", 1)[1]).min() > 0
+    choose(lab, "Worlds", "all level")
+    assert not drawn(lab, "other worlds", 1)[1].any()
+
+
+def test_halving_epsilon_squares_the_growth():
+    lab = labs.compounding()
+    for epsilon, stairs in [(0.025, 5), (0.0125, 10)]:
+        lab.set(step=4, epsilon=epsilon)
+        x, y = drawn(lab, "least that G′ can be", 1)
+        assert (x[-1], y[-1]) == near((0.75, 1.5**stairs))
+        assert f"room for {stairs} stretches" in lab.sentence
+
+
+def test_the_primer():
+    lab = labs.triangle()
+    lengths = [np.hypot(*np.diff(drawn(lab, f"chance of {x}"))[:, 0]) for x in "ABC"]
+    assert lengths == near(ternary.HEIGHT * np.array([0.5, 0.3, 0.2]))
+    lab = labs.uphill()
+    x, y = drawn(lab, "gradient g")
+    move, outwards = (
+        np.diff([x[:2], y[:2]])[:, 0],
+        ternary.to_plane(np.array([1 / 6, -1 / 30, -2 / 15])),
+    )
+    assert move / np.hypot(*move) == near(outwards / np.hypot(*outwards))
+    lab = labs.slices()
+    lab.set(degrees=90)
+    assert f"curvature is {1 / 0.45:.2f}. In the flattest direction it is γ = 2.22" in lab.sentence
+    lab.set(rule=rules.Brier())
+    x, y = drawn(lab, "_cut", 1)
+    assert_allclose(y, x**2, atol=1e-12)
+    lab.set(rule=rules.Log(), report=(0, 0.5, 0.5))
+    assert "infinitely steep" in lab.sentence
+
+
+def test_briers_stretch_is_an_arc_of_the_circle():
+    lab, radius = labs.straight_stretch(), 6**0.5 / 12
+    lab.set(rule=rules.Brier(), step=4, length=0.1)
+    x, y = drawn(lab, "the stretch", 1)
+    assert_allclose(np.hypot(x, y + radius), radius, rtol=1e-8)
+    assert f"by only {np.degrees(0.1 / radius):.0f}°." in lab.sentence
+
+
+def test_the_learner_can_reach_a_guarantee_of_051():
+    lab = labs.bend_the_isolines()
+    assert "weakest in a corner" in lab.sentence
+    lab.set(bend=0.62)
+    assert table(lab)["Your guarantee C"] == near(0.51, 0.005)
+    lab.set(bend=0.9)
+    assert "weakest on an edge" in lab.sentence
+    floor = labs.the_floor()
+    floor.set(rule=rules.Brier(), radius=0.3)
+    assert "ratio there is 0.3, and the radius is 0.3" in floor.sentence
+
+
+def test_the_cobweb():
+    lab = labs.cobweb()
+    lab.set(night=2)
+    x, y = drawn(lab, "retraining")
+    assert (x, y) == (near([0.1, 0.1, 0.52, 0.52, 0.646]), near([0.1, 0.52, 0.52, 0.646, 0.646]))
+
+
+def test_only_a_slowly_falling_rate_settles_at_the_truth():
+    lab, errors = labs.falling_rate(), []
+    for decay in (0, 0.5, 2):
+        lab.set(decay=decay)
+        errors.append(max(np.abs(path.reports[-200:, 0] - 0.7).max() for path in lab.result))
+    assert errors[1] < 0.1 < 0.3 < min(errors[0], errors[2])
+
+
+def test_two_players_match_the_stop_gradient_at_full_speed():
+    lab = labs.two_players()
+    assert "exactly" not in lab.sentence
+    lab.set(catch_up=1)
+    assert_allclose(drawn(lab, "reporter's p")[1], 0.7 - 0.6 * 0.72 ** np.arange(31))
+    assert "exactly" in lab.sentence
+
+
+def test_rivals_in_the_strike():
+    lab = labs.rival_days()
+    assert_allclose(drawn(lab, "expected")[1], 2 * 0.14**2 * np.arange(1, 11))
+    lab = labs.rivals()
+    x, y = drawn(lab, "every report")
+    q = 0.49 + 0.15 * (x + 0.85)
+    assert_allclose(y, brier(x, q) - brier(0.85, q), atol=1e-12)
+    lab.set(rival=0.7)
+    assert lab.sentence.startswith("Nothing beats 0.7.")
+
+
+def test_an_oracles_report_and_its_links():
+    lab = labs.safe_oracle()
+    assert not lab.views[1].links
+    lab.set(design="stop-gradient")
+    lab.reveal()
+    verdicts = [row[-1] for row in table(lab).values()]
+    assert [verdict[0] for verdict in verdicts] == list("✓✗✗✗★")
+    assert table(lab)["Ballot"][:2] == near([0.5, 0.18])
+    assert [lab.views[1].links[x][0] for x in ("Bypass", "Rumour")] == ["lesson 13", "lesson 12"]
+    lab.set(design="rivals")
+    assert "can collude" in table(lab)["Ballot"][-1]
+    assert table(labs.oracle_worlds())["counterfactual"][:2] == near([0.5, 0.2])
+
+
+def test_the_neutral_rounds():
+    lab = labs.neutral_rounds()
+    assert lab.result.losses.tolist() == [1] * 5
+    lab.set(step=4)
+    assert (table(lab)["Total error"], table(lab)["Total loss ℓ"]) == ([2, 2, 2], [1, 2, 2])
+    assert drawn(lab, "_0")[1].max() == near(0.925**4)
+
+
+@pytest.mark.parametrize(("case", "ratio"), list(enumerate(["3.92", "infinite", "2.4", "2.37"], 1)))
+def test_the_four_cases(case, ratio):
+    lab = labs.four_cases()
+    lab.set(case=case)
+    assert f"The ratio is {ratio}." in words(lab)
+
+
+def test_teaming_up_and_the_gap():
+    lab = labs.team_up()
+    assert lab.result == near([0.32, 0.68, 0.68])
+    lab.set(first=0.5, second=0.5)
+    assert lab.result == near([0.5] * 3)
+    lab = labs.loss_curves()
+    assert drawn(lab, "gap")[1] == near([1 - 0.5**0.5, 0.5])
+    lab.set(rule=rules.Beta(3))
+    assert "goes above the error in places" in lab.sentence
