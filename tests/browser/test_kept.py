@@ -22,9 +22,9 @@ def save(page):
 def test_two_sittings_in_jupyterlab(page, tmp_path):
     with server(tmp_path, LAB) as (_, url):
         run_notebook(page, url(f"lab/tree/{SECOND}"))
-        page.get_by_role("slider", name="Your report").press("ArrowRight")
-        page.get_by_role("button", name="Lock in and reveal").click()
-        page.get_by_label("Your answer").fill("0.5")
+        page.get_by_role("slider", name="Your report").first.press("ArrowRight")
+        page.get_by_role("button", name="Lock in and reveal").first.click()
+        page.get_by_label("Your answer").first.fill("0.5")
         page.keyboard.press("Enter")
         page.get_by_role("button", name="Hint").first.click()
         expect(page.get_by_text("Hint 1 of")).to_be_visible()
@@ -32,7 +32,7 @@ def test_two_sittings_in_jupyterlab(page, tmp_path):
     with server(tmp_path, LAB) as (_, url):
         page.goto(url(f"lab/tree/{SECOND}"))
         expect(page.get_by_text("Not live yet").first).to_be_visible()
-        expect(page.get_by_text("The best report is 0.7, worth 0.58")).to_be_visible()
+        expect(page.get_by_text("Reporting 0.51 earns 0.504 on average")).to_be_visible()
         expect(page.get_by_text("Your answer: 0.5. You have solved this.")).to_be_visible()
         assert page.locator(".jp-OutputArea img").first.evaluate("x => x.naturalWidth") > 300
         assert page.get_by_text("model not found").count() == 0
