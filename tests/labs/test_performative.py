@@ -120,7 +120,7 @@ def test_random_worlds():
 def test_the_hunt_for_the_least_accurate_optimum():
     lab = revealed(labs.hunt(guess=True), fixed_point=0.7)
     assert drawn(lab, "your world")[1] == near([ROOT_TWO * 0.105])
-    assert drawn(lab, "Theorem 3's bound for the worst case")[1] == near([0.3 / ROOT_TWO] * 2)
+    assert drawn(lab, "bound")[1] == near([0.3 / ROOT_TWO] * 2)
     assert "the bound is 0.2121" in words(lab)
 
 
@@ -130,7 +130,7 @@ def test_the_hunt_for_the_most_distant_optimum():
     assert drawn(lab, "your world")[1] == near(
         [ROOT_TWO * (0.333 - hand.best(hand.log, affine(0.333, 0.3)))]
     )
-    assert drawn(lab, "Theorem 4's bound for the worst case")[1] == near([0.3 * 0.3166 / 0.7] * 2)
+    assert drawn(lab, "bound")[1] == near([0.3 * 0.3166 / 0.7] * 2)
 
 
 @pytest.mark.parametrize("rule", [rules.Brier(), rules.Log(), rules.Beta(0.5)], ids=repr)

@@ -69,7 +69,7 @@ def test_the_primer():
     lengths = [np.hypot(*np.diff(drawn(lab, f"chance of {x}"))[:, 0]) for x in "ABC"]
     assert lengths == near(ternary.HEIGHT * np.array([0.5, 0.3, 0.2]))
     lab = labs.uphill()
-    x, y = drawn(lab, "gradient g")
+    x, y = drawn(lab, "direction of the gradient g")
     move, outwards = (
         np.diff([x[:2], y[:2]])[:, 0],
         ternary.to_plane(np.array([1 / 6, -1 / 30, -2 / 15])),

@@ -69,14 +69,15 @@ def lopsided_but_truthful() -> Exercise:
         loss = experts.update_rule(rule).loss
         alarm, miss = loss([1, 0], [0, 1]) - loss([0, 1], [0, 1])
         return bool(alarm >= 2 * miss * (1 - 1e-9)) or (
-            f"A false alarm adds {number(alarm, 2)} to the loss, and a missed flood "
+            f"A false alarm costs {number(alarm, 2)}, and a missed flood "
             f"{number(miss, 2)}. Try a G that is not symmetric."
         )
 
     return Exercise(
         "A false alarm is saying 1 when there is no flood, and a miss is saying 0 when there is "
-        "one. Each adds to the loss of saying the right thing. Find a strictly truthful update "
-        "under which a false alarm adds at least twice as much.",
+        "one. The cost of each is its loss, less the loss of being certain and right on that "
+        "same day. Find a strictly truthful update under which a false alarm costs at least "
+        "twice as much as a miss.",
         RulePicker(),
         judge,
         [

@@ -7,7 +7,7 @@ def misread_belief() -> Exercise:
     turning = 0.2
     return Exercise.number(
         "Under some update, ρ rises steadily and ρ(0.2) = ½. There is one expert, and you choose "
-        "their belief and the outcome. Which ratio can you get as near to as you like?",
+        "their belief and the outcome. What is the largest ratio that you can force?",
         1 / turning,
         0.05,
         {

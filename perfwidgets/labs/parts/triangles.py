@@ -31,7 +31,7 @@ def shade_ratio(plot: SimplexPlot, rule: ScoringRule, most: float = 9) -> None:
 
 def draw_circle(plot: SimplexPlot, radius: float) -> None:
     """Draw a circle around the centre."""
-    plot.path("circle", constructions.circle(radius), theme.DARK, style="dashed", width=1.2)
+    plot.path("circle", constructions.circle(radius), theme.GOLD, style="dashed", width=2)
 
 
 def draw_isoline(plot: SimplexPlot, rule: ScoringRule, point: Array | None) -> None:

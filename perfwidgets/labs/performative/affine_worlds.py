@@ -115,10 +115,10 @@ def _guess_the_slope() -> Lab[pd.DataFrame]:
         guess=True,
         reply=reply,
         explanation=(
-            "Slope ½. At slope 0 the world ignores you, so you are honest. At slope 1 it obeys "
-            "you, so whatever you say comes true. Up to ½, a steeper world tempts a larger lie. "
-            "From there on you already report 0 or 1, and a steeper world only follows you more "
-            "closely."
+            "Slope ½. In the worst world the report is 0 or 1, and two things limit its gap. The "
+            "forecaster will not lie by more than slope ÷ 2, by Theorem 3. And the belief "
+            "follows the report: from a fixed point that is at most ½ away, it falls short by at "
+            "most (1 − slope) ÷ 2. One limit rises and the other falls, and they cross at ½."
         ),
         sentence=say,
         name="worst_cases",

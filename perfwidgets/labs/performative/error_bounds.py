@@ -45,7 +45,6 @@ class _Measure:
     name: str
     column: str
     bound: str
-    theorem: int
 
     def at(self, rule: ScoringRule, slope: float, fixed_points: ArrayLike) -> Array:
         return resolved(experiments.sweep(rule, slope, fixed_points)[self.column])
@@ -61,14 +60,12 @@ class _Measure:
 
     def draw(self, chart: Chart, found: Hunt, fixed_point: float) -> None:
         yours = float(self.at(found.rule, found.slope, fixed_point))
-        level(
-            chart, f"Theorem {self.theorem}'s bound for the worst case", X, found.bound, answer=True
-        )
+        level(chart, "bound", X, found.bound, answer=True)
         chart.line("every fixed point", X, found.errors, theme.INK, answer=True)
         chart.move("your world", fixed_point, yours, answer=True)
-        bound = f"the bound is {number(found.bound)}"
+        bound = f"the bound is {number(found.bound, 2)}"
         bound = bound if math.isfinite(found.bound) else "this rule has no bound"
-        worst = f"The worst shown is {number(found.errors.max())}; {bound}."
+        worst = f"The worst shown is {number(found.errors.max(), 2)}; {bound}."
         chart.say("", worst)
 
     def say(self, found: Hunt, fixed_point: float) -> str:
@@ -76,8 +73,8 @@ class _Measure:
         return f"With the fixed point at {fixed_point:g}, the optimum's {self.name} is {yours}."
 
 
-_INACCURACY = _Measure("inaccuracy", "inaccuracy", "inaccuracy_bound", 3)
-_DISTANCE = _Measure("distance to the fixed point", "distance_to_fixed_point", "distance_bound", 4)
+_INACCURACY = _Measure("inaccuracy", "inaccuracy", "inaccuracy_bound")
+_DISTANCE = _Measure("distance to the fixed point", "distance_to_fixed_point", "distance_bound")
 
 
 def hunt(distance: bool = False, guess: bool = False) -> Lab[Hunt]:

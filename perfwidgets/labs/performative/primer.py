@@ -78,7 +78,9 @@ def uphill() -> Lab[Spot]:
 
     def draw(plot: SimplexPlot, spot: Spot) -> None:
         shade_height(plot, spot.rule)
-        draw_arrows(plot, "gradient g", spot.p, spot.g * 0.3 / (0.25 + norm(spot.g)))
+        draw_arrows(
+            plot, "direction of the gradient g", spot.p, spot.g * 0.3 / (0.25 + norm(spot.g))
+        )
 
     def say(spot: Spot) -> str:
         if spot.cliff:

@@ -156,7 +156,7 @@ def oracle_worlds() -> Lab[Audits]:
     def draw(chart: Chart, audits: Audits, name: str) -> None:
         f, fixed = worlds[name].f, fixed_points(worlds[name].f).points[:, 0]
         draw_map(chart, f)
-        level(chart, "odds with no forecast", X, worlds[name].unpublished[0], theme.PINK)
+        level(chart, "natural chance", X, worlds[name].unpublished[0], theme.PINK)
         chart.points("fixed point", fixed, fixed, theme.FIXED)
 
     def tell(readout: Readout, audits: Audits, name: str) -> None:

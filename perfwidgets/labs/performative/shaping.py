@@ -58,7 +58,7 @@ def _draw_weakness(plot: SimplexPlot, shaped: Shaped) -> None:
 
 def _plots() -> tuple[Chart, SimplexPlot]:
     shape = Chart(
-        title="Four isolines",
+        title="Some of its isolines",
         x_range=(-0.2, 1.2),
         y_range=(-0.38, 1.4 / 1.1 - 0.38),
         height="triangle",
@@ -87,7 +87,7 @@ def pick_a_shape() -> Lab[Shaped]:
         {"shape": controls.choice("Isolines", list(shapes))},
         lambda shape: _shaped(shapes[shape][0]),
         [(shape, _draw_isolines), (weakness, _draw_weakness)],
-        "Look at all four shapes. Which gives the best guarantee, that is, the lowest C?",
+        "Look at each shape in the menu. Which gives the best guarantee, that is, the lowest C?",
         guess=True,
         reply=lambda shaped, shape: f"{_guarantee(shaped)} {shapes[shape][1]}",
         explanation=(
@@ -166,6 +166,6 @@ def the_floor() -> Lab[Peak]:
         },
         compute,
         [(SimplexPlot(outcomes=CANDIDATES), draw)],
-        "Grow the circle. Can any rule make the error ratio smaller than the radius?",
+        "Grow the circle. At the marked point, can any rule's error ratio be below the radius?",
         sentence=say,
     )

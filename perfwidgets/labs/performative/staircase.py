@@ -8,7 +8,7 @@ from ... import constructions
 from ...core.simplex import Array
 from ...widgets.base import theme
 from ...widgets.base.text import number
-from ...widgets.charts.chart import Chart
+from ...widgets.charts.chart import Chart, broken
 from ...widgets.inputs import controls
 from ...widgets.lab import Lab
 from ..parts.charts import draw_map, map_chart, since
@@ -28,7 +28,7 @@ def _climbed(stairs: Stairs, step: int) -> int:
 def _draw_world(chart: Chart, stairs: Stairs, step: int) -> None:
     last = max(_climbed(stairs, step), 1)
     start, end = stairs.places[last - 1 : last + 1]
-    point = (start + end) / 2
+    point = (start + 3 * end) / 4
     chart.area("the stretch under test", [start, start, end, end], [0, 1, 1, 0], theme.PINK)
     draw_map(chart, constructions.steep_map(1, point))
     chart.points("fixed point", point, point, theme.FIXED)
@@ -39,9 +39,8 @@ def _draw_stairs(chart: Chart, stairs: Stairs, step: int) -> None:
     chart.y.limits = (0, max(3, y[-1]))
     chart.line("least that G′ can be", np.repeat(x, 2)[1:], np.repeat(y, 2)[:-1], theme.INK)
     chart.points("G′ at ½, counted as 1", x[0], y[0], theme.DOT)
-    rises = np.array([[x[k], x[k], np.nan] for k in (len(x) // 2, -1)]).ravel()
-    tops = np.array([[y[k] / 1.5, y[k], np.nan] for k in (len(x) // 2, -1)]).ravel()
-    chart.line("stakes there", *since(step, 5, rises, tops), theme.PINK, width=6)
+    rises, tops = broken(np.column_stack([x[1:], x[1:]])), broken(np.column_stack([y[:-1], y[1:]]))
+    chart.line("each rise: the stakes there", *since(step, 5, rises, tops), theme.PINK, width=4)
 
 
 def _say(stairs: Stairs, step: int) -> str:
@@ -56,9 +55,9 @@ def _say(stairs: Stairs, step: int) -> str:
         "grows by half again, from its new height.",
         f"From ½ to ¾ there is room for {count} stretches. The growth compounds, like interest: "
         f"G′ is multiplied by at least {number(stairs.heights[-1], 2)}.",
-        "The stakes are the heights of the stairs, and each stair is at least half of all that "
-        "came before. So they grow exponentially. Halving ε doubles the stairs, and squares the "
-        "growth.",
+        "The stakes, G″, are each stair's rise over its width. Each rise is at least half the "
+        "height so far, so they grow exponentially too. Halving ε doubles the stairs, and "
+        "squares the growth.",
     )
     return f"Step {step}. {steps[step - 1]}"
 

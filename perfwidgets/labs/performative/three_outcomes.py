@@ -28,8 +28,8 @@ _STEPS = (
     "Draw a circle around the centre. The anchor is its point of highest G; brighter is uphill.",
     "Follow the isoline from the anchor for a short way, to the lure. Call half of that sideways "
     "distance ε.",
-    "Put the fixed point Lε downhill of the anchor. Each unit that a report moves sideways "
-    "pushes the belief L uphill, along the blue track.",
+    "Put the fixed point Lε downhill of the anchor. Each unit that a report moves sideways, up "
+    "to 2ε, pushes the belief L uphill, along the blue track.",
     "An ε-accurate report is at most ε to the side of that track, so its belief gets no further "
     "than the anchor. It cannot score more than G(anchor).",
     "The lure is 2ε to the side, so its belief is Lε past the anchor. The dotted move to that "
@@ -60,9 +60,11 @@ def straight_stretch() -> Lab[Stretch]:
         x, y = ((constructions.circle(RADIUS) - anchor) @ axes).T
         chart.area("the circle", x, y, theme.GREY)
         whole = (np.vstack(pieces) - anchor) @ axes
-        chart.line("_isoline", *since(step, 2, *whole.T), theme.PINK, width=1.5)
+        chart.line("isoline", *since(step, 2, *whole.T), theme.PINK, width=1.5)
+        level = since(step, 3, [-0.15, 0.2], [0, 0])
+        chart.line("anchor's tangent", *level, theme.GREY, "dashed", width=1)
         chart.line("tangent at its end", *since(step, 3, *along.T), theme.GREEN)
-        chart.line("the stretch", *since(step, 3, *arc.T), theme.PINK, width=5)
+        chart.line("the stretch", *since(step, 3, *arc.T), theme.BLUE, width=5)
         chart.line("uphill", *since(step, 4, *arrows.T), theme.GOLD, width=3, key="arrow")
         chart.points("anchor", 0, 0, ANCHOR)
 

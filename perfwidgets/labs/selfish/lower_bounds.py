@@ -87,7 +87,7 @@ def _any_attack() -> Lab[Run]:
         lead = denoised(logs - logs[:, 1:2], 1000 * logs)  # rounding adds up over the rounds
         chart.lines("weights", t, lead.T, "ABCD"[:n])
 
-    lead = Chart("round", "ln(weight ÷ B's weight)", "Who leads")
+    lead = Chart("round", "ln(weight ÷ B's weight)", "Who is heaviest")
     return Lab(
         {
             "update": UpdatePicker(BRIER),

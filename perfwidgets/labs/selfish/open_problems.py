@@ -161,7 +161,7 @@ def guarantees() -> Lab[list[Standing]]:
 
 def three_way_report() -> Lab[float]:
     """Report on a match that can be won, drawn or lost. The result is honesty's next weight."""
-    names, belief, start = ("Win", "Draw", "Loss"), (0.5, 0.3, 0.2), (0.2, 0.3, 0.5)
+    names, belief, start = ("Win", "Draw", "Defeat"), (0.5, 0.3, 0.2), (0.2, 0.3, 0.5)
 
     def weight(rule: ScoringRule, reports: ArrayLike) -> Array:
         return experts.expected_weight(rule, reports, belief, _ETA)
