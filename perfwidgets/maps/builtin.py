@@ -28,7 +28,7 @@ class Affine(MatrixMap, home="maps"):
 
     fixed_point: Sequence[float]
     slope: float
-    latex = r"f(p) = p^* + \text{slope}\cdot(p - p^*)"
+    latex = r"f(p) = p^* + \text{slope} \times (p - p^*)"
 
     def __post_init__(self) -> None:
         point = as_point(by_name(self.fixed_point), name="fixed point")

@@ -115,10 +115,11 @@ def _guess_the_slope() -> Lab[pd.DataFrame]:
         guess=True,
         reply=reply,
         explanation=(
-            "Slope ½. In the worst world the report is 0 or 1, and two things limit its gap. The "
-            "forecaster will not lie by more than slope ÷ 2, by Theorem 3. And the belief "
-            "follows the report: from a fixed point that is at most ½ away, it falls short by at "
-            "most (1 − slope) ÷ 2. One limit rises and the other falls, and they cross at ½."
+            "Slope ½. The worst lies are told where G is steepest, at 0 or 1, and two things "
+            "limit their gap. The forecaster will not lie by more than slope ÷ 2, by Theorem 3. "
+            "And they pick the end that is nearer to the fixed point, at most ½ away, so the "
+            "belief falls short by at most (1 − slope) ÷ 2. One limit rises and the other falls, "
+            "and they cross at ½."
         ),
         sentence=say,
         name="worst_cases",

@@ -130,8 +130,8 @@ def slices() -> Lab[Spot]:
             return _CLIFF
         along = _direction(degrees) @ spot.hessian @ _direction(degrees)
         return (
-            f"Along this cut the curvature is {number(along, 2)}. In the flattest direction it is "
-            f"γ = {number(spot.rule.curvature(spot.p), 2)}."
+            f"Along this cut the curvature is {number(along, 2)}. In the least curved direction "
+            f"it is γ = {number(spot.rule.curvature(spot.p), 2)}."
         )
 
     words = "distance along the cut", "G above its tangent"
@@ -143,6 +143,6 @@ def slices() -> Lab[Spot]:
         },
         _spot,
         [(_plot(start), draw), (Chart(*words, x_range=(-0.25, 0.25), y_range=(0, 0.2)), draw_cut)],
-        "Turn the cut. In which direction is G flattest? Does the direction matter for Brier?",
+        "Turn the cut. In which direction does G curve least? Does the direction matter for Brier?",
         sentence=say,
     )

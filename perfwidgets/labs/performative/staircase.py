@@ -40,7 +40,7 @@ def _draw_stairs(chart: Chart, stairs: Stairs, step: int) -> None:
     chart.line("least that G′ can be", np.repeat(x, 2)[1:], np.repeat(y, 2)[:-1], theme.INK)
     chart.points("G′ at ½, counted as 1", x[0], y[0], theme.DOT)
     rises, tops = broken(np.column_stack([x[1:], x[1:]])), broken(np.column_stack([y[:-1], y[1:]]))
-    chart.line("each rise: the stakes there", *since(step, 5, rises, tops), theme.PINK, width=4)
+    chart.line("the rise across each stretch", *since(step, 5, rises, tops), theme.PINK, width=4)
 
 
 def _say(stairs: Stairs, step: int) -> str:
@@ -55,7 +55,7 @@ def _say(stairs: Stairs, step: int) -> str:
         "grows by half again, from its new height.",
         f"From ½ to ¾ there is room for {count} stretches. The growth compounds, like interest: "
         f"G′ is multiplied by at least {number(stairs.heights[-1], 2)}.",
-        "The stakes, G″, are each stair's rise over its width. Each rise is at least half the "
+        "The stakes on a stretch are how much G′ rises across it. Each rise is at least half the "
         "height so far, so they grow exponentially too. Halving ε doubles the stairs, and "
         "squares the growth.",
     )

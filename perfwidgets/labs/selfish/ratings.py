@@ -158,6 +158,8 @@ def loss_curves() -> Lab[UpdateRule]:
 
     def draw(chart: Chart, update: UpdateRule) -> None:
         chart.line("the error itself", [0, 1], [0, 1], theme.GREY, "dashed", width=1.2)
+        foot = 1 - 2 * (0.5 + update.gap)
+        chart.line("through ℓ(½) and ℓ(1)", [0, 1], [foot, 1], theme.BLUE, "dashed", width=1.2)
         chart.line("this rule's loss", X, update.loss(X, 0), theme.INK)
         chart.line("gap", [0.5, 0.5], [0.5 - update.gap, 0.5], theme.PINK, width=5)
 
@@ -173,6 +175,6 @@ def loss_curves() -> Lab[UpdateRule]:
         {"rule": picker(rules.Spherical(), families=["Brier", "Spherical", "Beta"])},
         compute,
         [(unit_chart("error", "loss ℓ", y_range=(0, 1)), draw)],
-        "Which rule has the smaller gap, Brier or spherical? What happens if Beta beats both?",
+        "Does the loss stay between the two dashed lines? How large is its gap?",
         sentence=say,
     )
