@@ -42,7 +42,7 @@ def prefer_the_high_one() -> Exercise:
         judge,
         [
             "A symmetric G prefers whichever point is further from ½.",
-            "Look for a G that rises from left to right.",
+            "Look for a G that rises from left to right. The menu has one.",
         ],
         "A rule can choose the end, but never the middle.",
         name="prefer_the_high_one",

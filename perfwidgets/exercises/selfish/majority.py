@@ -51,7 +51,7 @@ def why_two_plus_root_two() -> Exercise:
         {
             (
                 "The spherical loss is never above the error, so the best expert keeps at least "
-                "as much weight as under the standard update."
+                "the weight that honesty would keep under the standard update."
             ): "True.",
             ("When the vote is wrong, the experts' weighted mean error is at least ½."): (
                 "True: their mean report was on the wrong side of ½."

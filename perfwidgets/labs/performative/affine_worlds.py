@@ -119,7 +119,7 @@ def _guess_the_slope() -> Lab[pd.DataFrame]:
             "limit their gap. The forecaster will not lie by more than slope ÷ 2, by Theorem 3. "
             "And they pick the end that is nearer to the fixed point, at most ½ away, so the "
             "belief falls short by at most (1 − slope) ÷ 2. One limit rises and the other falls, "
-            "and they cross at ½."
+            "and they cross at slope ½, with a gap of ¼. The inaccuracy is √2 times that."
         ),
         sentence=say,
         name="worst_cases",

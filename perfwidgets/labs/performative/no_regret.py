@@ -123,7 +123,7 @@ def agents(agent: str = "converges", rule: ScoringRule = BRIER, question: str = 
 
     def draw_error(chart: Chart, r: Regret) -> None:
         chart.y.limits = (0, max(r.average_error[t].max(), 0.05))
-        chart.line("‖f(p) − p‖", t + 1, r.average_error[t])
+        chart.line("‖f(p) − p‖", t + 1, r.average_error[t], label="inaccuracy")
 
     def tell(readout: Readout, r: Regret) -> None:
         regrets = r.average_regret[-1], r.average_expected_regret[-1]

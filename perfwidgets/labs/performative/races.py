@@ -170,7 +170,10 @@ def _draw_line(chart: Chart, result: Race, step: int) -> None:
     chart.line("fixed points", ends, broken(fixed), theme.GREY, "dashed", width=1)
     chart.points("optimum", [_STEPS] * len(s.optima), s.optima[:, 0], theme.OPTIMUM)
     for name in sorted(paths, key=lambda name: name == "stop-gradient"):  # it goes on top
-        y, width = paths[name].reports[: step + 1, 0], 3.5 if name == "stop-gradient" else 1.5
+        y, width = (
+            paths[name].reports[: step + 1, 0],
+            {"stop-gradient": 3.5, "retraining": 0.9}.get(name, 1.6),
+        )
         chart.line(name, range(step + 1), y, *_STYLES[name], width=width)
     chart.points("start", 0, paths["retraining"].reports[0, 0], theme.DOT)
 

@@ -26,8 +26,8 @@ from ..parts.worlds import BRIER, CANDIDATES
 
 _STEPS = (
     "Draw a circle around the centre. The anchor is its point of highest G; brighter is uphill.",
-    "Follow the isoline from the anchor for a short way, to the lure. Call half of that sideways "
-    "distance ε.",
+    "Follow the isoline from the anchor for a short way, to the lure. For this rule, ε is half "
+    "of that sideways distance.",
     "Put the fixed point Lε downhill of the anchor. Each unit that a report moves sideways, up "
     "to 2ε, pushes the belief L uphill, along the blue track.",
     "An ε-accurate report is at most ε to the side of that track, so its belief gets no further "
@@ -76,8 +76,9 @@ def straight_stretch() -> Lab[Stretch]:
                 _STEPS[0],
                 "Draw the isoline through the anchor. G is no higher anywhere on the circle, so "
                 "the isoline goes round the outside of it.",
-                "Walk a short way along the isoline, and draw its tangent there. G is convex, so "
-                "that tangent stays outside the isoline. So it cannot cut the circle.",
+                "Walk a short way along the isoline, and draw its tangent there. G starts level "
+                "along that line, and is convex, so it only climbs. The line stays outside the "
+                "isoline, and the circle.",
                 "It passes so near the anchor, and still misses the circle, that it cannot tilt "
                 f"much. So uphill has turned by only {turn:.0f}°. For any rule, the limit is "
                 f"{limit:.0f}°.",

@@ -29,7 +29,7 @@ class Look:
 
 DOT = Look()
 REPORT = Look(RED, "circle", 130, "#ffffff")
-BELIEF = Look(BLUE, "square", 150, "#ffffff")
+BELIEF = Look(BLUE, "square", 150, "#ffffff", 0.7)
 OPTIMUM = Look("#ffd23f", "diamond", 200)
 FIXED = STABLE = Look(GREEN, "triangle-up", 100)
 UNSTABLE = Look("#ffffff", "triangle-down", 90, GREEN)
