@@ -32,7 +32,7 @@ def a_fair_table() -> Exercise:
         },
         {
             ("Nothing more: the rule is strictly proper, so the higher score settles it."): (
-                "A proper rule pays more for easy questions, whoever answers them."
+                "Brier pays more for easy questions, whoever answers them."
             ),
             (
                 "Collecting ten more years from each, so that luck averages out of both means."

@@ -25,11 +25,12 @@ from ..parts.triangles import ANCHOR, draw_circle, draw_isoline, shade_height
 from ..parts.worlds import BRIER, CANDIDATES
 
 _STEPS = (
-    "Draw a circle around the centre. The anchor is its point of highest G; brighter is uphill.",
+    "Draw a circle around the centre. The anchor is its point of highest G, or any of them if "
+    "they tie. Brighter is uphill.",
     "Follow the isoline from the anchor for a short way, to the lure. For this rule, ε is half "
     "of that sideways distance.",
-    "Put the fixed point Lε downhill of the anchor. Each unit that a report moves sideways, up "
-    "to 2ε, pushes the belief L uphill, along the blue track.",
+    "Put the fixed point Lε downhill of the anchor. Each unit that a report moves sideways, to "
+    "the left or the right, pushes the belief L uphill along the blue track, until it ends.",
     "An ε-accurate report is at most ε to the side of that track, so its belief gets no further "
     "than the anchor. It cannot score more than G(anchor).",
     "The lure is 2ε to the side, so its belief is Lε past the anchor. The dotted move to that "
@@ -64,6 +65,10 @@ def straight_stretch() -> Lab[Stretch]:
         level = since(step, 3, [-0.15, 0.2], [0, 0])
         chart.line("anchor's tangent", *level, theme.GREY, "dashed", width=1)
         chart.line("tangent at its end", *since(step, 3, *along.T), theme.GREEN)
+        steep = arc[-1] + np.outer(
+            [-0.05, 0.16], [np.cos(1.3 * stretch.limit), -np.sin(1.3 * stretch.limit)]
+        )
+        chart.line("too steep", *since(step, 4, *steep.T), theme.RED, "dotted")
         chart.line("the stretch", *since(step, 3, *arc.T), theme.BLUE, width=5)
         chart.line("uphill", *since(step, 4, *arrows.T), theme.GOLD, width=3, key="arrow")
         chart.points("anchor", 0, 0, ANCHOR)
@@ -79,8 +84,8 @@ def straight_stretch() -> Lab[Stretch]:
                 "Walk a short way along the isoline, and draw its tangent there. G starts level "
                 "along that line, and is convex, so it only climbs. The line stays outside the "
                 "isoline, and the circle.",
-                "It passes so near the anchor, and still misses the circle, that it cannot tilt "
-                f"much. So uphill has turned by only {turn:.0f}°. For any rule, the limit is "
+                "Tilt the green tangent much more, and it would cut the circle, as the dotted "
+                f"line does. So uphill has turned by only {turn:.0f}°. For any rule, the limit is "
                 f"{limit:.0f}°.",
             )[step - 1]
         )

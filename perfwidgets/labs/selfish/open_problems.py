@@ -76,10 +76,10 @@ def _guess_the_share() -> Lab[Contest]:
         guess=True,
         reply=reply,
         explanation=(
-            f"The best report is {number(best, 3)}, a little below your belief. A share has "
-            "diminishing returns: the more weight you have, the less one more bit adds. Here you "
-            "have less weight if she loses, and a bit more is then worth more to you. So you buy "
-            "some insurance, by leaning towards that outcome."
+            f"The best report is {number(best, 3)}, a little below your belief. One more bit of "
+            "weight does not buy the same share under both outcomes. If she loses, you both lose "
+            "weight, so the total is small, and here a bit more buys more. That outcome then "
+            "counts for more than its chance, and you lean towards it."
         ),
         sentence=say,
         name="shares",
