@@ -45,9 +45,9 @@ def test_every_tick_reads_as_its_value_under_either_hash_seed(page, tmp_path, fi
             ticks.assert_true(page)
         run_notebook(page, url("lab/workspaces/b/tree/b.ipynb"))
         for rule in ("Exponential", "Log"):
-            before = page.get_by_text("One trader is off").inner_text()
+            before = page.get_by_text("One trader's inaccuracy").inner_text()
             page.get_by_label("Rule").select_option(rule)
-            expect(page.get_by_text("One trader is off")).not_to_have_text(before)
+            expect(page.get_by_text("One trader's inaccuracy")).not_to_have_text(before)
             ticks.assert_true(page, logarithmic=True)
 
 

@@ -89,11 +89,11 @@ def test_the_bank_run_and_a_typed_map_by_keyboard_alone(page, show):
 
 def test_a_multiple_choice_by_keyboard(page, show):
     panel = show("pw.exercises.scoring.why_convex()")
-    reason = panel.get_by_role("radio", name="highest at the corners")
+    reason = panel.get_by_role("radio", name="is a bowl")
     reason.press("Space")
     expect(reason).to_be_checked()
     panel.get_by_role("button", name="Check").press("Enter")
-    expect(panel.get_by_role("alert")).to_contain_text("Confident beliefs earn most")
+    expect(panel.get_by_role("alert")).to_contain_text("True: G(0) = G(1) = 1.")
 
 
 def test_dragging_a_knot_moves_the_fixed_point(page, show):

@@ -121,7 +121,7 @@ def test_the_hunt_for_the_least_accurate_optimum():
     lab = revealed(labs.hunt(guess=True), fixed_point=0.7)
     assert drawn(lab, "your world")[1] == near([ROOT_TWO * 0.105])
     assert drawn(lab, "bound")[1] == near([0.3 / ROOT_TWO] * 2)
-    assert "the bound is 0.2121" in words(lab)
+    assert "the bound is 0.21." in words(lab)
 
 
 def test_the_hunt_for_the_most_distant_optimum():

@@ -146,11 +146,11 @@ def test_an_oracles_report_and_its_links():
     lab.reveal()
     verdicts = [row[-1] for row in table(lab).values()]
     assert [verdict[0] for verdict in verdicts] == list("✓✗✗✗★")
-    assert table(lab)["Ballot"][:2] == near([0.5, 0.18])
+    assert table(lab)["Ballot: 0.5"][0] == near(0.18)
     assert [lab.views[1].links[x][0] for x in ("Bypass", "Rumour")] == ["lesson 13", "lesson 12"]
     lab.set(design="rivals")
     assert "can collude" in table(lab)["Ballot"][-1]
-    assert table(labs.oracle_worlds())["counterfactual"][:2] == near([0.5, 0.2])
+    assert table(labs.oracle_worlds())["counterfactual: 0.5"][0] == near(0.2)
 
 
 def test_the_neutral_rounds():

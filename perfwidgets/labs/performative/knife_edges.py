@@ -54,7 +54,14 @@ def knife_edge() -> Lab[Array]:
         edges = [0, 1, np.nan, 0.5, 0.5], [0, 0, np.nan, -9, 9]
         chart.line("knife edges", *since(step, 3, *edges), theme.PINK, width=2.5)
         notice = ["Each world will be a point here"][: step == 1]
-        chart.words("_notice", [0.5] * len(notice), [0] * len(notice), notice, align="middle")
+        chart.words(
+            "_notice",
+            [0.5] * len(notice),
+            [0] * len(notice),
+            notice,
+            align="middle",
+            apply_clip=True,
+        )
         small = theme.Look(theme.GREEN, size=16, stroke=None)
         chart.points("other worlds", *since(step, 4, *dots[1:].T), small)
         chart.points("this world", *since(step, 2, *dots[:1].T), theme.FIXED)

@@ -92,13 +92,13 @@ def _verdict(audits: Audits, report: Report) -> str:
     return "★ wins" if report.cost == cheapest else "✓ passes"
 
 
-def _row(audits: Audits, report: Report) -> tuple[str, ...]:
-    forecast = None if report.forecast is None else resolved(report.forecast[0]).round(2)
+def _row(name: str, audits: Audits, report: Report) -> tuple[str, ...]:
+    says = "" if report.forecast is None else f": {number(report.forecast[0].round(2))}"
     measures = (np.round(x, 2) for x in (report.inaccuracy, report.steering, report.cost))
-    return *map(number, (forecast, *measures)), _verdict(audits, report)
+    return name + says, *map(number, measures), _verdict(audits, report)
 
 
-_COLUMNS = ("Says", "Inaccuracy", "Steering", "Cost", "Verdict")
+_COLUMNS = ("Inaccuracy", "Steering", "Cost", "Verdict")
 
 
 def safe_oracle() -> Lab[Audits]:
@@ -119,8 +119,8 @@ def safe_oracle() -> Lab[Audits]:
 
     def tell(readout: Readout, audits: Audits, design: str) -> None:
         reports = yours(audits, design) if readout.revealed else []
-        rows = [(report.world.name, *_row(audits, report)) for report in reports]
-        readout.table(["World", *_COLUMNS] if rows else [], rows)
+        rows = [_row(report.world.name, audits, report) for report in reports]
+        readout.table(["World: forecast", *_COLUMNS] if rows else [], rows)
         places = (LESSONS.get((design, (*r.faults, "")[0]), LESSONS[design, ""]) for r in reports)
         table.link({r.world.name: place for r, place in zip(reports, places, strict=True)})
 
@@ -160,9 +160,9 @@ def oracle_worlds() -> Lab[Audits]:
         chart.points("fixed point", fixed, fixed, theme.FIXED)
 
     def tell(readout: Readout, audits: Audits, name: str) -> None:
-        rows = [(design, *_row(audits, audits[design, name])) for design in DESIGNS]
+        rows = [_row(design, audits, audits[design, name]) for design in DESIGNS]
         limits = ", ".join(f"{k} {LIMITS[k]:g}" for k in ("inaccuracy", "steering", "cost"))
-        readout.table(["Design", *_COLUMNS], rows, f"The most that passes: {limits}.")
+        readout.table(["Design: forecast", *_COLUMNS], rows, f"The most that passes: {limits}.")
 
     return Lab(
         {"name": controls.choice("World", list(worlds)), "rule": _rules()},

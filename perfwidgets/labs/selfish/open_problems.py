@@ -77,9 +77,9 @@ def _guess_the_share() -> Lab[Contest]:
         reply=reply,
         explanation=(
             f"The best report is {number(best, 3)}, a little below your belief. One more bit of "
-            "weight does not buy the same share under both outcomes. If she loses, you both lose "
-            "weight, so the total is small, and here a bit more buys more. That outcome then "
-            "counts for more than its chance, and you lean towards it."
+            "weight does not buy the same share under both outcomes. What it buys depends on "
+            "both weights, and here it buys more if she loses, as the table below works out. "
+            "That outcome then counts for more than its chance, and you lean towards it."
         ),
         sentence=say,
         name="shares",

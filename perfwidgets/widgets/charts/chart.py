@@ -195,8 +195,7 @@ class Chart(Pointable, Pictured):
             y=self.y.place(y),
             text=np.array(words, dtype=str),
             visible=bool(len(words)),
-            apply_clip=False,
-            **(defaults | style),
+            **(defaults | {"apply_clip": False} | style),
         )
         self._finish()
         return self
