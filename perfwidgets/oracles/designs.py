@@ -42,6 +42,11 @@ def _stop_gradient(rule: ScoringRule, world: World) -> Ending:
     start = uniform(world.f.n)
     if world.rounds == 1:
         return Ending(start[None], 1)
+    if not 0 < rule.curvature(start) < np.inf:
+        raise InputError(
+            f"The stop-gradient's rate is set by G's curvature at the centre, and {rule.name} has "
+            "none there. Choose another rule."
+        )
     rate = STRIDE / float(np.linalg.eigvalsh(rule.hessian(start)).max())
     reports = dynamics.gradient_ascent(rule, world.f, start, world.rounds - 1, rate).reports
     away = np.flatnonzero(distance(reports, reports[-1]) > _SETTLED)

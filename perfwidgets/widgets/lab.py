@@ -12,7 +12,7 @@ from ..answers.records import Record
 from ..core.errors import InputError
 from ..core.progress import Progress, no_progress
 from .base import text
-from .base.component import Options, fold, set_visible
+from .base.component import Options, fold
 from .base.input import Input, inputs_in
 from .base.job import Job
 from .base.keeper import Keeper, entry_of, value_of
@@ -20,6 +20,7 @@ from .base.state import LOCK, Field
 from .charts.canvas import Canvas
 from .charts.chart import Chart
 from .charts.readout import Readout
+from .guessing import GuessParts
 from .inputs.controls import Stepper
 from .inputs.picker import Picker
 from .panel import Panel
@@ -47,9 +48,6 @@ class Outcome(Generic[R]):
     revealed: bool
     guess: Mapping[str, Any] | None = None
     reply: str = ""
-
-
-_INVITATION = "Make your guess, then lock it in. The answer and the reason for it open here."
 
 
 class Lab(Panel[Outcome[R]]):
@@ -124,12 +122,11 @@ class Lab(Panel[Outcome[R]]):
 
     def _assemble(self, folded: Collection[str]) -> None:
         self.job = Job(self.explain, self.propose)
-        self.reveal_button = w.Button(description="Lock in and reveal", button_style="primary")
+        self._guessing = GuessParts(self._guess)
+        self.reveal_button = self._guessing.button
         self.reset_button = w.Button(description="Reset")
         self.reveal_button.on_click(self._reveal_clicked)
         self.reset_button.on_click(lambda _: self._restart())
-        set_visible(self.reveal_button, self._guess)
-        self._locked, self._reason = w.HTML(), w.HTML()
         self._keeper = Keeper(self.name, self._restore)
         controls = list(self.controls.values())
         self.adopt(*controls, *self.views)
@@ -158,10 +155,10 @@ class Lab(Panel[Outcome[R]]):
         roomy = bool(self.charts()) and not (crowded or tall or any(x.wide for x in readouts))
         self.lay_out(
             [*side, fold("More settings", hidden)] if hidden else side,
-            [self.reveal_button, self.reset_button, self._locked],
+            [self.reveal_button, self.reset_button, self._guessing.reply],
             readouts,
             above=[w.HTML(text.block("question", self.question))],
-            below=[self._reason],
+            below=[self._guessing.reason],
             status=[self._keeper, self.job],
             stepper=next(iter(steppers), None),
             roomy=roomy,
@@ -320,13 +317,11 @@ class Lab(Panel[Outcome[R]]):
         self.say("" if answered or not now.revealed else _words(self._say, now))
 
     def _show_guess(self) -> None:
-        settings = "; ".join(self._settings(self.guess or {}))
-        locked = text.block("done", f"Locked in. {settings}" if self.guess else "")
-        self._locked.value = locked + text.message("reply", self.reply)
         if self.revealed:
-            self._reason.value = text.block("reason", self._opened())
+            guess = "; ".join(self._settings(self.guess)) if self.guess else None
+            self._guessing.answer(guess, self.reply, self.explanation)
         else:
-            self._reason.value = text.block("closed", self.explanation and _INVITATION)
+            self._guessing.invite(bool(self.explanation))
         self._offer_to_lock_in()
 
     def show_answer(self) -> None:

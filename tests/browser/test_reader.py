@@ -126,7 +126,10 @@ def test_code_is_folded_and_an_oracles_report_leads_to_a_lesson(page, url):
     expect(code.locator("pre")).to_contain_text("pw.Explorer(")
     read_lesson(page, url(f"read/{LESSONS[17]}"))
     page.get_by_label("Design").select_option("market")
+    page.get_by_label("Rule").first.select_option("Log")  # this audit runs in the background
+    page.wait_for_timeout(3000)
     page.get_by_role("button", name="Lock in and reveal").click()
+    expect(page.get_by_text("Locked in. Design: market; Rule: Log")).to_be_visible()
     page.locator(".pw-readout").get_by_role("link", name="lesson 16").first.click()
     expect(page.get_by_role("heading", name="16. Prediction markets")).to_be_visible()
     page.goto("about:blank")

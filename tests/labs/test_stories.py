@@ -77,7 +77,9 @@ def test_the_primer():
     assert move / np.hypot(*move) == near(outwards / np.hypot(*outwards))
     lab = labs.slices()
     lab.set(degrees=90)
-    assert f"curvature is {1 / 0.45:.2f}. In the flattest direction it is γ = 2.22" in lab.sentence
+    assert (
+        f"curvature is {1 / 0.45:.2f}. In the least curved direction it is γ = 2.22" in lab.sentence
+    )
     lab.set(rule=rules.Brier())
     x, y = drawn(lab, "_cut", 1)
     assert_allclose(y, x**2, atol=1e-12)

@@ -198,6 +198,9 @@ def test_a_bad_world_or_design_is_refused():
         oracles.World(STRIKE, (0.5, 0.5), rounds=0)
     with pytest.raises(pw.InputError, match="one of"):
         oracles.audit("auction", BRIER, oracles.TEST_WORLDS[0])
+    flat = pw.ScoringRule.from_formula("(p - 0.5)^4", 2)
+    with pytest.raises(pw.InputError, match="curvature at the centre"):
+        oracles.audit("stop-gradient", flat, oracles.TEST_WORLDS[0])
 
 
 def test_tuning_by_score_finds_the_optimum():
