@@ -172,6 +172,12 @@ def test_the_book_has_linked_pages_with_figures_and_needs_no_network(tmp_path):
         write_book(tmp_path)
 
 
+def test_the_book_shows_every_step_of_a_proof(tmp_path):
+    write_book(tmp_path, lambda line: None, LESSONS[6:7])
+    page = (tmp_path / f"{LESSONS[6].stem}.html").read_text("utf-8")
+    assert re.findall(r"<p>Step (\d)\. ", page) == list("12345")
+
+
 def test_a_solution_that_was_tagged_late_is_not_left_in_the_handout(tmp_path, capsys):
     mine, cells = tmp_path / "mine.ipynb", map(nbformat.v4.new_markdown_cell, ["Why?", "Because."])
     notebook = nbformat.v4.new_notebook(cells=list(cells))

@@ -9,9 +9,12 @@ from IPython.display import JSON
 
 from ..widgets.base import internals
 from ..widgets.base.component import Component
+from ..widgets.inputs.controls import Stepper
 from ..widgets.lab import Lab
 from ..widgets.panel import Panel
 
+_MOST_STEPS = 8
+"""A stepper with no more steps than this is an argument, and the book shows each of them."""
 _drawn: WeakKeyDictionary[Component, tuple[object, str]] = WeakKeyDictionary()
 
 
@@ -21,9 +24,23 @@ def _joined(widget: w.Widget, show: Callable[[Component], str]) -> str:
     return "".join(_joined(child, show) for child in getattr(widget, "children", ()))
 
 
+def _later_steps(lab: Lab[Any]) -> str:
+    pages = []
+    for name, control in lab.controls.items():
+        if isinstance(control, Stepper) and control.last <= _MOST_STEPS:
+            first = control.value
+            for step in range(first + 1, control.last + 1):
+                lab.set(**{name: step})
+                pages.append(Panel.as_html(lab))
+            lab.set(**{name: first})
+    return "".join(pages)
+
+
 def _with_answer(component: Component) -> str:
-    """Return a panel's pictures, with any hidden answer folded below them."""
+    """Return a panel's pictures, step by step, with any hidden answer folded below them."""
     page = component.as_html()
+    if isinstance(component, Lab):
+        page += _later_steps(component)
     if isinstance(component, Lab) and not component.revealed:
         component.show_answer()
         answer = Panel.as_html(component)
