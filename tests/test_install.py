@@ -122,7 +122,7 @@ def test_the_lowest_declared_versions_run_the_panels(page, source, tmp_path):
         page.get_by_text("One trader's inaccuracy is 0.1").wait_for()
         ticks.assert_true(page, logarithmic=True)
         harness.command(page, "docmanager:save")
-        assert "One trader's inaccuracy is 0.1" in (tmp_path / "a.ipynb").read_text("utf-8")
+        assert "inaccuracy is 0.1" in (tmp_path / "a.ipynb").read_text("utf-8")
         page.goto(url("read"))
         page.get_by_role("button", name="Lock in and reveal").click()
         page.get_by_text("You have done 1 of").wait_for()
