@@ -39,9 +39,10 @@ def _later_steps(lab: Lab[Any]) -> str:
 def _with_answer(component: Component) -> str:
     """Return a panel's pictures, step by step, with any hidden answer folded below them."""
     page = component.as_html()
-    if isinstance(component, Lab):
-        page += _later_steps(component)
-    if isinstance(component, Lab) and not component.revealed:
+    if not isinstance(component, Lab):
+        return page
+    page += _later_steps(component)
+    if not component.revealed:
         component.show_answer()
         answer = Panel.as_html(component)
         page += f"<details><summary><b>Guess, then reveal</b></summary>{answer}</details>"

@@ -40,7 +40,10 @@ def knife_edge() -> Lab[Array]:
     """Step through why a random world's fixed point is almost never optimal."""
     rng = np.random.default_rng(3)
     curved: list[ResponseMap] = [constructions.random_world(rng) for _ in range(_WORLDS)]
-    curved.sort(key=lambda f: np.abs(_crossings(f)[0] - (0.5, 0)).min() < 0.15)  # a clear one first
+    clear = next(
+        k for k, f in enumerate(curved) if np.abs(_crossings(f)[0] - (0.5, 0)).min() >= 0.15
+    )
+    curved.insert(0, curved.pop(clear))  # the world on show is well away from both edges
     flat: list[ResponseMap] = [affine(float(f((0.5, 0.5))[0]), 0) for f in curved]
     kinds = {False: curved, True: flat}
 
