@@ -7,6 +7,7 @@ import ipywidgets as w
 import numpy as np
 
 from perfwidgets.widgets.base import internals
+from perfwidgets.widgets.inputs.uploader import Uploader
 
 TYPED = [
     "",
@@ -24,6 +25,7 @@ TYPED += ["0.9 if p < 0.4 else 0.1", "p", "sum(p_i ln p_i)", "√p", "s + a(p - 
 FILES = [
     ("two.csv", b"day,Ann,Bo,won\nMon,0.9,0.4,1\nTue,0.2,0.5,0\n"),
     ("gap.csv", b"day,Ann,Bo,won\nMon,0.9,,1\nTue,0.2,0.5,0\nWed,1,0.6,0\n"),
+    ("three.csv", b"question,user,option,value,outcome\nq,A,a,.5,b\nq,A,b,.3,b\nq,A,c,.2,b\n"),
     ("bad.csv", b"no header"),
 ]
 
@@ -43,7 +45,7 @@ def settings(control):
     """Return the extreme values of a control; None stands for a click."""
     if isinstance(control, w.FloatSlider | w.IntSlider):
         return [control.min, control.max]
-    if isinstance(control, w.FileUpload):
+    if isinstance(control, Uploader):
         return FILES
     if isinstance(control, w.Dropdown | w.RadioButtons):
         return list(control._options_values)
@@ -62,10 +64,10 @@ def use(control, value):
         control.click()
     elif isinstance(control, w.Dropdown | w.RadioButtons):
         control.set_state({"index": control._options_values.index(value)})
-    elif isinstance(control, w.FileUpload):
+    elif isinstance(control, Uploader):
         name, content = value
-        file = {"name": name, "type": "", "size": len(content), "last_modified": 0}
-        control.set_state({"value": [{**file, "content": memoryview(content)}]})
+        about = {"name": name, "size": len(content), "start": 0}
+        control._handle_custom_msg(about, [memoryview(content)])
     else:
         control.set_state({"value": value})
 

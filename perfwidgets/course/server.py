@@ -55,10 +55,7 @@ def serve(folder: Path, options: Sequence[str], way: str = "lab/tree") -> None:
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     server = LabApp.initialize_server([f"--ServerApp.root_dir={folder}", *options])
     server.default_url = f"{server.base_url}{way}/{quote(notebooks()[0].name)}"
-    settings = server.web_app.settings
-    # By default the server drops its connection on a message over 10 MB, such as an uploaded CSV.
-    settings.setdefault("websocket_max_message_size", 600_000_000)
-    if terminals := settings.get("terminal_manager"):
+    if terminals := server.web_app.settings.get("terminal_manager"):
         terminals.term_settings["cwd"] = str(folder)
         if "shell_command" not in server.terminado_settings:
             shell = terminals.shell_command[0]

@@ -7,22 +7,32 @@ are ours.
 
 from ..forecasts import Forecasts, read_forecasts, simulated_file, to_csv
 from .adversaries import greedy, lower_bound, near_tie, threshold_attack, worst_case
+from .calibrating import calibration
 from .impossibility import against, against_level, against_truthful, against_untruthful
-from .majority import Run, weighted_majority
+from .majority import weighted_majority
 from .open_problems import (
     Standing,
     best_report_for_share,
     compare_decisions,
     expected_share,
     expected_weight,
-    outcome_losses,
     score_vote,
     weighted_score_update,
 )
 from .poster import poster_table
 from .ranking import leaderboard
+from .run import Run
 from .simulation import hidden_markov, hidden_markov_experiment
-from .updates import Kinked, LossUpdate, PowerLoss, ScoreUpdate, Standard, UpdateRule, update_rule
+from .updates import (
+    Kinked,
+    LossUpdate,
+    PowerLoss,
+    ScoreUpdate,
+    Standard,
+    UpdateRule,
+    outcome_losses,
+    update_rule,
+)
 
 __all__ = [
     "Forecasts",
@@ -39,6 +49,7 @@ __all__ = [
     "against_truthful",
     "against_untruthful",
     "best_report_for_share",
+    "calibration",
     "compare_decisions",
     "expected_share",
     "expected_weight",

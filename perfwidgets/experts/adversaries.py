@@ -10,7 +10,7 @@ from ..core.inputs import as_number
 from ..core.progress import Progress, no_progress
 from ..rules import Brier
 from .game import Game
-from .majority import Run
+from .run import Run
 from .updates import Rule, update_rule
 
 SPLITS = ("lemma", "simulation", "strongest")

@@ -7,7 +7,8 @@ import numpy as np
 
 from ..core.inputs import as_count
 from ..core.progress import Progress
-from .majority import Run, weighted_majority
+from .majority import weighted_majority
+from .run import Run
 from .updates import Rule, as_eta, update_rule
 from .voting import NEAR_TIE, votes_one
 

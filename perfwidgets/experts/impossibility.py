@@ -11,7 +11,7 @@ from ..core.inputs import as_number
 from ..core.progress import Progress, no_progress
 from .adversaries import Hedge, as_split
 from .game import Game
-from .majority import Run
+from .run import Run
 from .updates import Rule, Standard, UpdateRule, update_rule
 
 _ALIKE = 1e-7

@@ -13,11 +13,11 @@ from ..core.inputs import as_distribution, as_number, as_outcomes
 from ..core.progress import Progress, no_progress, stage
 from ..core.simplex import Array, Indices
 from ..rules import ScoringRule, Spherical
-from ..rules.base import as_rule
 from ..solver.search import maximise
 from .adversaries import near_tie, worst_case
-from .majority import SPHERICAL_FACTOR, as_sequence
-from .updates import Rule, as_eta, as_probabilities, score_range
+from .algorithm import SPHERICAL_FACTOR
+from .majority import as_sequence
+from .updates import Rule, as_eta, as_probabilities, outcome_losses
 
 
 def _next_shares(shares: Array, losses: Array, eta: float, update: str) -> Array:
@@ -95,14 +95,6 @@ def weighted_score_update(
     predictions = (weights[:-1] * p).sum(axis=1)
     bound = float(totals.min()) + eta * rounds + math.log(n) / eta if eta <= 0.5 else None
     return Aggregation(weights, predictions, (predictions - r) ** 2, totals, bound)
-
-
-def outcome_losses(rule: ScoringRule, reports: ArrayLike) -> Array:
-    """Return the loss from 0 to 1 that each report would bring under each of its outcomes."""
-    p = as_distribution(reports)
-    rule = as_rule(rule).centred
-    low, high = score_range(rule, p.shape[-1])
-    return ((high - rule.raw_scores(p)) / (high - low)).clip(0, 1)
 
 
 def score_vote(

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.errors import InputError
-from ..core.inputs import as_array, as_number, as_outcomes
+from ..core.inputs import as_array, as_distribution, as_number, as_outcomes
 from ..core.sampling import sample
 from ..core.simplex import Array
 from ..rules import ScoringRule
@@ -48,6 +48,14 @@ def score_range(rule: ScoringRule, n: int) -> tuple[float, float]:
     if scores.min() == scores.max():
         raise InputError(f"The rule {rule.name} gives every report the same score.")
     return float(scores.min()), float(scores.max())
+
+
+def outcome_losses(rule: ScoringRule, reports: ArrayLike) -> Array:
+    """Return the loss from 0 to 1 that each report would bring under each of its outcomes."""
+    p = as_distribution(reports)
+    rule = as_rule(rule).centred
+    low, high = score_range(rule, p.shape[-1])
+    return ((high - rule.raw_scores(p)) / (high - low)).clip(0, 1)
 
 
 class UpdateRule(ABC):

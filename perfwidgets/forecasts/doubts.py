@@ -1,86 +1,142 @@
 """Tables that could be read in more than one way. Their owner is asked, and nothing is guessed."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from ..core.inputs import listed
+from ..core.errors import InputError
 from ..core.simplex import Array
-from .table import Column, Table, key, refusal
+from .chances import ROUNDING
+from .roles import PLAIN, Roles, key, plainly, quoted, refusal
+from .sources import Frame, Text
+from .table import Column, every_name, number_in, require_columns
 
-_LONG_NAMES = {
-    "event": ("event", "question", "race", "match", "game"),
-    "forecaster": ("forecaster", "expert", "predictor", "participant", "user", "model"),
-    "probability": ("probability", "prob", "forecast", "prediction"),
-}
-_OTHER_OUTCOMES = {
-    "resolution",
-    "resolvedto",
-    "resolvedas",
-    "actual",
-    "truth",
-    "answer",
-    "observed",
-    "occurred",
-}
+_OTHER_OUTCOMES = {"resolvedto", "resolvedas", "actual", "truth", "answer", "observed", "occurred"}
 _NO_FORECASTERS = {
+    *PLAIN["outcome"],
     *_OTHER_OUTCOMES,
     *("weight", "weights", "resolved", "closed", "open", "active", "correct", "stake", "share"),
     *("score", "brier", "brierscore", "error", "loss", "accuracy", "confidence", "importance"),
 }
 
 
-def long_columns(table: Table) -> dict[str, str]:
-    """Return a long table's three columns, if the header names each of them once."""
-    found = {
-        role: [column.name for column in table.columns if key(column.name) in names]
-        for role, names in _LONG_NAMES.items()
+def _without_chances(source: Text | Frame, names: Sequence[str]) -> list[str]:
+    """Drop the columns that hold forecasts: a forecaster may be called "Model" or "Truth"."""
+    rows = source.head(100) if names else []
+
+    def forecasts(k: int) -> bool:
+        numbers = {number_in(row[k]) for row in rows if k < len(row)}
+        return any(0 < x < 1 and (x != 0.5 or not numbers & {0, 1}) for x in numbers)
+
+    return [name for name in names if not forecasts(source.header.index(name))]
+
+
+def _the_one(role: str, names: Sequence[str]) -> tuple[str, ...]:
+    if len(names) > 1:
+        raise refusal(f"Which of {quoted(names)} is the {role}? Name it with {role}=.")
+    return tuple(names)
+
+
+def _with_plain_columns(source: Text | Frame, roles: Roles) -> Roles:
+    """Add the roles of a long table that the header leaves in no doubt. Leave a wide one alone."""
+    plain = {
+        role: plainly(role, source.header, roles.taken())
+        for role in ("event", "forecaster", "probability", "option")
+        if not getattr(roles, role)
     }
-    if any(len(names) != 1 for names in found.values()):
-        return {}
-    # A column of forecasts may be headed "Model" too.
-    who = table.column(found["forecaster"][0]).values
-    return (
-        {} if ((who > 0) & (who < 1)).any() else {role: names[0] for role, names in found.items()}
+    plain["forecaster"] = _without_chances(source, plain.get("forecaster", []))
+    if not (roles.probability or roles.forecaster or roles.option):
+        picks_columns = set(map(key, roles.forecasters)) & set(map(key, source.header))
+        if picks_columns or not (plain["forecaster"] and plain["probability"]):
+            return roles
+    if len(roles.probability) > 1:
+        plain.pop("option", None)
+    roles = replace(roles, **{k: _the_one(k, names) for k, names in plain.items() if names})
+    if not roles.probability:
+        raise refusal("Which column holds the forecasts? Name it with probability=.")
+    if (roles.forecaster or roles.option) and not roles.event:
+        raise refusal("Which column says what was forecast? Name it with event=.")
+    return roles
+
+
+def _event_column(source: Text | Frame, roles: Roles) -> tuple[str, ...]:
+    """Return the column by which a table is joined to its outcomes."""
+    if not (found := roles.event or _the_one("event", plainly("event", source.header))):
+        raise refusal("Which column names the events in both files? Name it with event=.")
+    return found
+
+
+def _outcome_column(source: Text | Frame, roles: Roles, second: bool) -> tuple[str, ...]:
+    """Return the one column that says what happened. `second` says that it is in its own file."""
+    plain = plainly("outcome", source.header, roles.taken())
+    rivals = [name for name in source.header if key(name) in _OTHER_OUTCOMES]
+    if len(found := plain + _without_chances(source, rivals)) == 1 and plain:
+        return tuple(plain)
+    if len(found) > 1:
+        raise refusal(f"Which of {quoted(found)} says what happened? Name it with outcome=.")
+    other = "" if second else ", or give a file of outcomes with resolutions="
+    raise refusal(
+        f"Which column says what happened? Name it with outcome={other}.", every_name(source.header)
     )
-
-
-def rival_outcomes(table: Table) -> list[Column]:
-    """Return the columns that may say what happened, though they lack the usual name."""
-    return [
-        column
-        for column in table.columns
-        if key(column.name) in _OTHER_OUTCOMES
-        and not ((column.values > 0) & (column.values < 1)).any()
-    ]
 
 
 def refuse_if_long(columns: Sequence[Column], labels: Sequence[Column]) -> None:
     """Refuse one column of numbers beside two columns of labels that repeat."""
-    repeating = [label for label in labels if len(set(label.texts.values())) < len(label.texts)]
+    repeating = [label for label in labels if len(label.words) < len(label.codes)]
     if len(columns) == 1 and len(repeating) > 1:
         raise refusal(
             f"The labels in {repeating[0].name!r} repeat, so this looks like a long table. Name "
-            f"its event, forecaster and probability columns; or, if {columns[0].name!r} is the "
-            "only forecaster, pick it with forecasters=."
+            "its columns with event=, with forecaster= and with probability=; or, if "
+            f"{columns[0].name!r} is the only forecaster, pick it with forecasters=."
         )
 
 
-def refuse_if_not_forecasters(names: Sequence[str], reports: Array) -> None:
-    """Refuse columns that are named like something else, or that are one forecast's outcomes."""
-    if odd := [repr(name) for name in names if key(name) in _NO_FORECASTERS]:
+def refuse_if_not_forecasters(names: Sequence[str], rows: Array) -> None:
+    """Refuse columns that are named like something else, or that are one forecast's options."""
+    if odd := [name for name in names if key(name) in _NO_FORECASTERS]:
         raise refusal(
-            f"Is there a forecaster called {listed(odd)}? Pick the columns that hold forecasts "
+            f"Is there a forecaster called {quoted(odd)}? Pick the columns that hold forecasts "
             "with forecasters=."
         )
-    rows = reports[:200]
     for width in range(2 if len(rows) > 1 else 3, min(len(names), 10) + 1):
         groups = np.lib.stride_tricks.sliding_window_view(rows, width, axis=1)
-        misses = np.abs(groups.sum(axis=2) - 1)
-        whole = ~(misses > 0.00501 * width).any(axis=0) & (misses <= 1).any(axis=0)
+        misses, gaps = np.abs(groups.sum(axis=2) - 1), np.isnan(groups)
+        together = (gaps.all(axis=2) == gaps.any(axis=2)).all(axis=0)
+        whole = ~(misses > ROUNDING * width).any(axis=0) & (misses <= 1).any(axis=0) & together
         if (found := whole & (np.abs(groups - 0.5) > 0).any(axis=(0, 2))).any():
-            group = listed([repr(name) for name in names[found.argmax() :][:width]])
             raise refusal(
-                f"The columns {group} sum to 1 in every row, so they look like the outcomes of one "
-                "forecast. Pick the columns that give the chance of the event with forecasters=."
+                f"The columns {quoted(names[found.argmax() :][:width])} sum to 1 in every row, so "
+                "they look like the options of one forecast. If they are, name them with "
+                "probability=. If not, pick the forecasters with forecasters=."
             )
+
+
+def settled(first: Text | Frame, second: Text | Frame | None, given: Roles) -> Roles:
+    """Return every role that the tables need, checked against their headers."""
+    roles = _with_plain_columns(first, given)
+    if second is not None:
+        roles = replace(roles, event=_event_column(first, roles))
+    if not roles.outcome:
+        found = _outcome_column(second or first, roles, second is not None)
+        roles = replace(roles, outcome=found)
+    here = roles.event + roles.forecaster + roles.probability + roles.option + roles.time
+    require_columns(first.header, here + (() if second else roles.outcome))
+    if second:
+        require_columns(second.header, roles.event + roles.outcome, " in the file of outcomes")
+    if not roles.probability:
+        require_columns(first.header, roles.forecasters or [x for x in first.header if x])
+    distinct = [
+        *roles.forecaster,
+        *roles.probability,
+        *roles.option,
+        *(() if second else roles.outcome),
+    ]
+    keys = list(map(key, [*distinct, *roles.event]))
+    if twice := [name for name in distinct if keys.count(key(name)) > 1]:
+        raise InputError(f"The column {twice[0]!r} is named twice. Give it one role.")
+    if len(roles.outcome) not in (1, len(roles.probability)):
+        raise refusal("Name one column with outcome=, or one for each named with probability=.")
+    if roles.option and len(roles.probability) > 1:
+        raise refusal("The options are rows, named with option=, or columns, but not both.")
+    return roles

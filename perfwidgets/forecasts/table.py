@@ -1,103 +1,124 @@
-"""Reading a CSV file or a DataFrame into columns of numbers, remembering what was not a number."""
+"""The cells of a table, as columns of numbers or of labels."""
 
 import csv
-import io
 import re
+import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import islice
-from os import PathLike
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress, count, islice
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ..core.errors import InputError
+from ..core.inputs import listed
 from ..core.progress import Progress
-from ..core.simplex import Array, Mask
+from ..core.simplex import Array, Indices, Mask
+from .roles import key, refusal
+from .sources import Frame, Text
 
-MAX_BYTES = 500_000_000
-MAX_CELLS = 50_000_000
-Source = str | PathLike[str] | bytes | memoryview | pd.DataFrame
-_EMPTY = {
-    "",
-    "na",
-    "n/a",
-    "#n/a",
-    "nan",
-    "null",
-    "none",
-    "<na>",
-    "-",
-    "–",
-    "—",
-    "?",
-    "tbd",
-    "pending",
-}
-_CONTROLS = {
-    "with outcome=": "in the box Outcome column",
-    "with forecasters=": "in the box Only these forecasters",
-    "missing='skip'": '"skip the event"',
-    "missing='half'": '"read it as half"',
-}
-_WORDS = {**dict.fromkeys(("yes", "y", "true"), 1.0), **dict.fromkeys(("no", "n", "false"), 0.0)}
+EMPTY = frozenset(
+    ("", "na", "n/a", "#n/a", "nan", "null", "none", "<na>", "-", "–", "—", "?", "tbd", "pending")
+)
 _NUMBER = re.compile(r"'?([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?)\s*(%?)")
 
 
-def key(name: Any) -> str:
-    """Return a name without its case and spacing, for matching."""
-    return re.sub(r"[\s_]+", "", str(name)).casefold()
+def folded(word: str) -> str:
+    """Return a label without its case and its extra spaces, for matching."""
+    plain = word if word.isascii() else unicodedata.normalize("NFC", word)
+    return " ".join(plain.casefold().split())
 
 
-@dataclass
+def number_in(cell: str) -> float:
+    """Return a cell's number: NaN if it is empty, and ∞ if it is text."""
+    plain = cell.strip().casefold().replace("−", "-")
+    if found := _NUMBER.fullmatch(plain):
+        return float(found[1].replace(",", ".")) / (100 if found[2] else 1)
+    return np.nan if plain in EMPTY else np.inf
+
+
+class Labels(NamedTuple):
+    """A code for each row; and for each code, its first spelling and its `folded` key."""
+
+    codes: Indices
+    names: list[str]
+    keys: list[str]
+
+
 class Column:
-    """A column as numbers: NaN for an empty cell, and ∞ for text, which `texts` holds by row.
+    """A column of cells. Each distinct text is held once; with `verbatim`, every cell is text."""
 
-    Yes and No are numbers only if `yes_no`. With `verbatim`, every cell is kept as text.
-    """
+    def __init__(self, name: str, verbatim: bool) -> None:
+        self.name, self.verbatim = name, verbatim
+        self._words: dict[str, int] = defaultdict(count().__next__)
+        self._numbers: list[Array] = [np.empty(0)]
+        self._codes: list[Indices] = [np.empty(0, np.intp)]
+        self._marks: list[Mask] = [np.empty(0, bool)]
 
-    name: str
-    yes_no: bool = False
-    verbatim: bool = False
-    parts: list[Array] = field(default_factory=list)
-    marks: list[Mask] = field(default_factory=list)
-    texts: dict[int, str] = field(default_factory=dict)
+    def extend(self, cells: Sequence[Any]) -> None:
+        """Add cells."""
+        texts = cells if self.verbatim else self._read_numbers(cells)
+        self._codes.append(np.fromiter(map(self._words.__getitem__, texts), np.intp, len(texts)))
 
-    @property
+    def _read_numbers(self, cells: Sequence[Any]) -> list[str]:
+        """Keep the cells' numbers, and return the cells that are text."""
+        try:
+            numbers = np.array(cells, float)
+        except (TypeError, ValueError):
+            known = {cell: number_in(str(cell)) for cell in set(cells)}
+            numbers = np.fromiter(map(known.__getitem__, cells), float, len(cells))
+        if "%" in self.name:
+            self._marks.append(np.array(["%" in str(cell) for cell in cells], dtype=bool))
+        numbers[(text := np.isinf(numbers))] = np.inf
+        self._numbers.append(numbers)
+        return list(map(str, compress(cells, text.tolist()))) if text.any() else []
+
+    @cached_property
+    def values(self) -> Array:
+        """Every row's `number_in`."""
+        if self.verbatim:
+            return np.array([number_in(word) for word in self._words])[self.codes]
+        numbers, self._numbers = np.concatenate(self._numbers), []
+        return numbers
+
+    @cached_property
     def marked(self) -> Mask:
         """Which cells have a % sign of their own, in a column whose name has one."""
-        return np.concatenate([np.empty(0, dtype=bool), *self.marks])
+        return np.concatenate(self._marks)
 
-    @property
-    def values(self) -> Array:
-        """All the numbers."""
-        self.parts = self.parts if len(self.parts) == 1 else [np.concatenate([[], *self.parts])]
-        return self.parts[0]
+    @cached_property
+    def words(self) -> list[str]:
+        """The distinct texts."""
+        return list(map(str.strip, self._words))
 
-    def extend(self, cells: Sequence[Any], start: int) -> None:
-        """Add cells, the first of which is row `start`."""
-        marks = np.zeros(len(cells), dtype=bool)
-        try:
-            numbers = np.full(len(cells), np.inf) if self.verbatim else np.array(cells, float)
-        except (TypeError, ValueError):
-            known = {cell: self._read(str(cell)) for cell in set(cells)}
-            numbers = np.array([known[cell] for cell in cells])
-            if "%" in self.name:
-                marks = np.array(["%" in str(cell) for cell in cells], dtype=bool)
-        self.marks.append(marks)
-        numbers[np.isinf(numbers)] = np.inf
-        self.parts.append(numbers)
-        self.texts.update(
-            (start + i, str(cells[i]).strip()) for i in np.flatnonzero(numbers == np.inf).tolist()
-        )
+    @cached_property
+    def codes(self) -> Indices:
+        """The index in `words` of each cell that is text."""
+        codes, self._codes = np.concatenate(self._codes), []
+        return codes
 
-    def _read(self, cell: str) -> float:
-        plain = cell.strip().casefold().replace("−", "-")
-        if found := _NUMBER.fullmatch(plain):
-            return float(found[1].replace(",", ".")) / (100 if found[2] else 1)
-        return np.nan if plain in _EMPTY else _WORDS.get(plain, np.inf) if self.yes_no else np.inf
+    def texts(self) -> list[str]:
+        """Return every row's text; nothing for a number."""
+        words = np.array(self.words, dtype=object)[self.codes]
+        if self.verbatim:
+            return list(words)
+        texts = np.full(len(self.values), "", dtype=object)
+        texts[np.isinf(self.values)] = words
+        return list(texts)
+
+    def labels(self) -> Labels:
+        """Return a verbatim column's labels. Spellings with one key are one label."""
+        together = "\0".join(self.words)  # ids are mostly folded already, and one test shows it
+        keys = self.words if folded(together) == together else list(map(folded, self.words))
+        if len(set(keys)) == len(keys):
+            return Labels(self.codes, self.words, keys)
+        merged = pd.factorize(np.array(keys, dtype=object))[0]
+        first = np.unique(merged, return_index=True)[1]
+        return Labels(merged[self.codes], [self.words[k] for k in first], [keys[k] for k in first])
 
 
 @dataclass(frozen=True)
@@ -105,118 +126,134 @@ class Table:
     """The columns, and for each row the number by which its owner would find it."""
 
     columns: list[Column]
-    rows: list[Any]
+    rows: Any
+
+    @cached_property
+    def _by_key(self) -> dict[str, Column]:
+        return {key(column.name): column for column in self.columns}
 
     def column(self, name: str) -> Column:
-        """Return the one column with this name, ignoring case and spaces."""
-        found = [column for column in self.columns if key(column.name) == key(name)]
-        if len(found) != 1:
-            names = ", ".join(repr(column.name) for column in self.columns[:30])
-            raise InputError(
-                f"{len(found) or 'No'} columns are named {name!r}. There are: {names}."
+        """Return the column with this name, ignoring case and spaces."""
+        return self._by_key[key(name)]
+
+    def fault(self, column: Column, bad: Mask | Indices, problem: str) -> InputError:
+        """Return a refusal that quotes the first bad cell, given as a mask or as row indices."""
+        row = int(bad.argmax() if bad.dtype == bool else bad.min())
+        text = column.verbatim or np.isinf(column.values[row])
+        cell = column.texts()[row] if text else f"{column.values[row]:g}".replace("nan", "")
+        return refusal(f"Row {self.rows[row]}, column {column.name!r}: {cell[:60]!r} {problem}")
+
+    def only(self, rows: Mask) -> "Table":
+        """Return some rows of a table of verbatim columns."""
+        columns = [Column(column.name, verbatim=True) for column in self.columns]
+        for new, old in zip(columns, self.columns, strict=True):
+            new.extend(list(compress(old.texts(), rows)))
+        return Table(columns, self.rows[rows])
+
+    def places(self, rows: Indices) -> str:
+        """Write where some rows are."""
+        first = [str(self.rows[k]) for k in rows[:5]]
+        return "row " + listed(first + [""] * (len(rows) - len(first)))
+
+    def labels(self, names: Sequence[str], blanks: bool = False) -> Labels:
+        """Return the labels that some verbatim columns make together, refusing a blank one."""
+        found, *others = (self.column(name).labels() for name in names)
+        for other in others:
+            codes, pairs = pd.factorize(found.codes * len(other.keys) + other.codes)
+            parts = list(zip(*divmod(pairs, len(other.keys)), strict=True))
+            found = Labels(
+                codes,
+                [", ".join(filter(None, (found.names[a], other.names[b]))) for a, b in parts],
+                [f"{found.keys[a]}\n{other.keys[b]}" for a, b in parts],
             )
-        return found[0]
+        if not blanks and "" in found.names:
+            blank = found.codes == found.names.index("")
+            raise self.fault(
+                self.column(names[0]),
+                blank,
+                f"is empty, as in {blank.sum():,} of the rows. Fill in a name, or delete them.",
+            )
+        return found
 
 
-def _columns(
-    names: Sequence[Any], outcomes: Collection[str], verbatim: Collection[str]
-) -> list[Column]:
-    return [Column(str(x).strip(), key(x) in outcomes, key(x) in verbatim) for x in names]
+def every_name(header: Sequence[str]) -> str:
+    """Say which columns there are."""
+    return f"There are: {', '.join(repr(name[:40]) for name in header[:30])}."
 
 
-def _check_size(amount: int, limit: int, unit: str) -> None:
-    if amount > limit:
-        raise InputError(f"The table has {amount:,} {unit}; the limit is {limit:,}. Split it up.")
+def require_columns(header: Sequence[str], names: Collection[str], where: str = "") -> None:
+    """Refuse a name that no column has, or that several have."""
+    counts = Counter(map(key, header))
+    for name in names:
+        if (found := counts[key(name)]) != 1:
+            raise InputError(
+                f"{found or 'No'} columns{where} are named {name!r}. {every_name(header)}"
+            )
 
 
-def read_bytes(name: str | PathLike[str]) -> bytes:
-    """Return a file's content, unless it is past the limit."""
-    path = Path(name).expanduser()
-    if not path.is_file():
-        raise InputError(f"There is no file {str(name)[:200]!r} in {Path.cwd()}.")
-    _check_size(path.stat().st_size, MAX_BYTES, "bytes")
-    return path.read_bytes()
+def _as_texts(series: "pd.Series[Any]") -> list[str]:
+    """Write cells as a CSV file would. A column of ids with a gap is floats, but 41.0 is 41."""
+    codes, distinct = pd.factorize(series)
+    words = [f"{x:.0f}" if isinstance(x, float) and x.is_integer() else str(x) for x in distinct]
+    return list(np.array([*words, ""], dtype=object)[codes])
+
+
+def _read_frame(source: Frame, columns: dict[int, Column]) -> Any:
+    frame = source.frame[source.frame.notna().any(axis=1)]
+    for k, column in columns.items():
+        series = frame.iloc[:, k]
+        if column.verbatim or series.dtype.kind not in "iuf":
+            column.extend(_as_texts(series))
+        else:
+            column.extend(series.to_numpy(float, na_value=np.nan))  # type: ignore[arg-type]
+    return frame.index
+
+
+def _chunks(source: Text) -> Iterator[tuple[Indices, list[list[str]]]]:
+    """Yield the rows that are not blank, a few at a time, with their numbers in a spreadsheet."""
+    records, width, start = source.records(), len(source.header), source.skip + 2
+    while chunk := list(islice(records, max(2_000 // width, 100))):
+        numbers, start = np.arange(start, start + len(chunk)), start + len(chunk)
+        even = set(map(len, chunk)) == {width}
+        if not (even and all(map(str.strip, map(itemgetter(0), chunk)))):
+            filled = [bool("".join(row).strip()) for row in chunk]
+            numbers, chunk = numbers[filled], list(compress(chunk, filled))
+        if not even:
+            for number, row in zip(numbers, chunk, strict=True):
+                if "".join(row[width:]).strip():
+                    raise InputError(
+                        f"Row {number} has {len(row)} cells, but the header has {width}. "
+                        f"Put quotes around any cell that holds {source.delimiter!r}."
+                    )
+                row[width:] = [""] * (width - len(row))
+        if chunk:
+            yield numbers, chunk
+
+
+def _read_text(source: Text, columns: dict[int, Column], progress: Progress) -> Any:
+    rows = [np.empty(0, np.intp)]
+    try:
+        for numbers, chunk in _chunks(source):
+            progress(min(numbers[0] / source.length, 1))
+            cells = list(zip(*chunk, strict=True))
+            for k, column in columns.items():
+                column.extend(cells[k])
+            rows.append(numbers)
+    except csv.Error as error:
+        raise InputError(f"The file is not valid CSV: {error}. Look for a stray quote.") from None
+    return np.concatenate(rows)
 
 
 def read_table(
-    source: Source, outcomes: Collection[str], verbatim: Collection[str], progress: Progress
+    source: Text | Frame, verbatim: Collection[str], numeric: Collection[str], progress: Progress
 ) -> Table:
-    """Read a table whose header is the first line that names one of the `outcomes` (as keys)."""
-    if isinstance(source, pd.DataFrame):
-        _check_size(source.size, MAX_CELLS, "cells")
-        columns = _columns(list(source.columns), outcomes, verbatim)
-        for column, (_, series) in zip(columns, source.items(), strict=True):
-            numeric = pd.api.types.is_numeric_dtype(series) and not column.verbatim
-            if numeric and (column.yes_no or not pd.api.types.is_bool_dtype(series)):
-                column.extend(series.to_numpy(float, na_value=np.nan), 0)  # type: ignore[arg-type]
-            else:
-                column.extend(["" if pd.isna(cell) else str(cell) for cell in series], 0)
-        return Table(columns, list(source.index))
-    if not isinstance(source, bytes | memoryview):
-        source = read_bytes(source)
-    _check_size(len(source), MAX_BYTES, "bytes")
-    try:
-        return _read_csv(bytes(source), outcomes, verbatim, progress)
-    except UnicodeDecodeError:
-        raise InputError('The file is not UTF-8 text. Save it as "CSV UTF-8".') from None
-    except csv.Error as error:
-        raise InputError(f"The file is not valid CSV: {error}. Look for a stray quote.") from None
-
-
-def _lines(data: bytes) -> io.TextIOWrapper:
-    return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", newline="")
-
-
-def _find_header(data: bytes, outcomes: Collection[str]) -> tuple[int, str]:
-    """Return how many lines come before the header, and the delimiter."""
-    lines = list(islice(_lines(data), 60))
-    for skip in range(min(len(lines), 50)):
-        splits = {
-            d: next(csv.reader(lines[skip:], delimiter=d, skipinitialspace=True)) for d in ",;\t|"
-        }
-        named = [d for d, cells in splits.items() if any(key(cell) in outcomes for cell in cells)]
-        if named := [d for d in named if sum(map(bool, splits[d])) > 1]:
-            return skip, max(named, key=lambda d: len(splits[d]))
-    first = next((line.strip() for line in lines if line.strip()), "")
-    raise refusal(
-        f"No header line has a column named {' or '.join(map(repr, outcomes))}; the file starts "
-        f"{first[:120]!r}. Name the column that says what happened with outcome=."
-    )
-
-
-def _read_csv(
-    data: bytes, outcomes: Collection[str], verbatim: Collection[str], progress: Progress
-) -> Table:
-    skip, delimiter = _find_header(data, outcomes)
-    lines = islice(_lines(data), skip, None)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    columns = _columns(next(reader), outcomes, verbatim)
-    width, length = len(columns), max(data.count(b"\n"), data.count(b"\r"), 1)
-    _check_size(width * length, MAX_CELLS, "cells")
-    numbers: list[int] = []
-
-    def rows() -> Iterator[list[str]]:
-        for row in reader:
-            if any(map(str.strip, row)):
-                numbers.append(skip + reader.line_num)
-                if any(map(str.strip, row[width:])):
-                    raise InputError(
-                        f"Row {numbers[-1]} has {len(row)} cells, but the header has {width}. "
-                        f"Put quotes around any cell that holds {delimiter!r}."
-                    )
-                yield row[:width] + [""] * (width - len(row))
-
-    stream = rows()
-    while chunk := list(islice(stream, max(100_000 // width, 1))):
-        progress(min(len(numbers) / length, 1))
-        for column, cells in zip(columns, zip(*chunk, strict=True), strict=True):
-            column.extend(cells, len(numbers) - len(chunk))
-    return Table(columns, numbers)
-
-
-def refusal(message: str) -> InputError:
-    """Return a refusal that names arguments; in the upload panel it names their controls."""
-    on_screen = message
-    for argument, control in _CONTROLS.items():
-        on_screen = on_screen.replace(argument, control)
-    return InputError(message, on_screen)
+    """Read the columns named, and no others."""
+    texts, numbers = set(map(key, verbatim)), set(map(key, numeric))
+    columns = {
+        k: Column(name, key(name) in texts)
+        for k, name in enumerate(source.header)
+        if key(name) in texts or key(name) in numbers
+    }
+    if isinstance(source, Frame):
+        return Table(list(columns.values()), _read_frame(source, columns))
+    return Table(list(columns.values()), _read_text(source, columns, progress))

@@ -26,10 +26,11 @@ from .performative.weather import naive_pay, paydays, try_to_lie
 from .selfish.adversary_game import be_the_adversary
 from .selfish.deciding import coin_toss, outvoted, tip_the_vote
 from .selfish.hedging import neutral_lead, neutral_rounds
+from .selfish.least_error import least_error
 from .selfish.lower_bounds import attacks
 from .selfish.majority import hidden_markov, rounds
 from .selfish.open_problems import guarantees, shares, three_way_report
-from .selfish.own_forecasts import least_error, your_forecasts
+from .selfish.own_forecasts import your_forecasts
 from .selfish.ratings import loss_curves, pollster, team_up
 from .selfish.untruthful import four_cases, hidden_beliefs
 

@@ -19,7 +19,7 @@ from ..rules import ScoringRule
 from ..rules.base import as_rule
 from ..solver.optimum import Solution
 from .base import text
-from .base.component import Options, fold, set_visible
+from .base.component import Fold, Options, set_visible
 from .base.state import Field
 from .charts.canvas import Canvas
 from .charts.readout import Readout
@@ -101,7 +101,7 @@ class Explorer(Panel[Exploration]):
         self.readout, self.code = Readout(wide=True), w.HTML()
         self.best_button = w.Button(description="Report the optimum")
         self.code_button = w.Button(description="Show code")
-        more = fold("Outcomes and view", [self.count, self.heat, self.zoom])
+        more = Fold("Outcomes and view", [self.count, self.heat, self.zoom])
         self.lay_out(
             [self.picker, self.editor, self.input, more],
             [self.best_button, self.code_button],

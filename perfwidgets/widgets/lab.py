@@ -12,7 +12,7 @@ from ..answers.records import Record
 from ..core.errors import InputError
 from ..core.progress import Progress, no_progress
 from .base import text
-from .base.component import Options, fold
+from .base.component import Fold, Options
 from .base.input import Input, inputs_in
 from .base.job import Job
 from .base.keeper import Keeper, entry_of, value_of
@@ -154,7 +154,7 @@ class Lab(Panel[Outcome[R]]):
         tall = len(side) > 4 or any(isinstance(x, Picker) for x in inputs_in(side))
         roomy = bool(self.charts()) and not (crowded or tall or any(x.wide for x in readouts))
         self.lay_out(
-            [*side, fold("More settings", hidden)] if hidden else side,
+            [*side, Fold("More settings", hidden)] if hidden else side,
             [self.reveal_button, self.reset_button, self._guessing.reply],
             readouts,
             above=[w.HTML(text.block("question", self.question))],
@@ -359,7 +359,8 @@ class Lab(Panel[Outcome[R]]):
         return list(filter(None, (setting(k, self.controls[k], x) for k, x in values.items())))
 
     def charts(self) -> list[Canvas]:
-        return [chart for view in self.views for chart in view.charts()]
+        shown = (view for view in self.views if view.layout.display != "none")
+        return [chart for view in shown for chart in view.charts()]
 
     def notes(self) -> list[str]:
         captions = [chart.sentence for chart in self.charts()]

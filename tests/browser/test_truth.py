@@ -92,7 +92,7 @@ def test_the_same_file_uploads_again_after_a_reset(page, show, tmp_path):
     panel = show("labs.your_forecasts()")
     for _ in range(2):
         with page.expect_file_chooser() as chooser:
-            panel.get_by_role("button", name="Upload a CSV").click()
+            panel.get_by_role("button", name="Upload a file").click()
         chooser.value.set_files(tmp_path / "mine.csv")
         expect(panel.get_by_text("From mine.csv")).to_be_visible()
         panel.get_by_role("button", name="Reset").click()

@@ -111,12 +111,25 @@ def test_uploading_forecasts_and_saving_the_table(page, show, tmp_path):
     (tmp_path / "mine.csv").write_text("day;=1+1;Bo;Won\nMon;0,9;40%;Yes\nTue;0,2;50%;No\n")
     panel = show("labs.your_forecasts()")
     with page.expect_file_chooser() as chooser:
-        panel.get_by_role("button", name="Upload a CSV").click()
+        panel.get_by_role("button", name="Upload a file").click()
     chooser.value.set_files(tmp_path / "mine.csv")
     expect(row(panel, "=1+1")).to_contain_text("0.95")
     with page.expect_download() as download:
         panel.get_by_text("Save as CSV").click()
-    assert "'=1+1,0.95" in download.value.path().read_text("utf-8-sig")
+    assert "'=1+1,2,0.95" in download.value.path().read_text("utf-8-sig")
+
+
+def test_a_file_larger_than_the_servers_messages_arrives_or_is_refused(page, show, tmp_path):
+    rows = "".join(f"{k},user{k % 3},0.75,1,{'x' * 100}\n" for k in range(120_000))
+    (tmp_path / "long.csv").write_text("question,user,probability,outcome,comment\n" + rows)
+    with (tmp_path / "huge.csv").open("wb") as file:
+        file.truncate(501_000_000)
+    panel = show("labs.your_forecasts()")
+    for name, words in [("huge.csv", "has room for 500 MB"), ("long.csv", "40,000")]:
+        with page.expect_file_chooser() as chooser:
+            panel.get_by_role("button", name="Upload a file").click()
+        chooser.value.set_files(tmp_path / name)
+        expect(panel).to_contain_text(words, timeout=60_000)
 
 
 @pytest.mark.parametrize(

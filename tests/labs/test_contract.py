@@ -12,6 +12,7 @@ import perfwidgets as pw
 from perfwidgets.widgets.base.component import family
 from perfwidgets.widgets.base.input import inputs_in
 from perfwidgets.widgets.inputs.formula_form import FormulaForm
+from perfwidgets.widgets.inputs.uploader import Uploader
 from tests import fiddling, wire
 from tests.labs.catalogue import PANELS
 
@@ -63,7 +64,7 @@ def test_a_panel_survives_every_extreme_and_closes_cleanly(name):
     assert_sound(name, panel)
     drawn = len(family(panel.charts()))
     for control in fiddling.controls(panel):
-        first = getattr(control, "value", None)
+        first = getattr(control, "value", () if isinstance(control, Uploader) else None)
         for value in [*fiddling.settings(control), first]:
             if control in fiddling.controls(panel) and value != ():
                 fiddling.use(control, value)

@@ -183,22 +183,51 @@ def test_three_way_report():
 def test_the_same_file_can_be_uploaded_again_after_a_reset():
     lab = labs.your_forecasts()
     for _ in range(2):
-        enter(lab, "Upload a CSV", FILES[0])
+        enter(lab, "Upload a file", FILES[0])
         assert list(table(lab)) == ["Ann", "Bo"]
-        assert table(lab)["Ann"] == near(
-            [0.95, 0.3, 0.999 * 0.996 / (0.999 * 0.996 + 0.964 * 0.975)]
-        )
-        assert drawn(lab, "happened", 1) == (near([1]), near([0.65]))
+        *numbers, _, loss, weight = table(lab)["Ann"]
+        assert [*numbers, loss] == near([2, 0.95, 1.12, 0.56, 0.3])
+        assert weight == near(0.999 * 0.996 / (0.999 * 0.996 + 0.964 * 0.975))
+        assert drawn(lab, "happened", 2) == (near([1]), near([0.65]))
         assert "The vote is wrong on 0 of 2 events. The mean's absolute loss is 0.7." in words(lab)
         enter(lab, "Reset")
         assert "From simulated" in words(lab)
 
 
-def test_a_refused_file_names_the_control_that_cures_it():
+def test_a_tournament_is_read_through_the_menus():
     lab = labs.your_forecasts()
-    enter(lab, "Upload a CSV", FILES[1])
-    assert 'choose "skip the event"' in words(lab)
+    rows = "id,who,says,at\nq,A,0.9,2024-02-01\nq,A,0.2,2024-01-01\nq,B,0.6,2024-01-01\n"
+    rows += "r,B,1,2024-01-05"
+    enter(lab, "Upload a file", ("mine.csv", rows.encode()))
+    assert 'in the menu "Outcome", or give a file of outcomes with the button' in words(lab)
     assert "earlier settings (File: simulated rain forecasts)" in words(lab)
-    choose(lab, "Missing forecast", "skip the event")
-    assert list(table(lab)) == ["Bo", "Ann"]
+    assert "<td>2024-02-01</td>" in lab.controls["file"].preview.value
+    enter(lab, "Add outcomes", ("ends.csv", b"id,resolution\nq,yes\nr,no"))
+    for menu, column in [("Event", "id"), ("Forecaster", "who"), ("Probability", "says")]:
+        assert lab.stale
+        assert "=" not in lab.lag()[1]
+        choose(lab, menu, column)
+    assert 'the column of times in the menu "Time"' in words(lab)
+    choose(lab, "Time", "at")
     assert not lab.stale
+    assert table(lab)["A"][:4] == near([1, 0.98, 0.3, 0.3])
+    assert "A comes first under Brier, and leads the average, but that may be luck" in words(lab)
+    assert drawn(lab, "_bins") == (near([0.9]), near([1]))
+    choose(lab, "Calibration", "B")
+    assert drawn(lab, "_bins") == (near([0.6, 1]), near([1, 0]))
+    assert "not the map f" in words(lab)
+
+
+def test_three_options_are_drawn_in_the_triangle():
+    lab = labs.your_forecasts()
+    enter(lab, "Upload a file", FILES[2])
+    assert len(lab.charts()) == 3
+    assert drawn(lab, "option 1", 2) == (near([0.5 / 2 + 0.2]), near([0.5 * 0.75**0.5]))
+
+
+def test_a_file_too_large_for_a_hub_is_refused_and_loses_nothing(monkeypatch):
+    monkeypatch.setenv("MEM_LIMIT", str(24_000_000))
+    lab = labs.your_forecasts()
+    enter(lab, "Upload a file", ("big.csv", bytes(3_000_000)))
+    assert "big.csv has 3.0 MB, and this server has room for 2 MB" in words(lab)
+    assert "Careful" in table(lab)

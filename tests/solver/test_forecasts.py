@@ -1,17 +1,13 @@
-import os
-from pathlib import Path
-
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
 from perfwidgets import experts, rules
-from perfwidgets.forecasts import table
+from perfwidgets.forecasts import sources
 
 CLEAN = "race,Ann Lee,Bo,won\nNorth,0.62,0.5,1\nSouth,0.1,0.25,0\nEast,1,0.8,1\n"
 REPORTS = [[0.62, 0.5], [0.1, 0.25], [1, 0.8]]
 LONG = {"event": "race", "forecaster": "who", "probability": "p"}
-MIDTERMS = "forecast_results_2018.csv"
 
 
 def read(text, **options):
@@ -57,7 +53,6 @@ def test_a_dataframe_and_a_long_table():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (CLEAN.replace("0.25", ""), "Row 3: 'Bo' has no forecast for 'South'"),
         (CLEAN.replace("0.25", "O.25"), "Row 3, column 'Bo': 'O.25'"),
         (CLEAN.replace("0.25", "25"), "Row 3, column 'Bo': '25'"),
         (CLEAN.replace("0.25", "0,25"), "Row 3 has 5 cells"),
@@ -82,10 +77,10 @@ def test_faults_in_a_long_table():
     start = "race,who,p,won\nn,a,0.6,1\n"
     with pytest.raises(ValueError, match=r"Row 3.*twice"):
         read(start + "n,a,0.5,1\n", **LONG)
-    with pytest.raises(ValueError, match="another outcome"):
+    with pytest.raises(ValueError, match="not the outcome that"):
         read(start + "n,b,0.5,0\n", **LONG)
     with pytest.raises(ValueError, match="'b' has no forecast for 'n'"):
-        read(start + "s,a,0.5,0\ns,b,0.5,0\n", **LONG)
+        read(start + "s,a,0.5,0\ns,b,0.5,0\n", **LONG, missing="refuse")
 
 
 def test_whatever_is_left_out_is_reported():
@@ -94,15 +89,16 @@ def test_whatever_is_left_out_is_reported():
     assert skipped.events == ("North", "East")
     assert "no outcome: row 5" in repr(skipped)
     assert "empty forecast: row 3" in repr(skipped)
+    assert "Filled in 0.5 for 1 of the 6 forecasts." in filled.notes
     assert filled.reports[1].tolist() == [0.1, 0.5]
     assert read("week,a,won\n1,0.3,1\n2,0.4,0\n", forecasters=["a"]).forecasters == ("a",)
 
 
-def test_other_encodings_and_huge_files_are_refused(tmp_path):
-    with pytest.raises(ValueError, match="UTF-8"):
-        experts.read_forecasts(CLEAN.encode("utf-16"))
+def test_huge_files_are_refused(tmp_path):
+    with pytest.raises(ValueError, match="rows; the limit is"):
+        read("a,won" + "\n" * (sources.MAX_ROWS + 2))
     with (tmp_path / "big.csv").open("wb") as file:
-        file.truncate(table.MAX_BYTES + 1)
+        file.truncate(sources.MAX_BYTES + 1)
     with pytest.raises(ValueError, match="the limit is"):
         experts.read_forecasts(tmp_path / "big.csv")
 
@@ -113,32 +109,6 @@ def test_the_leaderboard_and_its_csv():
     assert board.mean_score[0] == pytest.approx(1 - 2 * (0.38**2 + 0.1**2) / 3)
     assert experts.to_csv(board).splitlines()[1].startswith("'=1+1,")
     assert "final_weight" not in experts.leaderboard(found, rules.Log())
-
-
-def test_fivethirtyeights_2018_forecasts():
-    """The file is not ours to ship: give its path in PERFWIDGETS_MIDTERMS."""
-    nearby = Path(__file__).parents[3].glob(f"*/data/{MIDTERMS}")
-    path = os.environ.get("PERFWIDGETS_MIDTERMS") or next(nearby, None)
-    if path is None:
-        pytest.skip(f"FiveThirtyEight's {MIDTERMS} was not found")
-    races = pd.read_csv(path).query("uncalled == 0").sort_values("race")
-    found = experts.read_forecasts(
-        races,
-        "Democrat_Won",
-        event="race",
-        forecaster="version",
-        probability="Democrat_WinProbability",
-    )
-    assert len(found.events) == 504
-    for rule, selfish, vote, randomised in [
-        (experts.Standard(), False, 18, 38.573),
-        (experts.Standard(), True, 17, 17.839),
-        (rules.Brier(), False, 18, 39.179),
-        (rules.Spherical(), False, 18, 39.134),
-    ]:
-        run = experts.weighted_majority(found.reports, found.outcomes, rule, selfish=selfish)
-        assert (run.mistakes, round(run.replay("randomised").mistakes, 3)) == (vote, randomised)
-    assert sorted(run.expert_losses[-1].round(3)) == [34.243, 39.037, 45.421]
 
 
 def test_a_percent_sign_in_a_name():

@@ -2,7 +2,7 @@
 
 import math
 
-from ...experts.majority import SPHERICAL_FACTOR
+from ...experts.algorithm import SPHERICAL_FACTOR
 from ...widgets.base.text import number
 from ...widgets.inputs import controls
 from ..checker import Exercise

@@ -84,9 +84,9 @@ def weights_chart(height: str = "normal") -> Chart:
 
 def draw_weights(chart: Chart, run: Run, names: Sequence[str], upto: int | None = None) -> None:
     """Draw the shares of weight. Of many experts, the six who end heaviest are named."""
-    rounds, n = run.reports.shape
+    rounds, n = len(run.losses), len(names)
     t = thin((rounds if upto is None else upto) + 1, 300)
-    order = np.arange(n) if n <= 6 else np.argsort(-run.log_weights[-1])[:20]
+    order = np.arange(n) if n <= 6 else np.argsort(-run.final_weights, kind="stable")[:20]
     chart.x.limits = (0, rounds)
-    chart.y.limits = (0, min(1.15 * run.weights[thin(rounds + 1)].max(), 1))
-    chart.lines("weights", t, run.weights[t][:, order].T, [names[i] for i in order[:6]])
+    chart.y.limits = (0, min(1.15 * run.weights_of(order, thin(rounds + 1)).max(), 1))
+    chart.lines("weights", t, run.weights_of(order, t).T, [names[i] for i in order[:6]])

@@ -1,5 +1,7 @@
-"""A leaderboard and a weighted vote on the learner's own forecasts."""
+"""A leaderboard, calibration and a weighted vote on the learner's own forecasts."""
 
+from collections.abc import Sequence
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -9,20 +11,32 @@ import pandas as pd
 
 from ... import experts, rules
 from ...core.errors import InputError
-from ...core.progress import Progress
+from ...core.progress import Progress, stage
 from ...experts import Run
 from ...forecasts import Forecasts
-from ...forecasts.table import read_bytes
+from ...forecasts.roles import MENUS, Roles, as_names
+from ...forecasts.sources import read_bytes
 from ...rules import ScoringRule
 from ...widgets.base import theme
+from ...widgets.base.component import set_visible
 from ...widgets.base.text import number, sentences
-from ...widgets.charts.chart import Chart
+from ...widgets.charts.chart import Chart, broken
 from ...widgets.charts.readout import Readout
 from ...widgets.inputs import controls
+from ...widgets.inputs.menus import NameMenus
 from ...widgets.lab import Lab
+from ...widgets.plots import ternary
+from ...widgets.plots.ternary_frame import Window, draw_frame, triangle_chart
 from ..parts.charts import draw_weights, thin, weights_chart
 from ..parts.inputs import picker
-from .uploads import BOXES, FileInput, Upload
+from .uploads import File, FileInput, Upload
+
+_LOOKS = (
+    theme.Look(size=20, stroke=None),
+    theme.Look(theme.RED, "cross", 24, None),
+    theme.Look(theme.GREEN, "triangle-up", 20, None),
+)
+_DRAWN, _LISTED = 600, 100
 
 
 class Tournament(NamedTuple):
@@ -33,133 +47,170 @@ class Tournament(NamedTuple):
     board: pd.DataFrame
 
 
-def your_forecasts(path: str | PathLike[str] | None = None, **columns: str) -> Lab[Tournament]:
-    """Upload forecasts; see a leaderboard, the weights over time and the aggregate.
+def _file(path: str | PathLike[str]) -> File:
+    return File(Path(path).name, read_bytes(path))
+
+
+def _first_upload(
+    path: str | PathLike[str] | None,
+    resolutions: str | PathLike[str] | None,
+    columns: dict[str, str | Sequence[str]],
+) -> Upload:
+    if unknown := columns.keys() - MENUS.keys():
+        raise InputError(f"{min(unknown)!r} is not one of {tuple(MENUS)}.")
+    if isinstance(picked := columns.get("forecasters"), str):
+        columns["forecasters"] = [
+            x for x in picked.split(";" if ";" in picked else ",") if x.strip()
+        ]
+    sheet = str(columns.pop("sheet", ""))
+    file = (
+        _file(path)
+        if path
+        else File("simulated rain forecasts", read_bytes(experts.simulated_file()))
+    )
+    roles = Roles(**{role: as_names(names) for role, names in columns.items()})
+    return Upload(file, roles, sheet, _file(resolutions) if resolutions else None)
+
+
+def your_forecasts(
+    path: str | PathLike[str] | None = None,
+    *,
+    resolutions: str | PathLike[str] | None = None,
+    **columns: str | Sequence[str],
+) -> Lab[Tournament]:
+    """Upload forecasts; see a leaderboard, calibration, the weights over time and the aggregate.
 
     The panel starts on the file at `path`, with its `columns` named as for `read_forecasts`.
     """
-    if unknown := columns.keys() - BOXES.keys():
-        raise InputError(f"{min(unknown)!r} is not one of {tuple(BOXES)}.")
-    name = "simulated rain forecasts" if path is None else Path(path).name
-    typed = tuple(columns.get(key, "") for key in BOXES)
-    first = Upload(name, read_bytes(path or experts.simulated_file()), typed)
-    last: dict[tuple[Upload, str], Forecasts] = {}
+    last: dict[Upload, Forecasts] = {}
 
-    def compute(
-        file: Upload, missing: str, rule: ScoringRule, eta: float, progress: Progress
-    ) -> Tournament:
-        data = last.get((file, missing)) or file.read(missing, progress)
+    def compute(file: Upload, rule: ScoringRule, eta: float, progress: Progress) -> Tournament:
+        data = last.get(file) or file.read(stage(progress, 0, 3))
         last.clear()
-        last[file, missing] = data
-        weigher = rule if rule.bounded(2) else rules.Spherical()
-        run = experts.weighted_majority(
-            data.reports, data.outcomes, weigher, eta, progress=progress
-        )
-        return Tournament(data, run, experts.leaderboard(data, rule, eta))
+        last[file] = data
+        board = experts.leaderboard(data, rule, eta, progress=stage(progress, 1, 3))
+        weigher = rule if "final_weight" in board else rules.Spherical()
+        run = experts.weighted_majority(data, rule=weigher, eta=eta, progress=stage(progress, 2, 3))
+        return Tournament(data, run, board)
 
-    gaps = {"refuse the file": "refuse", "skip the event": "skip", "read it as half": "half"}
+    menu, table = NameMenus("Calibration", "(the leader)"), Readout(wide=True)
+    table.add_class("pw-tournament")
+    (rule := picker()).add_class("pw-no-formula")  # it is for two options, and a file may have more
+    calibration = Chart(
+        "chance given", "share that came true", x_range=(0, 1), y_range=(0, 1), height="medium"
+    )
     aggregate = Chart("round", "mean forecast", "The aggregate", y_range=(0, 1), height="medium")
     return Lab(
         {
-            "file": FileInput(first),
-            "rule": picker(),
+            "file": FileInput(_first_upload(path, resolutions, columns)),
+            "rule": rule,
+            "who": menu,
             "eta": controls.slider("η", 0.1, 0.01, 0.5),
-            "missing": controls.choice("Missing forecast", gaps),
         },
         compute,
         [
-            (Readout(wide=True), _tell),
+            (table, _tell),
+            (calibration, partial(_draw_calibration, menu)),
             (weights_chart("medium"), _draw_shares),
             (aggregate, _draw_aggregate),
+            (triangle_chart("The aggregate"), _draw_triangle),
         ],
-        "Who tops the leaderboard? Is it the forecaster with the least absolute loss?",
+        "Who tops the leaderboard? Could that be luck?",
         sentence=_say,
     )
 
 
 def _say(result: Tournament, rule: ScoringRule) -> str:
-    events = number(len(result.run.losses))
-    return f"The table ranks the forecasters by their mean {rule.name} score on {events} events."
+    top = result.board.iloc[0]
+    if len(result.board) == 1:
+        return f"The mean {rule.name} score is {number(top.mean_score)}."
+    if not result.board["shared"].any():
+        return "No two people forecast the same event, so the table cannot rank them fairly."
+    luck = "by more than luck would explain" if top.beyond_luck else "but that may be luck"
+    return f"{top.forecaster} comes first under {rule.name}, and leads the average, {luck}."
+
+
+def _draw_calibration(
+    menu: NameMenus, chart: Chart, result: Tournament, who: tuple[str, ...]
+) -> None:
+    names = tuple(result.board["forecaster"])
+    menu.offer(names)
+    name = who[0] if who and who[0] in names else names[0]
+    bins = experts.calibration(result.data, name)
+    chart.title = f"Calibration of {name}"
+    chart.line("calibrated", [0, 1], [0, 1], theme.GREY, "dashed", width=1)
+    x, y = (broken(bins[ends].to_numpy()) for ends in (["forecast"] * 2, ["low", "high"]))
+    chart.line("95% interval", x, y, width=1.2)
+    chart.points("_bins", bins["forecast"], bins["frequency"])
+    chart.say("This is not the map f: it cannot show what another forecast would have caused.")
 
 
 def _draw_shares(chart: Chart, result: Tournament, rule: ScoringRule) -> None:
     draw_weights(chart, result.run, result.data.forecasters)
-    chart.say(
-        "" if rule.bounded(2) else f"{rule.name} is unbounded, so these weights use Spherical."
+    unbounded = f"{rule.name} is unbounded, so these weights use Spherical."
+    chart.say("" if "final_weight" in result.board else unbounded)
+
+
+def _of_the_vote(run: Run, drawn: int) -> str:
+    events = len(run.losses)
+    return sentences(
+        f"The vote is wrong on {run.mistakes:,.0f} of {events:,} events.",
+        f"The mean's absolute loss is {number(run.mean_loss, 2)}.",
+        f"The plot has {drawn} events, evenly spaced." if drawn < events else "",
     )
+
+
+def _in_triangle(data: Forecasts) -> bool:
+    return bool((data.sizes == 3).all())
 
 
 def _draw_aggregate(chart: Chart, result: Tournament) -> None:
-    run, events = result.run, len(result.run.losses)
-    t = thin(events, 600)
-    for outcome, name, look in [
-        (1, "happened", theme.Look(size=20, stroke=None)),
-        (0, "did not", theme.Look(theme.RED, "cross", 24, None)),
-    ]:
-        shown = t[run.outcomes[t] == outcome]
-        chart.points(name, shown + 1, run.aggregate[shown], look)
-    chart.line("_half", [0, events], [0.5, 0.5], theme.GREY, "dashed", width=1)
-    chart.say(
-        sentences(
-            f"The vote is wrong on {run.mistakes:,.0f} of {events:,} events.",
-            f"The mean's absolute loss is {number(run.mean_loss, 2)}.",
-            f"{len(t)} evenly spaced events are drawn." if len(t) < events else "",
-        )
-    )
+    data, run = result.data, result.run
+    set_visible(chart, not _in_triangle(data))
+    t, happened = thin(len(run.losses), _DRAWN), data.happened
+    if data.binary:
+        heights, groups = run.aggregate, [t[happened[t] == k] for k in (0, 1)]
+    else:
+        heights, groups = run.aggregate[np.arange(len(happened)), happened], [t, t[:0]]
+    for name, shown, look in zip(("happened", "did not"), groups, _LOOKS, strict=False):
+        label = name if data.binary else "chance of the option that happened"
+        chart.points(name, shown + 1, heights[shown], look, label=label)
+    chart.line("_half", [0, len(happened)], [0.5, 0.5], theme.GREY, "dashed", width=1)
+    chart.say(_of_the_vote(run, len(t)))
+
+
+def _draw_triangle(chart: Chart, result: Tournament) -> None:
+    data, run = result.data, result.run
+    set_visible(chart, _in_triangle(data))
+    if not _in_triangle(data):
+        return
+    names = data.options[0] if len(set(data.options)) == 1 else ("First", "Second", "Third")
+    draw_frame(chart, Window(), names, theme.GREY)
+    t = thin(len(run.losses), _DRAWN)
+    for k, (name, look) in enumerate(zip(names, _LOOKS, strict=True)):
+        x, y = ternary.to_plane(run.aggregate[t[data.happened[t] == k]]).T
+        chart.points(f"option {k}", x, y, look, label=f"{name} happened")
+    chart.say(_of_the_vote(run, len(t)))
 
 
 def _tell(readout: Readout, result: Tournament, file: Upload) -> None:
     board = result.board
-    cut = "The top 100 are shown." if len(board) > 100 else ""
+    shown = board.head(_LISTED).drop(columns=["shared", "lead_high", "beyond_luck"])
+    ends = zip(shown["lead_low"], board["lead_high"], strict=False)
+    shown["lead_low"] = [
+        "–" if np.isnan(high) else f"{number(low, 3)} to {number(high, 3)}" for low, high in ends
+    ]
+    if not board["shared"].any():
+        shown = shown.drop(columns=["total_lead", "lead", "lead_low"])
+    headings = {"lead": "Lead per event", "lead_low": "Its 95% interval"}
     readout.table(
-        [name.replace("_", " ").capitalize() for name in board.columns],
-        board.head(100).itertuples(index=False),
-        sentences(f"From {file.name}.", *result.data.notes, cut),
-        download=("leaderboard.csv", experts.to_csv(board)),
-    )
-
-
-def least_error() -> Lab[pd.DataFrame]:
-    """Guess which of the simulated forecasters has the least total error."""
-    data = experts.read_forecasts(experts.simulated_file())
-    names, board = list(data.forecasters), experts.leaderboard(data, rules.Brier())
-    board = board.set_index("forecaster").loc[names]
-    errors, rows = board["absolute_loss"], -np.arange(len(names), dtype=float)
-    places = dict(
-        zip(rows.tolist(), (name.replace("Always half", "Half") for name in names), strict=True)
-    )
-
-    def draw_reports(chart: Chart, board: pd.DataFrame) -> None:
-        chart.y.names, dot = places, theme.Look(size=20, stroke=None, opacity=0.3)
-        chart.points("one day", data.reports.ravel(), np.tile(rows, len(data.reports)), dot)
-
-    def draw_errors(chart: Chart, board: pd.DataFrame, name: str) -> None:
-        chart.y.names = places
-        chart.points("_errors", errors, rows, answer=True)
-        chart.points("your guess", errors[name], rows[names.index(name)], theme.REPORT, answer=True)
-
-    def reply(board: pd.DataFrame, name: str) -> str:
-        if name == errors.idxmin():
-            return "Well guessed. Overconfidence pays by this measure."
-        return (
-            f"{name} has a total error of {number(errors[name], 1)}. Someone less modest has less."
-        )
-
-    said = Chart("reported chance of rain", "", "What they said", x_range=(0, 1), y_range=(-4, 0))
-    erred = Chart("total error", "", "How far off they were", x_range=(30, 70), y_range=(-4, 0))
-    return Lab(
-        {"name": controls.choice("Your guess", names)},
-        lambda: board,
-        [(said, draw_reports), (erred, draw_errors)],
-        "Who has the least total error over the 120 days?",
-        guess=True,
-        reply=reply,
-        explanation=(
-            f"{errors.idxmin()}, with {number(errors.min(), 1)}. Yet "
-            f"{board['mean_score'].idxmax()} has the best Brier score. Total error is the "
-            "standard update's loss, which is not proper: if your forecasts lean the right way, "
-            "pushing them towards 0 or 1 lowers it on average. A league table by total error "
-            "rewards bluster."
+        [headings.get(name, name.replace("_", " ").capitalize()) for name in shown.columns],
+        shown.itertuples(index=False),
+        sentences(
+            f"From {file.name}.",
+            "A lead is a score less the others' mean on the same event." if "lead" in shown else "",
+            *result.data.notes,
+            f"The top {_LISTED} of {len(board):,} are shown." if len(board) > _LISTED else "",
         ),
-        name="least_error",
+        download=("leaderboard.csv", experts.to_csv(board)),
     )

@@ -28,10 +28,18 @@ def box(children: Sequence[w.Widget], *classes: str) -> w.Box:
     return w.Box(children, **internals.classes(*(f"pw-{name}" for name in classes)))
 
 
-def fold(summary: str, children: Sequence[w.Widget]) -> w.Box:
-    """Return a line that opens to show secondary widgets. Only the browser knows if it is open."""
-    line = w.HTML(f"<details><summary>{escape(summary)}</summary></details>")
-    return box([line, box(children, "folded")], "fold")
+class Fold(w.Box):
+    """A line that opens to show secondary widgets. Only the browser knows if it is open."""
+
+    def __init__(self, summary: str, children: Sequence[w.Widget]) -> None:
+        self._summary = f"<summary>{escape(summary)}</summary>"
+        self._line = w.HTML(f"<details>{self._summary}</details>")
+        super().__init__([self._line, box(children, "folded")], **internals.classes("pw-fold"))
+
+    def unfold(self, occasion: str) -> None:
+        """Open it for each new occasion, even if the reader has shut it. With none, shut it."""
+        state = f' open data-for="{escape(occasion)}"' if occasion else ""
+        self._line.value = f"<details{state}>{self._summary}</details>"
 
 
 def set_visible(widget: w.DOMWidget, visible: bool) -> None:

@@ -75,6 +75,8 @@ def chances(point: ArrayLike, decimals: int = 4) -> str:
 
 def brief(value: Any) -> str:
     """Write a control's value: its name if it has one."""
+    if isinstance(value, tuple) and all(isinstance(x, str) for x in value):
+        return ", ".join(value) or "not chosen"
     if isinstance(value, tuple) and all(isinstance(x, float) for x in value):
         return chances(value) if math.isclose(sum(value), 1) else vector(value)
     return number(getattr(value, "name", value))
@@ -107,6 +109,15 @@ def label_html(words: str) -> str:
 def block(kind: str, words: str) -> str:
     """Return escaped text in a block of one of the theme's classes; nothing for no text."""
     return f'<div class="pw-{kind}">{escape(words)}</div>' if words else ""
+
+
+def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """Return escaped cells as a table that scrolls. An empty header takes no row."""
+    lines = [[("th" if name else "td", name) for name in header]]
+    lines += [[("td", cell) for cell in row] for row in rows]
+    cells = ("".join(f"<{tag}>{escape(words)}</{tag}>" for tag, words in line) for line in lines)
+    body = "".join(f"<tr>{line}</tr>" for line in cells if line)
+    return f'<div class="pw-scroll" tabindex="0"><table class="pw-table">{body}</table></div>'
 
 
 def message(kind: str, words: str) -> str:

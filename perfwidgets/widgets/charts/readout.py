@@ -18,10 +18,6 @@ def _link(name: str, csv: str) -> str:
     return f'<a download="{escape(name)}" href="data:text/csv;base64,{data}">Save as CSV</a>'
 
 
-def _cell(tag: str, words: str) -> str:
-    return f"<{tag}>{escape(words)}</{tag}>"
-
-
 class Readout(Pictured):
     """Named numbers or a table, and a sentence. Whatever is an `answer` waits for `revealed`."""
 
@@ -56,12 +52,9 @@ class Readout(Pictured):
         """Show a table whose first column names the rows, and a link to a (file name, CSV text)."""
         self.header, self.sentence = list(header), sentence
         self.rows = [[text.number(cell, decimals) for cell in row] for row in rows]
-        lines = [[_cell("th" if name else "td", name) for name in self.header]]
-        lines += [[_cell("td", cell) for cell in row] for row in self.rows]
-        body = "".join(f"<tr>{''.join(cells)}</tr>" for cells in lines if cells)
         self._html.value = (
             text.block("title", self.title)
-            + f'<div class="pw-scroll" tabindex="0"><table class="pw-table">{body}</table></div>'
+            + text.table(self.header, self.rows)
             + text.block("note", sentence)
             + (_link(*download) if download else "")
         )

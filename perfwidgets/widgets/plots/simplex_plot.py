@@ -20,10 +20,10 @@ from ...rules import ScoringRule
 from ..base import text, theme
 from ..base.component import Options
 from ..charts.canvas import Canvas
-from ..charts.chart import Chart, broken
+from ..charts.chart import broken
 from ..charts.heat import ColorBar
 from . import ternary, wording
-from .ternary_frame import Window, draw_frame
+from .ternary_frame import Window, draw_frame, triangle_chart
 from .world_plot import World, WorldPlot, split_by_stability
 
 HEATS = {"score": "expected score S(p, f(p))", "inaccuracy": "inaccuracy ‖p − f(p)‖"}
@@ -80,8 +80,7 @@ class SimplexPlot(WorldPlot[Scene]):
     ) -> None:
         shading = Shading(heat)
         super().__init__(3, outcomes, "ternary", **options)
-        limits: dict[str, Any] = {"x_range": (-0.09, 1.09), "y_range": (-0.135, 1.18 / 1.1 - 0.135)}
-        self.chart = Chart(title=title, height="triangle", **limits)
+        self.chart = triangle_chart(title)
         self._arrows, self._captioned = arrows, False
         self._framed: object = None
         self._overlays: dict[str, Callable[[], Any]] = {}

@@ -42,6 +42,12 @@ class Window:
         return np.add(self.low, self.size * local)
 
 
+def triangle_chart(title: str = "") -> Chart:
+    """Return an empty chart with room for the triangle and its labels."""
+    across, up = (-0.09, 1.09), (-0.135, 1.18 / 1.1 - 0.135)
+    return Chart(title=title, height="triangle", x_range=across, y_range=up)
+
+
 def draw_frame(chart: Chart, window: Window, outcomes: Sequence[str], ink: str) -> None:
     """Draw the edges, the grid, the ticks and the names of the corners."""
     eye = np.eye(3)

@@ -1,0 +1,62 @@
+"""A long table, which has a row for each forecast or for each option of one."""
+
+import numpy as np
+
+from ..core.errors import InputError
+from ..core.simplex import Mask
+from .chances import probabilities
+from .entries import Entries
+from .roles import Roles, quoted
+from .table import Labels, Table, folded
+
+
+def options_in(table: Table, roles: Roles) -> Labels:
+    """Return the options of a table with a row for each: Yes first, and then by name."""
+    found = table.labels(roles.option)
+    order = sorted(range(len(found.keys)), key=lambda k: (found.keys[k] != "yes", found.keys[k]))
+    names, keys = ([words[k] for k in order] for words in (found.names, found.keys))
+    return Labels(np.argsort(order)[found.codes], names, keys)
+
+
+def _people(table: Table, roles: Roles, notes: list[str]) -> Labels:
+    if not roles.forecaster:
+        name = roles.probability[0] if len(roles.probability) == 1 else "forecast"
+        notes.append("No column names a forecaster, so there is one.")
+        return Labels(np.zeros(len(table.rows), np.intp), [name], [folded(name)])
+    people = table.labels(roles.forecaster)
+    if len(roles.forecaster) == 1:
+        spellings = set(table.column(roles.forecaster[0]).words) - set(people.names)
+        if spellings:
+            notes.append(f"Matched without case or spaces: {quoted(sorted(spellings))}.")
+    return people
+
+
+def _picked(people: Labels, wanted: tuple[str, ...]) -> Labels:
+    """Keep the forecasters wanted, in that order. The others' rows get the code −1."""
+    known = {folded(name): k for k, name in enumerate(people.names)}
+    if unknown := [name for name in wanted if folded(name) not in known]:
+        raise InputError(
+            f"No forecaster is named {unknown[0]!r}. There are: {quoted(people.names)}."
+        )
+    chosen = list(dict.fromkeys(known[folded(name)] for name in wanted))
+    codes = np.full(len(people.names), -1)
+    codes[chosen] = np.arange(len(chosen))
+    names, keys = ([words[k] for k in chosen] for words in (people.names, people.keys))
+    return Labels(codes[people.codes], names, keys)
+
+
+def read_long(
+    table: Table, roles: Roles, options: Labels | None, used: Mask, notes: list[str]
+) -> Entries:
+    """Return the forecasts in the `used` rows. Beside a filled option, an empty one is 0."""
+    people = _people(table, roles, notes)
+    if roles.forecasters:
+        people = _picked(people, roles.forecasters)
+    used = used & (people.codes >= 0)
+    columns = [probabilities(table, table.column(name), used) for name in roles.probability]
+    values = np.stack(columns, axis=1)
+    if len(empty := np.flatnonzero(used & np.isnan(values).all(axis=1))):
+        notes.append(f"Left out {len(empty):,} with no probability: {table.places(empty)}.")
+        used[empty] = False
+    who, option = people.codes[used].astype(np.int32), options and options.codes[used]
+    return Entries(people.names, used.astype(np.intp), who, np.nan_to_num(values[used]), option)

@@ -1,0 +1,69 @@
+"""FiveThirtyEight's files are not ours to ship: give their folder in PERFWIDGETS_FORECASTS."""
+
+import os
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from perfwidgets import experts, rules
+
+
+def real(name):
+    folder = os.environ.get("PERFWIDGETS_FORECASTS")
+    places = [Path(folder) / name] if folder else Path(__file__).parents[3].glob(f"*/data/{name}")
+    return next(iter(places), None) or pytest.skip(f"FiveThirtyEight's {name} was not found")
+
+
+def scores(data, rule=None):
+    board = experts.leaderboard(data, rule or rules.Brier())
+    return dict(zip(board.forecaster, board.mean_score.round(6), strict=True))
+
+
+def test_the_last_forecasts_for_governors():
+    data = experts.read_forecasts(
+        pd.read_csv(real("governors_elections.csv")).query("year >= 2018"),
+        event=["year", "state", "candidate"],
+        forecaster="forecast_type",
+        probability="probwin",
+        outcome="probwin_outcome",
+        time="forecast_date",
+    )
+    assert len(data.events) == 169
+    assert scores(data) == {"classic": 0.915215, "deluxe": 0.911898, "lite": 0.904308}
+
+
+def test_three_results_of_world_cup_matches():
+    columns = ["prob1", "probtie", "prob2"]
+    outcome = [f"{name}_outcome" for name in columns]
+    data = experts.read_forecasts(real("world_cup_matches_men.csv"), outcome, probability=columns)
+    assert data.reports.shape == (176, 1, 3)
+    assert [*scores(data).values(), *scores(data, rules.Log()).values()] == [0.462468, -0.899169]
+
+
+def test_ties_in_american_football():
+    data = experts.read_forecasts(real("nfl_games.csv"), "prob1_outcome", probability="prob1")
+    assert (len(data.events), scores(data)) == (1882, {"prob1": 0.558347})
+    assert "Left out 7 tied" in repr(data)
+
+
+def test_the_2018_midterms():
+    path = real("forecast_results_2018.csv")
+    races = pd.read_csv(path).query("uncalled == 0").sort_values("race")
+    found = experts.read_forecasts(
+        races,
+        "Democrat_Won",
+        event="race",
+        forecaster="version",
+        probability="Democrat_WinProbability",
+    )
+    assert len(found.events) == 504
+    for rule, selfish, vote, randomised in [
+        (experts.Standard(), False, 18, 38.573),
+        (experts.Standard(), True, 17, 17.839),
+        (rules.Brier(), False, 18, 39.179),
+        (rules.Spherical(), False, 18, 39.134),
+    ]:
+        run = experts.weighted_majority(found.reports, found.outcomes, rule, selfish=selfish)
+        assert (run.mistakes, round(run.replay("randomised").mistakes, 3)) == (vote, randomised)
+    assert sorted(run.expert_losses[-1].round(3)) == [34.243, 39.037, 45.421]
