@@ -17,6 +17,7 @@ BENCHMARKS = {
     "majority": solver.majority,
     "outcomes": growth.outcomes,
     "growth": growth.sizes,
+    "tournaments": growth.tournaments,
     "lessons": growth.lessons,
     "slider": browser.slider,
     "drag": browser.drag,

@@ -1,5 +1,6 @@
 """How time, memory and misses grow with the size of the job."""
 
+import io
 import time
 import tracemalloc
 from pathlib import Path
@@ -44,6 +45,48 @@ def _csv(rows):
     return table.assign(outcome=rng.integers(2, size=rows)).to_csv(index=False).encode()
 
 
+def _tournament(forecasts):
+    """Simulate a sparse export: 25 forecasts for each person, and 2.5 for each question."""
+    rng, people, questions = np.random.default_rng(0), forecasts // 25, forecasts * 2 // 5
+    question, user = divmod(rng.choice(people * questions, forecasts, replace=False), people)
+    chances, outcomes = rng.random(forecasts).round(2), rng.integers(2, size=questions)
+    return pd.DataFrame(
+        {"question": question, "user": user, "probability": chances, "outcome": outcomes[question]}
+    )
+
+
+def _export(forecasts, prefix="id"):
+    table = _tournament(forecasts)
+    table[["question", "user"]] = prefix + table[["question", "user"]].astype(str)
+    return table.to_csv(index=False).encode()
+
+
+def _rank(content):
+    return experts.leaderboard(experts.read_forecasts(content), rules.Brier())
+
+
+def _group(content):
+    return pd.read_csv(io.BytesIO(content)).groupby("user")["probability"].mean()
+
+
+def tournaments():
+    """Read and rank, against pandas reading and grouping the same file. The best of five."""
+    for forecasts, prefix in [(50_000, "id"), (50_000, ""), (500_000, "id"), (500_000, "")]:
+        content = _export(forecasts, prefix)
+        ours, theirs = (min(cpu_time(f, content)[1] for _ in range(5)) for f in (_rank, _group))
+        tracemalloc.start()
+        _rank(content)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        yield {
+            "Forecasts": f"{forecasts:,}",
+            "Names": "text" if prefix else "whole numbers",
+            "Time": f"{ours:.2f} s",
+            "Over pandas": f"{ours / theirs:.1f}×",
+            "Peak": f"{peak / 1e6:.0f} MB",
+        }
+
+
 def _market(traders):
     weights = np.random.default_rng(0).dirichlet(np.ones(traders))
     return markets.equilibria(rules.Brier(), maps.Affine((0.6, 0.4), 0.5), weights)
@@ -60,6 +103,7 @@ def sizes():
         ),
         ("Unequal traders", 100, int, _market),
         ("CSV rows, 100 forecasters", 10_000, _csv, experts.read_forecasts),
+        ("Sparse forecasts, read and ranked", 50_000, _export, _rank),
     ]
     for name, small, make, work in jobs:
         before, given = cpu_time(work, make(small))[1], make(10 * small)

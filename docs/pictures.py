@@ -1,6 +1,7 @@
 """Make the README's pictures in a real browser: python -m docs.pictures"""
 
 import math
+import re
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -51,3 +52,6 @@ with (
     page.get_by_role("heading", level=2).first.evaluate("heading => heading.scrollIntoView()")
     page.wait_for_timeout(1000)
     page.screenshot(path=HERE / "reader.png")
+
+recipe = re.findall(r"```python\n(.*?)```", (HERE / "figures.md").read_text("utf-8"), re.S)[0]
+exec(recipe.replace('"three_rules.pdf", dpi=300', 'HERE / "three_rules.png", dpi=130'))

@@ -22,6 +22,7 @@ from .solver.fixed_points import fixed_points as fixed_points
 from .solver.gradient import gradient_terms as gradient_terms
 from .solver.optimum import Solution as Solution
 from .solver.optimum import solve as solve
+from .widgets.base.maths import math as math
 from .widgets.charts.chart import Chart as Chart
 from .widgets.charts.readout import Readout as Readout
 from .widgets.explorer import Explorer as Explorer

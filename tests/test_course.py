@@ -11,9 +11,9 @@ import perfwidgets as pw
 from perfwidgets import cli, labs
 from perfwidgets.course import copies, pages
 from perfwidgets.course.book import write_book
-from perfwidgets.course.mathml import mathml
 from perfwidgets.labs.performative import safe_oracles
 from perfwidgets.widgets.base.component import Component
+from perfwidgets.widgets.base.mathml import mathml
 from tests import fiddling
 from tests.cells import results
 from tests.exercises.test_exercises import EVERY

@@ -8,8 +8,8 @@ from typing import Any
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat import NotebookNode
 
+from ..widgets.base.mathml import mathml
 from .copies import is_solution
-from .mathml import mathml
 
 _FOR_JUPYTERLAB = re.compile(
     r" Choose Run ▸ Run All Cells[^.]*\.|^(\*\*Next:\*\* \[|\[↑ Back).*", re.M

@@ -11,7 +11,7 @@ import ipywidgets as w
 from ..answers.records import Record, Try
 from ..core.errors import InputError
 from ..core.inputs import as_count, printable
-from ..widgets.base import text
+from ..widgets.base import maths, text
 from ..widgets.base.component import Component, Options, box, set_visible
 from ..widgets.base.input import Input, inputs_in
 from ..widgets.base.keeper import Keeper, entry_of, value_of
@@ -32,7 +32,9 @@ class Feedback:
         return self.correct
 
     def __repr__(self) -> str:
-        return printable(text.sentences("Right." if self.correct else "Not yet.", self.message))
+        return printable(
+            maths.plain(text.sentences("Right." if self.correct else "Not yet.", self.message))
+        )
 
 
 class Exercise(Component):
@@ -163,7 +165,7 @@ class Exercise(Component):
                 raise InputError(f"Choose one of {', '.join(letters)}.")
             return Feedback(reason in right, {**wrong, **right}[reason])
 
-        pairs = [(f"{letter}. {reason}", reason) for letter, reason in letters.items()]
+        pairs = [(f"{letter}. {maths.plain(reason)}", reason) for letter, reason in letters.items()]
         return cls(
             question, w.RadioButtons(options=pairs, value=None), judge, hints, name=name, **options
         )

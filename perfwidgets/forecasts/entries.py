@@ -28,7 +28,8 @@ class Entries:
         """Take the numbers that are not NaN from an array (rows, names)."""
         given = ~np.isnan(reports)
         who = np.broadcast_to(np.arange(len(names), dtype=np.int32), given.shape)[given]
-        return cls(names, given.sum(axis=1), who, reports[given][:, None])
+        values = reports if len(who) == reports.size else reports[given]  # spare a copy
+        return cls(names, given.sum(axis=1), who, values.reshape(-1, 1))
 
     @property
     def rows(self) -> Indices:

@@ -55,14 +55,12 @@ class Column:
     def __init__(self, name: str, verbatim: bool) -> None:
         self.name, self.verbatim = name, verbatim
         self._words: dict[str, int] = defaultdict(count().__next__)
-        self._numbers: list[Array] = [np.empty(0)]
-        self._codes: list[Indices] = [np.empty(0, np.intp)]
-        self._marks: list[Mask] = [np.empty(0, bool)]
+        self._numbers, self._codes, self._marks = bytearray(), bytearray(), bytearray()
 
     def extend(self, cells: Sequence[Any]) -> None:
         """Add cells."""
         texts = cells if self.verbatim else self._read_numbers(cells)
-        self._codes.append(np.fromiter(map(self._words.__getitem__, texts), np.intp, len(texts)))
+        self._codes += np.fromiter(map(self._words.__getitem__, texts), np.intp, len(texts)).data
 
     def _read_numbers(self, cells: Sequence[Any]) -> list[str]:
         """Keep the cells' numbers, and return the cells that are text."""
@@ -72,34 +70,33 @@ class Column:
             known = {cell: number_in(str(cell)) for cell in set(cells)}
             numbers = np.fromiter(map(known.__getitem__, cells), float, len(cells))
         if "%" in self.name:
-            self._marks.append(np.array(["%" in str(cell) for cell in cells], dtype=bool))
+            self._marks += bytes("%" in str(cell) for cell in cells)
         numbers[(text := np.isinf(numbers))] = np.inf
-        self._numbers.append(numbers)
+        self._numbers += numbers.data
         return list(map(str, compress(cells, text.tolist()))) if text.any() else []
 
     @cached_property
     def values(self) -> Array:
         """Every row's `number_in`."""
         if self.verbatim:
-            return np.array([number_in(word) for word in self._words])[self.codes]
-        numbers, self._numbers = np.concatenate(self._numbers), []
-        return numbers
+            return np.array([number_in(word) for word in self.words])[self.codes]
+        return np.frombuffer(self._numbers)
 
     @cached_property
     def marked(self) -> Mask:
         """Which cells have a % sign of their own, in a column whose name has one."""
-        return np.concatenate(self._marks)
+        return np.frombuffer(self._marks, bool)
 
     @cached_property
     def words(self) -> list[str]:
-        """The distinct texts."""
-        return list(map(str.strip, self._words))
+        """The distinct texts. Ask only once all the cells are in."""
+        words, self._words = list(map(str.strip, self._words)), {}
+        return words
 
     @cached_property
     def codes(self) -> Indices:
         """The index in `words` of each cell that is text."""
-        codes, self._codes = np.concatenate(self._codes), []
-        return codes
+        return np.frombuffer(self._codes, np.intp)
 
     def texts(self) -> list[str]:
         """Return every row's text; nothing for a number."""

@@ -126,8 +126,8 @@ def _say(result: Tournament, rule: ScoringRule) -> str:
         return f"The mean {rule.name} score is {number(top.mean_score)}."
     if not result.board["shared"].any():
         return "No two people forecast the same event, so the table cannot rank them fairly."
-    luck = "by more than luck would explain" if top.beyond_luck else "but that may be luck"
-    return f"{top.forecaster} comes first under {rule.name}, and leads the average, {luck}."
+    luck = " by more than luck would explain" if top.beyond_luck else ", but that may be luck"
+    return f"{top.forecaster} comes first under {rule.name}, and leads the average{luck}."
 
 
 def _draw_calibration(

@@ -47,10 +47,6 @@ window.perfwidgetsWatch ??= (() => {
     each(".pw-sentence:not([aria-live])", (words) => words.setAttribute("aria-live", "polite"));
     each(".object_grp[style*=touch-action]:not(:has(circle))", (handle) =>
       handle.insertAdjacentHTML("afterbegin", '<circle r="22" fill="transparent"/>'));
-    each(".widget-upload", (button) => {
-      const count = [...button.childNodes].find((x) => / \(\d+\)$/.test(x.nodeValue));
-      if (count) count.nodeValue = count.nodeValue.replace(/ \(\d+\)$/, "");
-    });
   };
   let waiting = 0;
   const soon = () => (waiting ||= setTimeout(() => ((waiting = 0), mend()), 250));

@@ -8,7 +8,7 @@ from typing import Any, TypedDict, Unpack
 import ipywidgets as w
 import traitlets
 
-from . import internals, text
+from . import internals, maths, text
 
 _CSS, _SCRIPT = (Path(__file__).with_name(n).read_text("utf-8") for n in ("style.css", "access.js"))
 _STYLE = f'<style onload="{escape(_SCRIPT)}">{_CSS}</style>'
@@ -124,7 +124,7 @@ class Component(w.VBox):
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         self._carry_style(True)  # a part of a panel may be shown without the panel
         bundle = super()._repr_mimebundle_(**kwargs)
-        return bundle | {"text/plain": self.describe() or type(self).__name__}
+        return bundle | {"text/plain": maths.plain(self.describe()) or type(self).__name__}
 
     def close(self) -> None:
         """Close this component and every widget in it, and take it out of any box that holds it."""

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...core.errors import InputError
+from . import maths
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -103,31 +104,40 @@ def outcome_names(outcomes: Sequence[str] | None, n: int) -> tuple[str, ...]:
 
 def label_html(words: str) -> str:
     """Escape a control's label, and split $ and \\ off so that MathJax leaves it alone."""
+    return _inert(maths.plain(words))
+
+
+def _inert(words: str) -> str:
     return escape(words).replace("$", "<span>&#36;</span>").replace("\\", "<span>&#92;</span>")
 
 
 def block(kind: str, words: str) -> str:
     """Return escaped text in a block of one of the theme's classes; nothing for no text."""
-    return f'<div class="pw-{kind}">{escape(words)}</div>' if words else ""
+    return f'<div class="pw-{kind}">{maths.html(words)}</div>' if words else ""
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     """Return escaped cells as a table that scrolls. An empty header takes no row."""
     lines = [[("th" if name else "td", name) for name in header]]
     lines += [[("td", cell) for cell in row] for row in rows]
-    cells = ("".join(f"<{tag}>{escape(words)}</{tag}>" for tag, words in line) for line in lines)
+    cells = (
+        "".join(f"<{tag}>{maths.html(words)}</{tag}>" for tag, words in line) for line in lines
+    )
     body = "".join(f"<tr>{line}</tr>" for line in cells if line)
     return f'<div class="pw-scroll" tabindex="0"><table class="pw-table">{body}</table></div>'
 
 
 def message(kind: str, words: str) -> str:
     """Return an "error", "failure", "hint", "right" or "reply" that a screen reader announces."""
-    return f'<div class="pw-message pw-{kind}" role="alert">{escape(words)}</div>' if words else ""
+    return (
+        f'<div class="pw-message pw-{kind}" role="alert">{maths.html(words)}</div>' if words else ""
+    )
 
 
 def paragraph(words: str, bold: bool = False) -> str:
     """Return escaped text for a page that has no theme; nothing for no text."""
-    inner = f"<b>{label_html(words)}</b>" if bold else label_html(words)
+    inner = maths.html(words, _inert)
+    inner = f"<b>{inner}</b>" if bold else inner
     return f"<p>{inner}</p>" if words else ""
 
 

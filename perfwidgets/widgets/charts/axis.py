@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...core.simplex import Array
-from ..base import internals, text
+from ..base import internals, maths, text
 
 Range = tuple[float | None, float | None]
 _LEVEL = 1e-6
@@ -49,17 +49,18 @@ class Axis:
         self.blank = False
         self.scale: Any = bq.LinearScale(min=0.0, max=1.0, allow_padding=False)
         offset = "32px" if side == "bottom" else "46px"
-        self.widget = bq.Axis(scale=self.scale, side=side, label=label, label_offset=offset)
+        self.widget = bq.Axis(scale=self.scale, side=side, label_offset=offset)
+        self.label = label
         self._drawn: object = None
 
     @property
     def label(self) -> str:
         """The words beside the axis."""
-        return self.widget.label
+        return self._label
 
     @label.setter
     def label(self, words: str) -> None:
-        self.widget.label = words
+        self._label, self.widget.label = words, maths.plain(words)
 
     def place(self, values: ArrayLike) -> Array:
         """Return where values lie along the axis; NaN for those that cannot be drawn."""
@@ -88,7 +89,7 @@ class Axis:
         self._drawn = (low, high, names)
         self.ticks = names or self._numbered(low, high)
         internals.assign(self.scale, min=low, max=high)
-        labels = {_in_javascript(at): word for at, word in self.ticks.items()}
+        labels = {_in_javascript(at): maths.plain(word) for at, word in self.ticks.items()}
         if labels != self.widget.tick_labels:
             # bqplot writes ticks a frame late, with the labels that it had when their places or
             # their number last changed. So the labels go first, and a limit on the number, never

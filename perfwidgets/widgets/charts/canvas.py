@@ -1,22 +1,47 @@
 """A bqplot figure with its axes, named marks, legend, colour bar and sentence."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any, Self, Unpack
 
 import bqplot as bq
 import ipywidgets as w
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..base import internals, text, theme
 from ..base.component import Component, Options
 from .axis import Axis, Range
-from .heat import ColorBar
+from .heat import ColorBar, ValuedScatter
 from .legend import Key
 
 _ASPECTS = {"triangle": 1.1, "scene": 1.5}
 """Width over height of the charts that are pictures: equal units on both axes, and none drawn."""
 CLICKS, _NOTICE = "_clicks", "_hidden"  # marks that are not data
+
+
+@dataclass(frozen=True)
+class Setting:
+    """How words keep clear of each other in a figure of any size.
+
+    They stay as far from their `anchors`, in letters, as on screen. They may be `room` wide, in
+    units of x, and then `grows` says whether more lines go "up" or "down". They are left out if a
+    unit of x is fewer than `least` letters long.
+    """
+
+    anchors: ArrayLike | None = None
+    room: float = math.inf
+    grows: str = ""
+    least: float = 0
+
+
+class Words(bq.Label):
+    """Text that keeps what an export needs: its `source`, with any formulas, and its `setting`."""
+
+    source: Sequence[str] = ()
+    setting = Setting()
 
 
 class Canvas(Component):
@@ -84,7 +109,7 @@ class Canvas(Component):
             style = {"align": "middle", "colors": [theme.GREY], "default_size": 13.0}
             notice = np.array(["Hidden until you lock in"])
             internals.assign(
-                self._mark(_NOTICE, bq.Label, 3), x=x, y=y, text=notice, visible=blank, **style
+                self._mark(_NOTICE, Words, 3), x=x, y=y, text=notice, visible=blank, **style
             )
         if CLICKS in self.marks:
             ends = {key: np.array([s.min, s.max]) for key, s in self._scales.items()}
@@ -96,7 +121,7 @@ class Canvas(Component):
         keys = "".join(entry.html() for entry in self.entries())
         self._above.value = text.block("title", self.title)
         self._below.value = (
-            (self.color_bar.html() if self.color_bar else "")
+            "".join(bar.html() for bar in self.color_bars())
             + f'<div class="pw-legend">{keys}</div>'
             + text.block("caption", self.sentence)
         )
@@ -111,6 +136,11 @@ class Canvas(Component):
     def entries(self) -> list[Key]:
         """Return the legend as it stands."""
         return [entry for entries in self.legend.values() for entry in entries]
+
+    def color_bars(self) -> list[ColorBar]:
+        """Return the colour bars of the heat map and of points, each once."""
+        points = (mark.bar for mark in self.marks.values() if isinstance(mark, ValuedScatter))
+        return list(dict.fromkeys(filter(None, (self.color_bar, *points))))
 
     def say(self, sentence: str, answer: str = "") -> Self:
         """Set the sentence below the plot; `answer` is added once revealed."""

@@ -7,20 +7,35 @@ import bqplot as bq
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...core.errors import InputError
+from ...core.inputs import as_array
 from ...core.simplex import Array, Mask
-from ..base import internals, theme
+from ..base import internals, maths, theme
 from ..base.theme import Look
-from .canvas import Canvas
-from .heat import ColorBar, Heat
+from .canvas import Canvas, Setting, Words
+from .heat import ColorBar, Coloring, Heat, Limits, ValuedScatter
 from .legend import Key
 from .pictured import Pictured
 from .pointer import Pointable
+
+_LETTERS = 36
+"""How many letters fit along a triangle's side."""
 
 
 def broken(paths: Array) -> Array:
     """Join paths shaped (k, m, ...) into one, with NaN between them to lift the pen."""
     gaps = np.full((len(paths), 1, *paths.shape[2:]), np.nan)
     return np.concatenate([paths, gaps], axis=1).reshape(-1, *paths.shape[2:])[:-1]
+
+
+def _label(name: str, label: str | None) -> str:
+    return label if label is not None else "" if name.startswith("_") else name
+
+
+def _shortened(words: str, room: float) -> str:
+    """Cut words to the `room` that they have in a triangle on a phone, which cannot wrap them."""
+    most = _LETTERS * room
+    return words if len(words) <= most else words[: int(most) - 1].rstrip() + "…"
 
 
 class Chart(Pointable, Pictured):
@@ -48,7 +63,7 @@ class Chart(Pointable, Pictured):
         return xs[kept], ys[kept]
 
     def _keys(self, name: str, label: str | None, shown: bool, kind: str, look: Look) -> "Chart":
-        words = label if label is not None else "" if name.startswith("_") else name
+        words = _label(name, label)
         self.legend[name] = [Key(words, kind, look)] if shown and words else []
         self._finish()
         return self
@@ -123,22 +138,35 @@ class Chart(Pointable, Pictured):
         *,
         label: str | None = None,
         answer: bool = False,
+        values: ArrayLike | None = None,
+        limits: Limits = None,
+        cmap: Any = None,
     ) -> "Chart":
-        """Draw points."""
-        xs, ys = self._place_finite(x, y, answer)
+        """Draw points. With `values`, a colour bar between `limits` stands for the legend entry."""
+        xs, ys = self._place(x, y, answer)
+        kept, bar, numbers = np.isfinite(xs + ys), None, np.empty(0)
+        if values is not None:
+            coloring, numbers = Coloring.of(limits, cmap), as_array(values, "values").ravel()
+            if len(numbers) != np.size(x):
+                raise InputError(f"There are {np.size(x)} points, but {len(numbers)} values.")
+            if kept.any():
+                spanned = ColorBar.spanning(_label(name, label), numbers)
+                bar, numbers = coloring.apply(spanned, numbers), numbers[kept]
+        xs, ys, mark = xs[kept], ys[kept], self._mark(name, ValuedScatter, 3)
+        mark.bar, mark.values = bar, numbers
         internals.assign(
-            self._mark(name, bq.Scatter, 3),
+            mark,
             x=xs,
             y=ys,
             visible=bool(len(xs)),
-            colors=[look.color],
+            colors=bar.colors_of(numbers) if bar else [look.color],
             marker=look.marker,
             default_size=look.size,
             stroke=look.stroke,
             stroke_width=1.2,
             opacities=np.array([look.opacity]),
         )
-        return self._keys(name, label, bool(len(xs)), "point", look)
+        return self._keys(name, label, bool(len(xs)) and not bar, "point", look)
 
     def area(
         self,
@@ -185,15 +213,25 @@ class Chart(Pointable, Pictured):
         )
 
     def words(
-        self, name: str, x: ArrayLike, y: ArrayLike, words: Sequence[str], **style: Any
+        self,
+        name: str,
+        x: ArrayLike,
+        y: ArrayLike,
+        words: Sequence[str],
+        setting: Setting | None = None,
+        **style: Any,
     ) -> "Chart":
         """Write text at points. `style` takes the traits of `bqplot.Label`."""
         defaults = {"colors": [theme.INK], "default_size": 12.0, "font_weight": "normal"}
+        mark = self._mark(name, Words, 3)
+        mark.source, mark.setting = list(map(str, words)), setting or Setting()
         internals.assign(
-            self._mark(name, bq.Label, 3),
+            mark,
             x=self.x.place(x),
             y=self.y.place(y),
-            text=np.array(words, dtype=str),
+            text=np.array(
+                [_shortened(maths.plain(x), mark.setting.room) for x in mark.source], dtype=str
+            ),
             visible=bool(len(words)),
             **(defaults | {"apply_clip": False} | style),
         )
@@ -222,7 +260,7 @@ class Chart(Pointable, Pictured):
     ) -> "Chart":
         """Like `heat`, for places from 0 to 1 along the bar. Only the `inside` is shown."""
         mark = self._mark("_heat", Heat, 0)
-        image = mark.paint(shades, inside)
+        image = mark.paint(shades, inside, bar.colors if bar else theme.HEAT)
         xs, ys = np.array([x, y], dtype=float)
         internals.assign(mark, x=xs, y=ys, image=image, visible=bar is not None)
         self.color_bar = bar

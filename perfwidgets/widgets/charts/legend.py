@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from html import escape
 
+from ..base import maths
 from ..base.theme import Look
 
 _SHAPES = {
@@ -38,4 +39,4 @@ class Key:
             style = f"fill:none;stroke:{color};stroke-width:2;stroke-dasharray:{dashes}"
             glyph = f'<path d="{path}" style="{style}"/>'
         svg = f'<svg width="22" height="14" aria-hidden="true">{glyph}</svg>'
-        return f"<span>{svg}{escape(self.label)}</span>"
+        return f"<span>{svg}{maths.html(self.label)}</span>"

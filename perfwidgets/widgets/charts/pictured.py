@@ -2,13 +2,16 @@
 
 from html import escape
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...answers.place import in_voila
-from ..base import text
+from ..base import maths, text
 from ..base.component import Component
 from ..base.state import LOCK
 from .canvas import Canvas
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class Pictured(Component):
@@ -37,7 +40,7 @@ class Pictured(Component):
         with LOCK:
             pictures = "".join(
                 f'<img src="data:image/png;base64,{export.small_picture(chart)}" '
-                f'alt="{escape(chart.describe())}" width="400" '
+                f'alt="{escape(maths.plain(chart.describe()))}" width="400" '
                 'style="max-width:100%;vertical-align:top">'
                 for chart in self.charts()
             )
@@ -60,6 +63,21 @@ class Pictured(Component):
         self.settle()
         with LOCK:
             export.save(self.charts(), self.notes() if notes else [], path, size, dpi)
+
+    def to_matplotlib(
+        self, ax: Any = None, *, legend: bool = True, colorbar: bool = True
+    ) -> "Figure":
+        """Draw on your own axes, in your own style, and return their figure.
+
+        `ax` is one axes for each chart, or one subplot to split among them; None makes a figure.
+        For a legend and a bar that several plots share, turn these off and use
+        `ax.get_legend_handles_labels()` and `ax.images[0]`.
+        """
+        from . import embedding
+
+        self.settle()
+        with LOCK:
+            return embedding.to_matplotlib(self.charts(), ax, legend, colorbar)
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         self.settle()

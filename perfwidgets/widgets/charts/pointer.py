@@ -4,13 +4,12 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-import bqplot as bq
 import numpy as np
 
 from ...core.simplex import Array
 from ..base import internals
 from .canvas import CLICKS, Canvas
-from .heat import Heat
+from .heat import Heat, ValuedScatter
 
 
 class Pointable(Canvas):
@@ -38,7 +37,7 @@ class Pointable(Canvas):
         The points then go to where `move` last put them, which the callback may have changed.
         `limits` is `restrict_x` or `restrict_y`.
         """
-        mark = self._mark(name, bq.Scatter, 5)
+        mark = self._mark(name, ValuedScatter, 5)
         self._ranks[name] = 5
         internals.assign(mark, enable_move=True, update_on_move=True, drag_size=1.5, **limits)
 

@@ -11,17 +11,17 @@ from numpy.typing import ArrayLike
 from ...core import simplex
 from ...core.callables import call
 from ...core.errors import InputError
-from ...core.inputs import as_distribution
+from ...core.inputs import as_array, as_distribution
 from ...core.labels import by_name
 from ...core.rounding import resolved
-from ...core.simplex import Array
+from ...core.simplex import Array, Mask
 from ...maps import ResponseMap
 from ...rules import ScoringRule
 from ..base import text, theme
 from ..base.component import Options
 from ..charts.canvas import Canvas
 from ..charts.chart import broken
-from ..charts.heat import ColorBar
+from ..charts.heat import ColorBar, Coloring, Limits
 from . import ternary, wording
 from .ternary_frame import Window, draw_frame, triangle_chart
 from .world_plot import World, WorldPlot, split_by_stability
@@ -40,6 +40,7 @@ class Shading:
     heat: str | Callable[[Array], Any] | None = "score"
     label: str = ""
     vectorized: bool = False
+    coloring: Coloring = field(default_factory=Coloring)
 
     def __post_init__(self) -> None:
         if not (self.heat is None or callable(self.heat) or self.heat in list(HEATS)):
@@ -95,16 +96,28 @@ class SimplexPlot(WorldPlot[Scene]):
         return [self.chart]
 
     def heatmap(
-        self, heat: str | Callable[[Array], Any] | None, label: str = "", vectorized: bool = False
+        self,
+        heat: str | Callable[[Array], Any] | None,
+        label: str = "",
+        vectorized: bool = False,
+        *,
+        limits: Limits = None,
+        cmap: Any = None,
     ) -> "SimplexPlot":
-        """Colour the triangle by "score", "inaccuracy" or a function; None leaves it blank."""
-        self.change(shading=Shading(heat, label, vectorized))
+        """Colour the triangle by "score", "inaccuracy" or a function; None leaves it blank.
+
+        `limits` fixes the (low, high) ends of the colour bar. `cmap` is a matplotlib colour map,
+        its name, or a list of colours.
+        """
+        self.change(shading=Shading(heat, label, vectorized, Coloring.of(limits, cmap)))
         return self
 
     def points(
         self, name: str, points: ArrayLike, look: theme.Look = theme.DOT, **options: Any
     ) -> "SimplexPlot":
         """Draw distributions as points. Drawing a name again replaces them; see `Chart.points`."""
+        if options.get("values") is not None:  # a copy, since they are drawn again on a zoom
+            options["values"] = as_array(options["values"], "values").copy()
         return self._overlay(
             name,
             partial(self._points, name, _given(by_name(points, self.outcomes)), look, **options),
@@ -139,16 +152,15 @@ class SimplexPlot(WorldPlot[Scene]):
             self.place_report(window.whole(local), 3 - int(np.log10(window.size) - 0.5))
 
     def _overlay(self, name: str, draw: Callable[[], Any]) -> "SimplexPlot":
-        self._overlays[name] = draw
         draw()
+        self._overlays[name] = draw
         return self
 
-    def _inside(self, points: Array) -> Array:
-        """Return x and y, as two rows, of the points that are in view."""
-        return self.to_plane(points[self.state.window.local(points).min(axis=1) >= -1e-9]).T
+    def _in_view(self, points: Array) -> Mask:
+        return self.state.window.local(points).min(axis=1) >= -1e-9
 
     def _points(self, name: str, points: Array, look: theme.Look, **options: Any) -> None:
-        x, y = self._inside(points)
+        x, y = np.where(self._in_view(points), self.to_plane(points).T, np.nan)
         self.chart.points(name, x, y, look, **options)
 
     def _path(self, name: str, path: Array, color: str, **options: Any) -> None:
@@ -193,12 +205,16 @@ class SimplexPlot(WorldPlot[Scene]):
         if heat == "inaccuracy" and f:
             return (
                 lambda p: resolved(simplex.distance(p, f.raw_belief(p))),
-                HEATS[heat],
+                shading.label or HEATS[heat],
                 f.vectorized,
             )
         if heat == "score" and f and rule and self.revealed:
             fast = f.vectorized and rule.vectorized
-            return lambda p: rule.raw_expected_score(p, f.raw_belief(p)), HEATS[heat], fast
+            return (
+                lambda p: rule.raw_expected_score(p, f.raw_belief(p)),
+                shading.label or HEATS[heat],
+                fast,
+            )
         return None
 
     def _draw_heat(self) -> bool:
@@ -211,7 +227,7 @@ class SimplexPlot(WorldPlot[Scene]):
             steps = 96 if fast else 40
             (local, core), inside = ternary.inner_points(steps), ternary.lattice(steps)[1]
             values = function(self.state.window.whole(local))
-            bar = ColorBar.fitted(label, values, core)
+            bar = self.state.shading.coloring.apply(ColorBar.fitted(label, values, core), values)
             field = np.full(inside.shape, np.nan)
             field[inside] = ((values - bar.low) / (bar.high - bar.low)).clip(-1, 2)
             pixels, visible = ternary.to_pixels(field)
@@ -239,9 +255,9 @@ class SimplexPlot(WorldPlot[Scene]):
         q = self.f(p) if self.f else _NOWHERE
         self._path("_gap", np.vstack([p, q]) if len(q) else _NOWHERE, theme.RED, style="dotted")
         self._points("belief", q, theme.BELIEF)
-        x, y = self._inside(p)
+        x, y = self.to_plane(p[self._in_view(p)]).T
         self.chart.move("report", x, y)
-        self._point_towards(p[self.state.window.local(p).min(axis=1) < -1e-9])
+        self._point_towards(p[~self._in_view(p)])
         report, best = self.in_words()
         words = text.sentences(report, wording.honest(self.fixed_points))
         if words or self._captioned:  # a plain ternary plot keeps the caption that it was given

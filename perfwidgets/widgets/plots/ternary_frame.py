@@ -9,13 +9,16 @@ from numpy.typing import ArrayLike
 from ...core import simplex
 from ...core.inputs import as_number, as_point
 from ...core.simplex import Array
-from ..base import text, theme
+from ..base import maths, text, theme
 from ..charts.axis import round_numbers
+from ..charts.canvas import Setting
 from ..charts.chart import Chart, broken
 from . import ternary
 
 # Each outcome's ticks continue its gridlines past one edge: right, left, bottom.
 _OUTWARD = np.array([[1, 0], [-0.5, ternary.HEIGHT], [-0.5, -ternary.HEIGHT]])
+_TICKED = 9.5
+"""A side that is fewer letters long than this has no room for numbers."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,24 @@ def triangle_chart(title: str = "") -> Chart:
     return Chart(title=title, height="triangle", x_range=across, y_range=up)
 
 
+def _name_corner(chart: Chart, i: int, name: str) -> None:
+    x, y = [(0.5, ternary.HEIGHT + 0.072), (-0.085, -0.045), (1.085, -0.045)][i]
+    y -= 0.055 if i and len(maths.plain(name)) > 5 else 0  # below the ticks
+    setting = Setting(ternary.CORNERS[i], 0.57 if i else 1.1, "down" if i else "up")
+    style = {"align": ("middle", "start", "end")[i], "font_weight": "bold", "default_size": 13.0}
+    chart.words(f"_corner {i}", [x], [y], [name], setting, **style)
+
+
+def _name_axis(chart: Chart, i: int, letters: int) -> None:
+    """Name an edge. The bottom one shares its line with two names of up to so many `letters`."""
+    x, y = [(0.875, 0.505), (0.125, 0.505), (0.5, -0.1)][i]
+    words = ("← p₁", "← p₂", "p₃ →" if letters <= 12 else "")[i]
+    middle = (ternary.CORNERS[i] + ternary.CORNERS[i - 1]) / 2
+    setting = Setting(middle, least=max(_TICKED, 1.5 * letters) if i == 2 else _TICKED)
+    style = {"align": "middle", "rotate_angle": (60.0, -60.0, 0.0)[i]}
+    chart.words(f"_axis {i}", [x], [y], [words], setting, **style)
+
+
 def draw_frame(chart: Chart, window: Window, outcomes: Sequence[str], ink: str) -> None:
     """Draw the edges, the grid, the ticks and the names of the corners."""
     eye = np.eye(3)
@@ -63,18 +84,19 @@ def draw_frame(chart: Chart, window: Window, outcomes: Sequence[str], ink: str) 
         x, y = (ends[0] + (0.026, 0.03, 0.048)[i] * _OUTWARD[i]).T
         labels = [text.tick(round(value, 9)) for value in low + window.size * share[:, 0]]
         align = ("start", "end", "middle")[i]
-        chart.words(f"_ticks {i}", x, y, labels, align=align, default_size=11.0)
-        x, y = [(0.5, ternary.HEIGHT + 0.072), (-0.085, -0.045), (1.085, -0.045)][i]
-        name = name if window.size == 1 else ("↑ {}", "↙ {}", "{} ↘")[i].format(name)
-        short = len(name) <= 6
-        x, y = (x, y) if short or i == 0 else (x, y - 0.055)
-        align = ("middle", "start", "end")[i]
-        style = {"align": align, "font_weight": "bold", "default_size": 13.0}
-        chart.words(f"_corner {i}", [x], [y], [name], **style)
-        x, y = [(0.875, 0.505), (0.125, 0.505), (0.5, -0.1)][i]
-        words = ("← p₁", "← p₂", "p₃ →" if max(map(len, outcomes[1:])) <= 12 else "")[i]
-        angle = (60.0, -60.0, 0.0)[i]
-        chart.words(f"_axis {i}", [x], [y], [words], align="middle", rotate_angle=angle)
+        chart.words(
+            f"_ticks {i}",
+            x,
+            y,
+            labels,
+            Setting(ends[0], least=_TICKED),
+            align=align,
+            default_size=11.0,
+        )
+        _name_corner(
+            chart, i, name if window.size == 1 else ("↑ {}", "↙ {}", "{} ↘")[i].format(name)
+        )
+        _name_axis(chart, i, max(len(maths.plain(x)) for x in outcomes[1:]))
     for name, path, color, width, opacity in [
         ("_grid", broken(np.vstack(lines)), ink, 0.7, 0.25),
         ("_tick marks", broken(np.vstack(ticks)), theme.INK, 1, 1),
