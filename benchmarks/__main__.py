@@ -7,7 +7,7 @@ import platform
 # One thread, so that CPU time compares like with like. This must come before NumPy loads.
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
 
-from . import browser, growth, proofs, solver
+from . import browser, growth, marking, proofs, solver
 
 BENCHMARKS = {
     "rugged": solver.rugged,
@@ -18,6 +18,7 @@ BENCHMARKS = {
     "outcomes": growth.outcomes,
     "growth": growth.sizes,
     "tournaments": growth.tournaments,
+    "marking": marking.classes,
     "lessons": growth.lessons,
     "slider": browser.slider,
     "drag": browser.drag,

@@ -5,33 +5,63 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from . import __version__
 from .core.errors import InputError
 
 _INTERRUPTED = 130
-_WAYS = {"lab": "lab/tree", "read": "read"}
+_OPENERS = {
+    "lab": "copy the lessons and open them in JupyterLab",
+    "read": "copy the lessons and open them as live web pages",
+    "lecture": "copy the lessons and open the 75-minute lecture as slides",
+}
+
+
+def _say(words: str) -> None:
+    print(words, flush=True)
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="perfwidgets", description="The perfwidgets course.")
     parser.add_argument("--version", action="version", version=f"perfwidgets {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
-    for name, place in [("lab", "in JupyterLab"), ("read", "as live web pages")]:
+    for name, what in _OPENERS.items():
         opener = commands.add_parser(
-            name,
-            help=f"copy the lessons and open them {place}",
-            epilog="Other options go to the Jupyter server, as in --port 8899.",
+            name, help=what, epilog="Other options go to the Jupyter server, as in --port 8899."
         )
         opener.add_argument("folder", nargs="?", help="default: course")
     lessons = commands.add_parser("lessons", help="copy the lessons, or bring a copy up to date")
-    lessons.add_argument("folder", type=_path)
-    lessons.add_argument("--no-solutions", action="store_true", help="leave out solution cells")
-    lessons.add_argument("--source", type=_path, help="copy this notebook or folder instead")
     book = commands.add_parser("book", help="write the course as HTML pages")
-    book.add_argument("folder", type=_path)
+    for command in (lessons, book):
+        command.add_argument("folder", type=_path)
+        command.add_argument("--no-solutions", action="store_true", help="leave out solution cells")
+        command.add_argument("--source", type=_path, help="use this notebook or folder instead")
+    lessons.add_argument(
+        "--student", metavar="NAME", help="give the calculations this student's numbers"
+    )
+    lessons.add_argument("--lecture", action="store_true", help="copy the lecture's slides too")
+    mark = commands.add_parser("mark", help="mark a class's answers, and report on them")
+    mark.add_argument("folder", type=_path, help="with a file or a folder for each student")
+    mark.add_argument(
+        "--out", type=_path, default="marks.csv", help="the gradebook; the report goes beside it"
+    )
+    mark.add_argument(
+        "--lessons",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="N",
+        help="as in 2 4 12-14; default: all",
+    )
+    mark.add_argument(
+        "--source", type=_path, help="a notebook or folder with exercises of your own"
+    )
+    mark.add_argument(
+        "--trust-names",
+        action="store_true",
+        help="accept a file whose set of numbers is under another name",
+    )
     return parser
 
 
@@ -39,37 +69,61 @@ def _path(word: str) -> Path:
     return Path(word).expanduser()
 
 
-def _copy(folder: Path, solutions: bool = True, source: Path | None = None) -> None:
-    from .course.editions import copy_own, update_course
+def _lessons(arguments: argparse.Namespace) -> None:
+    from .course.editions import update_course
+    from .course.handouts import copy_own
 
-    done = copy_own(folder, source, solutions) if source else update_course(folder, solutions)
-    print(done.in_words(folder), flush=True)
+    folder, solutions, student = arguments.folder, not arguments.no_solutions, arguments.student
+    if student is not None and not (student.strip() and student.isprintable()):
+        raise InputError(f"--student needs a name, not {student!r}.")
+    if student and solutions:
+        raise InputError("Add --no-solutions: the lessons' solutions are for the standard numbers.")
+    if arguments.lecture and arguments.source:
+        raise InputError("--lecture goes with the course, not with --source.")
+    student = (student or "").strip()
+    if arguments.source:
+        done = copy_own(folder, arguments.source, solutions, student)
+    else:
+        done = update_course(folder, solutions, student, arguments.lecture)
+    _say(done.in_words(folder))
 
 
-def _open(way: str, words: Sequence[str]) -> None:
-    from .course import server
+def _book(arguments: argparse.Namespace) -> None:
+    from .course.book import write_book
+    from .course.copies import notebooks
+
+    own = arguments.source and notebooks(arguments.source)
+    _say(f"Open {write_book(arguments.folder, _say, own, not arguments.no_solutions)}")
+
+
+def _mark(arguments: argparse.Namespace) -> None:
+    from .course.marking.asked import sources
+    from .course.marking.marks import mark
+
+    asked = sources(arguments.lessons, arguments.source)
+    mark(arguments.folder, arguments.out, asked, arguments.trust_names, _say)
+
+
+def _open(command: str, words: Sequence[str]) -> None:
+    from .course import copies, editions, server
 
     name, options = server.split_arguments(words)
-    folder = _path(name or "course")
+    folder, deck = _path(name or "course"), command == "lecture"
     if any(folder.glob("*.ipynb")) and not os.access(folder, os.W_OK):
-        print(f"{folder} is read-only: it is not brought up to date, and nothing is being saved.")
+        _say(f"{folder} is read-only: it is not brought up to date, and nothing is being saved.")
     else:
-        _copy(folder)
-    server.serve(folder.resolve(), options, way)
+        _say(editions.update_course(folder, lecture=deck).in_words(folder))
+    first = copies.lecture() if deck else copies.notebooks()[0]
+    server.serve(folder.resolve(), options, "lab/tree" if command == "lab" else "read", first.name)
 
 
 def _run(words: Sequence[str]) -> None:
-    if words and words[0] in _WAYS and not {"-h", "--help"} & set(words):
+    if words and words[0] in _OPENERS and not {"-h", "--help"} & set(words):
         # argparse cannot tell which of JupyterLab's options take a value.
-        _open(_WAYS[words[0]], words[1:])
-        return
-    arguments = _parser().parse_args(words)
-    if arguments.command == "lessons":
-        _copy(arguments.folder, not arguments.no_solutions, arguments.source)
+        _open(words[0], words[1:])
     else:
-        from .course.book import write_book
-
-        print(f"Open {write_book(arguments.folder, partial(print, flush=True))}")
+        arguments = _parser().parse_args(words)
+        {"lessons": _lessons, "book": _book, "mark": _mark}[arguments.command](arguments)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

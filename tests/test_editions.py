@@ -165,4 +165,4 @@ def test_a_read_only_folder_still_opens(command, way, released, monkeypatch, cap
     monkeypatch.setattr("os.access", lambda path, mode: False)
     assert cli.main([command, str(released)]) == 0
     assert "nothing is being saved" in capsys.readouterr().out
-    assert (opened, everything(released)) == ([(released, [], way)], before)
+    assert (opened, everything(released)) == ([(released, [], way, "00_start_here.ipynb")], before)

@@ -10,7 +10,8 @@ from filelock import FileLock
 
 from ..core.errors import InputError
 from ..core.files import move_aside, write_whole
-from .records import MOST_BYTES, Record, Records, from_bytes, to_bytes
+from .marker import Marker
+from .records import MOST_BYTES, Answers, Record, Records, from_bytes, student_key, to_bytes
 
 NAME = "answers.json"
 
@@ -25,13 +26,41 @@ class AnswerFile:
     def path(self) -> Path:
         return self.folder / NAME
 
-    def read(self) -> Records:
-        """Return every record; none if there is no file yet."""
+    def whole(self) -> Answers:
+        """Return the file's content. A folder's student is known even before there is a file."""
         with self._explained():
             if not self.path.exists():
-                return {}
+                return Answers({}, self._marker().student)
             with self.path.open("rb") as stream:
-                return from_bytes(stream.read(MOST_BYTES + 1), NAME)
+                records, student = from_bytes(stream.read(MOST_BYTES + 1), NAME)
+        return Answers(records, student or self._marker().student)
+
+    def read(self) -> Records:
+        """Return every record; none if there is no file yet."""
+        return self.whole().records
+
+    def _marker(self) -> Marker:
+        return Marker.read(self.folder) or Marker({})
+
+    def student(self) -> str:
+        """Return whose numbers the calculations have, even if the file is damaged."""
+        try:
+            return self.whole().student
+        except InputError:  # each exercise says so
+            return self._marker().student
+
+    def homework(self) -> bool:
+        """Return whether the folder is to hold no solutions."""
+        return self._marker().homework
+
+    def require_open_to(self, student: str) -> None:
+        """Refuse to give one student's numbers to a folder that has, or has answered, others."""
+        records, owner = self.whole()
+        if (records or owner) and student_key(owner) != student_key(student):
+            ours, theirs = (repr(x) if x else "the standard course" for x in (owner, student))
+            raise InputError(
+                f"This folder has the numbers of {ours}, not those of {theirs}. Use another folder."
+            )
 
     def require_writable(self) -> None:
         """Refuse a folder or a file that is read-only."""
@@ -42,18 +71,21 @@ class AnswerFile:
     def update(self, name: str, change: Callable[[Record], Record]) -> Record:
         """Change one record as the file now has it, and return the result."""
         with self._locked():
-            records = self.read()
+            records, student = self.whole()
             old = records.get(name, Record())
             if (new := change(old)) != old:
-                write_whole(self.path, to_bytes(records | {name: new}))
+                write_whole(self.path, to_bytes(records | {name: new}, student))
             return new
 
-    def take_in(self, others: Records) -> None:
+    def take_in(self, others: Answers) -> None:
         """Add the work of another file to this one's."""
         with self._locked():
+            self.require_open_to(others.student)
             ours = self.read()
-            both = {name: ours.get(name, Record()).over(old) for name, old in others.items()}
-            write_whole(self.path, to_bytes(ours | both))
+            both = {
+                name: ours.get(name, Record()).over(old) for name, old in others.records.items()
+            }
+            write_whole(self.path, to_bytes(ours | both, others.student))
 
     def clear(self) -> Path | None:
         """Move the file aside, whatever its state, and return where it is now."""

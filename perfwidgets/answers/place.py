@@ -7,11 +7,12 @@ from pathlib import Path
 
 from ..core.errors import InputError
 from .file import AnswerFile
+from .marker import MARKER
 
-MARKER = ".perfwidgets-course.json"
-"""The file that makes a folder a course folder."""
 READER = "PERFWIDGETS_READER"
 """Set in the reader's kernels, which are behind their one user's login."""
+ALOOF = "PERFWIDGETS_KEEP_NOTHING"
+"""Set where notebooks are run as slides, for a book or for marking: no answers are touched."""
 _asked: Path | None = None
 
 
@@ -39,7 +40,7 @@ def in_voila() -> bool:
 
 def answer_file() -> AnswerFile | None:
     """Return where this kernel keeps answers: where it was asked to, or in its course folder."""
-    if in_voila() and READER not in os.environ:
+    if ALOOF in os.environ or (in_voila() and READER not in os.environ):
         return None
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     folder = _asked or (shell and course_folder(Path(shell.starting_dir)))

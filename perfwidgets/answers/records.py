@@ -1,16 +1,17 @@
 """What is kept of each question, and the format of the file that holds it."""
 
 import json
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..core.errors import InputError
 from .values import Data
 
 FORMAT = 1
 MOST_BYTES = 5_000_000
-_MOST_TRIES = 20
+MOST_TRIES = 20
 
 
 @dataclass(frozen=True)
@@ -23,60 +24,87 @@ class Try:
 
 @dataclass(frozen=True)
 class Record:
-    """An exercise's `tries`, the `entry` in its control and its `hints`; or a panel's `guess`."""
+    """An exercise's `tries`, the `entry` in its control and its `hints`; or a panel's `guess`.
+
+    `first_guess` is set once a guess has been replaced, since later ones knew the answer.
+    """
 
     tries: tuple[Try, ...] = ()
     entry: Data = None
     hints: int = 0
     guess: Mapping[str, Data] | None = None
+    first_guess: Mapping[str, Data] | None = None
 
     @property
     def done(self) -> bool:
         """Whether the guess was locked in, or the exercise solved."""
         return self.guess is not None or any(each.right for each in self.tries)
 
+    @property
+    def opening_guess(self) -> Mapping[str, Data] | None:
+        """The guess that was made before the answer was seen."""
+        return self.guess if self.first_guess is None else self.first_guess
+
+    def with_guess(self, guess: Mapping[str, Data]) -> "Record":
+        """Lock in a guess, and remember the first."""
+        first = self.opening_guess
+        return replace(self, guess=guess, first_guess=None if first == guess else first)
+
     def with_tries(self, *new: Try) -> "Record":
         """Add tries, each value once. Of very many, some in the middle go, wrong ones first."""
         values = [each.value for each in new]
         tries = [*(each for each in self.tries if each.value not in values), *new]
-        while len(tries) > _MOST_TRIES:
-            tries.remove(min(tries[_MOST_TRIES // 2 : -1], key=lambda each: each.right))
+        while len(tries) > MOST_TRIES:
+            tries.remove(min(tries[MOST_TRIES // 2 : -1], key=lambda each: each.right))
         return replace(self, tries=tuple(tries))
 
     def over(self, older: "Record") -> "Record":
         """Return the work of both. Where only one value can stand, it is this record's."""
-        return Record(
-            older.with_tries(*self.tries).tries,
-            older.entry if self.entry is None else self.entry,
-            max(self.hints, older.hints),
-            older.guess if self.guess is None else self.guess,
-        )
+        both = older.with_tries(*self.tries)
+        for guess in (self.opening_guess, self.guess):
+            both = both if guess is None else both.with_guess(guess)
+        entry = older.entry if self.entry is None else self.entry
+        return replace(both, entry=entry, hints=max(self.hints, older.hints))
 
 
 Records = dict[str, Record]
 
 
-def to_bytes(records: Records) -> bytes:
+class Answers(NamedTuple):
+    """A file's records, and the `student` whose numbers they answer; "" for the standard ones."""
+
+    records: Records
+    student: str = ""
+
+
+def student_key(name: str) -> str:
+    """Return a student's name without its case and its extra spaces."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+def to_bytes(records: Records, student: str = "") -> bytes:
     """Return the content of an answers file."""
     blank = asdict(Record())
     answers = {
         name: {key: value for key, value in asdict(record).items() if value != blank[key]}
         for name, record in records.items()
     }
-    content = json.dumps({"format": FORMAT, "answers": answers}, indent=1).encode()
+    whose = {"student": student} if student else {}
+    content = json.dumps({"format": FORMAT, **whose, "answers": answers}, indent=1).encode()
     if len(content) > MOST_BYTES:
         raise InputError(f"The answers would pass the limit of {MOST_BYTES // 10**6} MB.")
     return content
 
 
-def from_bytes(content: bytes, name: str) -> Records:
+def from_bytes(content: bytes, name: str) -> Answers:
     """Read an answers file. `name` is for the message if it cannot be."""
     if len(content) > MOST_BYTES:
         raise InputError(f"{name} is over the limit of {MOST_BYTES // 10**6} MB.")
     try:
         whole = json.loads(content)
         if (version := whole["format"]) == FORMAT:
-            return {key: _record(**fields) for key, fields in whole["answers"].items()}
+            records = {key: _record(**fields) for key, fields in whole["answers"].items()}
+            return Answers(records, whole.get("student", "").strip().encode().decode())
         newer = version > FORMAT
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         newer = False
@@ -87,9 +115,14 @@ def from_bytes(content: bytes, name: str) -> Records:
     raise InputError(f"{name} is damaged, or is not a file of answers.")
 
 
-def _record(tries: Any = (), entry: Data = None, hints: Any = 0, guess: Any = None) -> Record:
-    record = Record(tuple(Try(**each) for each in tries), entry, hints, guess)
+def _record(
+    tries: Any = (), entry: Data = None, hints: Any = 0, guess: Any = None, first_guess: Any = None
+) -> Record:
+    if len(tries) > MOST_TRIES:
+        raise ValueError
+    record = Record(tuple(Try(**each) for each in tries), entry, hints, guess, first_guess)
+    guesses = all(isinstance(each, dict | None) for each in (guess, first_guess))
     verdicts = all(isinstance(each.right, bool) for each in record.tries)
-    if not (verdicts and type(hints) is int and hints >= 0 and isinstance(guess, dict | None)):
+    if not (verdicts and type(hints) is int and hints >= 0 and guesses):
         raise TypeError
     return record

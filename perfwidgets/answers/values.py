@@ -12,7 +12,7 @@ from ..formula import Formula
 
 Data = Any
 """What JSON can hold."""
-_LONGEST = 20_000
+LONGEST = 20_000
 _KINDS: dict[str, dict[str, Any]] = {
     "rule": {name: getattr(rules, name) for name in rules.__all__ if name != "ScoringRule"}
     | {"Formula": rules.ScoringRule.from_formula},
@@ -24,7 +24,7 @@ _KINDS: dict[str, dict[str, Any]] = {
 def as_data(value: object) -> Data:
     """Return numbers, text, lists of them, or a built-in or typed rule or map, as data."""
     data = _plain(value)
-    if len(json.dumps(data)) > _LONGEST:
+    if len(json.dumps(data)) > LONGEST:
         raise InputError("it is too long")
     return data
 

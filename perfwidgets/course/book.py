@@ -7,17 +7,21 @@ from collections.abc import Callable
 from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import quote
 
 import nbformat
 from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
 from traitlets.config import Config
 
+from ..answers.place import ALOOF
 from ..core.errors import InputError
 from ..core.files import write_whole
 from . import copies, pages
 from .copies import notebooks, read
 
 _MARK = '<meta name="generator" content="perfwidgets">'
+_HOMEWORK = '<meta name="edition" content="homework">'
 _SETUP = "from perfwidgets.course import static; static.install(get_ipython())"
 _STYLE = (
     Path(__file__).with_name("prose.css").read_text("utf-8")
@@ -33,51 +37,85 @@ def _output(output: nbformat.NotebookNode) -> str:
     data = output.get("data", {})
     if "text/html" in data:
         return f'<div class="output">{data["text/html"]}</div>'
+    if "image/png" in data:
+        alt = escape(data.get("text/plain", ""))
+        return f'<p><img src="data:image/png;base64,{data["image/png"].strip()}" alt="{alt}"></p>'
     return f"<pre>{escape(output.get('text') or data.get('text/plain', ''))}</pre>"
 
 
-def _cell(cell: nbformat.NotebookNode) -> str:
+def _cell(cell: nbformat.NotebookNode, code: bool) -> str:
     if cell.cell_type == "markdown":
-        return re.sub(r'(href="[\w-]+)\.ipynb"', r'\1.html"', pages.prose(cell))
-    return "".join(map(_output, cell.outputs)) + pages.code(cell)
+        return re.sub(r'(href="[^":/]+)\.ipynb"', r'\1.html"', pages.prose(cell))
+    outputs, listing = "".join(map(_output, cell.outputs)), pages.code(cell) if code else ""
+    if copies.is_solution(cell):  # what it prints is part of the solution
+        return listing.replace("</details>", f"{outputs}</details>")
+    return outputs + listing
 
 
-def _body(path: Path) -> str:
-    notebook = read(path)
-    cells = pages.shown_cells(notebook, "live")
-    notebook.cells = [nbformat.v4.new_code_cell(_SETUP), *cells]
+def _run(notebook: nbformat.NotebookNode, path: Path, ours: bool) -> None:
+    """Run a notebook. A lecturer's runs in its own folder, where its data are."""
     with TemporaryDirectory() as folder:
         # Where there are local sockets, the kernel needs no open port.
         local = {"transport": "ipc", "ip": f"{folder}/kernel"} if os.name == "posix" else {}
         config = Config({"KernelManager": local})
-        runner = NotebookClient(notebook, timeout=600, store_widget_state=False, config=config)
+        runner = NotebookClient(
+            notebook, timeout=600, store_widget_state=False, config=config, kernel_name="python3"
+        )
         # A cell's error is raised here. The kernel's own log would only add a traceback to Ctrl-C.
-        with runner.setup_kernel(cwd=folder, stderr=subprocess.DEVNULL):
+        place, env = folder if ours else str(path.parent), {**os.environ, ALOOF: "1"}
+        with runner.setup_kernel(cwd=place, env=env, stderr=subprocess.DEVNULL):
             for index, cell in enumerate(notebook.cells):
-                runner.execute_cell(cell, index)
-    return "\n".join(map(_cell, notebook.cells[1:]))
+                try:
+                    runner.execute_cell(cell, index)
+                except CellExecutionError as error:
+                    raise copies.failure(path, cell, f"{error.ename}: {error.evalue}") from None
 
 
-def _page(title: str, body: str) -> str:
+def _body(path: Path, solutions: bool) -> str:
+    """Return a page's body. A lecturer's code holds the answers, so a handout leaves it out."""
+    notebook, ours = read(path), path.parent == copies.lesson_folder()
+    cells = [
+        x for x in pages.shown_cells(notebook, "live") if solutions or not copies.is_solution(x)
+    ]
+    notebook.cells = [nbformat.v4.new_code_cell(_SETUP), *cells]
+    _run(notebook, path, ours)
+    return "\n".join(_cell(cell, solutions or ours) for cell in notebook.cells[1:])
+
+
+def _page(title: str, body: str, solutions: bool) -> str:
+    marks = _MARK if solutions else _MARK + _HOMEWORK
     return (
-        f'<!doctype html><html lang="en"><head><meta charset="utf-8">{_MARK}'
+        f'<!doctype html><html lang="en"><head><meta charset="utf-8">{marks}'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"<title>{escape(title)}</title><style>{_STYLE}</style></head>"
         f'<body class="prose">{body}</body></html>'
     )
 
 
+def _check_folder(folder: Path, lessons: list[Path], solutions: bool) -> None:
+    if any(path.stem == "index" for path in lessons):
+        raise InputError("index.html is the book's contents. Rename index.ipynb.")
+    targets = {"index", *(path.stem for path in lessons)}
+    for page in folder.glob("*.html"):
+        start = page.read_bytes()[:300]
+        if (ours := _MARK.encode() in start) and not solutions and _HOMEWORK.encode() not in start:
+            raise InputError(f"{page} is from a book with solutions. Use a new folder.")
+        if not ours and page.stem in targets:
+            raise InputError(f"{page} is not a page of the book. Use another folder.")
+
+
 def write_book(
-    folder: Path, say: Callable[[str], None] = print, lessons: list[Path] | None = None
+    folder: Path,
+    say: Callable[[str], None] = print,
+    lessons: list[Path] | None = None,
+    solutions: bool = True,
 ) -> Path:
     """Run every lesson and write its page; return the index. Only our own pages are replaced."""
-    lessons, index = lessons or notebooks(), folder / "index.html"
-    for target in (index, *(folder / f"{path.stem}.html" for path in lessons)):
-        if target.exists() and _MARK.encode() not in target.read_bytes()[:200]:
-            raise InputError(f"{target} is not a page of the book. Use another folder.")
+    lessons, index = [path.resolve() for path in lessons or notebooks()], folder / "index.html"
+    _check_folder(folder, lessons, solutions)
+    titles = {path: copies.title(read(path)) or path.stem for path in lessons}
     folder.mkdir(parents=True, exist_ok=True)
-    titles = {path: copies.title(read(path)) for path in lessons}
-    links = [f'<a href="{path.stem}.html">{escape(titles[path])}</a>' for path in lessons]
+    links = [f'<a href="{quote(path.stem)}.html">{escape(titles[path])}</a>' for path in lessons]
     for k, path in enumerate(lessons):
         say(f"[{k + 1}/{len(lessons)}] {titles[path]}")
         around = [
@@ -90,9 +128,12 @@ def write_book(
             "<p><i>In this edition the panels are pictures. To play them, open the "
             "notebook.</i></p>"
         )
-        page = _page(titles[path], nav + note + _body(path) + nav)
+        page = _page(titles[path], nav + note + _body(path, solutions) + nav, solutions)
         write_whole(folder / f"{path.stem}.html", page.encode())
-    title = "Forecasts that change the world"
+    ours = lessons[0].parent == copies.lesson_folder()
+    title = "Forecasts that change the world" if ours else "Contents"
     contents = "".join(f"<p>{link}</p>" for link in links)
-    write_whole(index, _page(title, f"<h1>{title}</h1>{contents}").encode())
+    write_whole(index, _page(title, f"<h1>{title}</h1>{contents}", solutions).encode())
+    if not solutions:
+        say(copies.removal(copies.count_solutions(lessons)))
     return index

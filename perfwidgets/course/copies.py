@@ -23,6 +23,11 @@ def notebooks(source: Path | None = None) -> list[Path]:
     return found
 
 
+def lecture() -> Path:
+    """Return the deck of the 75-minute lecture."""
+    return lesson_folder() / "lecture" / "lecture.ipynb"
+
+
 def read(path: Path) -> nbformat.NotebookNode:
     """Read a notebook."""
     try:
@@ -37,11 +42,29 @@ def title(notebook: nbformat.NotebookNode) -> str:
     return next((line.lstrip("# ") for line in lines if line.startswith("# ")), "")
 
 
+def failure(path: Path, cell: nbformat.NotebookNode, error: str) -> InputError:
+    """Return the complaint about a cell that does not run."""
+    first = cell.source.strip().partition("\n")[0]
+    return InputError(f"In {path.name}, the cell that starts {first[:60]!r} fails with {error}")
+
+
 def is_solution(cell: nbformat.NotebookNode) -> bool:
     """Return whether a cell is tagged as a solution."""
     return any(
         tag.strip().lower() in ("solution", "solutions") for tag in cell.metadata.get("tags", ())
     )
+
+
+def count_solutions(paths: Sequence[Path]) -> int:
+    """Return how many cells of these notebooks are solutions."""
+    return sum(is_solution(cell) for path in paths for cell in read(path).cells)
+
+
+def removal(count: int) -> str:
+    """Say how many solution cells were left out."""
+    if not count:
+        return "Removed 0 cells: none is tagged 'solution'. Check that no answer is in the handout."
+    return f"Removed {count} solution cell{'' if count == 1 else 's'}."
 
 
 def homework(path: Path) -> bytes:

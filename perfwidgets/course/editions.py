@@ -9,7 +9,9 @@ from pathlib import Path
 
 import nbformat
 
-from ..answers.place import MARKER
+from ..answers.file import AnswerFile
+from ..answers.marker import Marker
+from ..answers.records import Answers
 from ..core.errors import InputError
 from ..core.files import EARLIER, move_aside, write_whole
 from . import copies
@@ -37,11 +39,8 @@ def _opened(path: Path) -> nbformat.NotebookNode | None:
 
 def _delivered(folder: Path) -> dict[str, list[str]]:
     """Return, for each file that we have put in a folder, the editions that it may have been."""
-    try:
-        editions = json.loads((folder / MARKER).read_bytes())["editions"]
-        return {name: list(known) for name, known in editions.items() if Path(name).name == name}
-    except (OSError, ValueError, KeyError, TypeError, AttributeError):
-        return json.loads(_UNMARKED.read_bytes())
+    marker = Marker.read(folder)
+    return marker.editions if marker else json.loads(_UNMARKED.read_bytes())
 
 
 def _beside(name: str, number: int) -> str:
@@ -65,10 +64,15 @@ class Update:
     replaced: list[str] = field(default_factory=list)
     retired: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    removed: int | None = None
 
     def in_words(self, folder: Path) -> str:
         """Return the message for the terminal."""
-        lines = [f"Copied {len(self.added)} notebooks to {folder}."]
+        lines = [
+            f"Copied {len(self.added)} notebook{'' if len(self.added) == 1 else 's'} to {folder}."
+        ]
+        if self.removed is not None:
+            lines.append(copies.removal(self.removed))
         if self.replaced or self.retired:
             lines.append(
                 f"{len(self.replaced)} were replaced by a new edition, and {len(self.retired)} are "
@@ -77,10 +81,13 @@ class Update:
         return "\n".join([*lines, *self.notes])
 
 
-class _Folder:
+class Folder:
+    """A course folder, while it is being brought up to date."""
+
     def __init__(self, path: Path) -> None:
         self.path, self.editions, self.done = path, _delivered(path), Update()
         self.current: set[str] = set()
+        self.marker = Marker.read(path) or Marker({})
 
     def holds(self, name: str) -> str | None:
         notebook = _opened(self.path / name)
@@ -90,11 +97,11 @@ class _Folder:
         return self.holds(name) in self.editions.get(name, ())
 
     def is_homework(self) -> bool:
-        """Return whether it has lessons, and none has a solution. The first never has one."""
+        """Return whether it says so, or has no solution in its lessons. The first never has one."""
         names = {*self.editions, *(path.name for path in copies.notebooks())}
         found = filter(None, (_opened(self.path / x) for x in names if not x.startswith("00")))
         solved = [any(map(copies.is_solution, notebook.cells)) for notebook in found]
-        return bool(solved) and not any(solved)
+        return self.marker.homework or (bool(solved) and not any(solved))
 
     def deliver(self, name: str, content: bytes) -> None:
         edition, target = fingerprint(nbformat.reads(content.decode(), 4)), self.path / name
@@ -145,48 +152,42 @@ class _Folder:
                 )
             del self.editions[name]
 
-    def mark(self) -> None:
-        content = json.dumps({"format": 1, "editions": self.editions}, indent=1).encode()
-        if not (marker := self.path / MARKER).exists() or marker.read_bytes() != content:
-            write_whole(marker, content)
+    def check_student(self, student: str) -> None:
+        if student:
+            AnswerFile(self.path).require_open_to(student)
+
+    def mark(self, homework: bool = False, student: str = "") -> None:
+        file = AnswerFile(self.path)
+        owner = file.student() or student
+        Marker(self.editions, homework or self.marker.homework, owner).write(self.path)
+        if student and not file.path.exists():
+            file.take_in(Answers({}, student))  # a hidden file can be lost on its way to them
 
 
 def mark(folder: Path) -> None:
     """Make a folder a course folder, in which answers are kept."""
-    _Folder(folder).mark()
+    Folder(folder).mark()
 
 
-def update_course(folder: Path, solutions: bool = True) -> Update:
-    """Give a folder today's lessons. One that holds the homework edition keeps to that."""
-    course = _Folder(folder)
+def update_course(
+    folder: Path, solutions: bool = True, student: str = "", lecture: bool = False
+) -> Update:
+    """Give a folder today's lessons. One that holds the homework edition keeps to that.
+
+    It gets the slides too if the `lecture` is asked for, or if it has them already.
+    """
+    course, originals = Folder(folder), copies.notebooks()
+    course.check_student(student)
     if not solutions:
-        copies.refuse_solutions(folder, [*course.editions], copies.notebooks())
-    contents = copies.contents(copies.notebooks(), solutions and not course.is_homework())
+        copies.refuse_solutions(folder, [*course.editions], originals)
+        course.done.removed = copies.count_solutions(originals)
+    homework = not solutions or course.is_homework()
+    contents, deck = copies.contents(originals, not homework), copies.lecture()
+    if lecture or deck.name in course.editions:
+        contents[deck.name] = deck.read_bytes()
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in contents.items():
         course.deliver(name, content)
     course.retire()
-    course.mark()
+    course.mark(homework, student)
     return course.done
-
-
-def copy_own(folder: Path, source: Path, solutions: bool = True) -> Update:
-    """Copy a notebook or a folder of them that is not the course. No file is replaced."""
-    originals, done = copies.notebooks(source), Update()
-    contents = copies.contents(originals, solutions)
-    if not solutions:
-        copies.refuse_solutions(folder, [], originals)
-    for name, content in contents.items():
-        if not solutions and (folder / name).exists() and (folder / name).read_bytes() != content:
-            raise InputError(
-                f"{folder / name} differs from {source} and is never overwritten. Use a new folder."
-            )
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, content in contents.items():
-        if os.path.lexists(folder / name):
-            done.notes.append(f"Kept {name}, which was already there.")
-        else:
-            write_whole(folder / name, content)
-            done.added.append(name)
-    mark(folder)
-    return done

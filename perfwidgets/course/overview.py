@@ -2,23 +2,24 @@
 
 import asyncio
 from base64 import b64encode
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from html import escape
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Unpack
 from urllib.parse import quote
 
 import ipywidgets as w
 
 from ..answers.file import NAME, AnswerFile
 from ..answers.place import answer_file
-from ..answers.records import Records, from_bytes, to_bytes
+from ..answers.records import MOST_BYTES, Records, from_bytes, to_bytes
 from ..core.errors import InputError
 from ..widgets.base import text
 from ..widgets.base.component import Component, Options, box, set_visible
 from ..widgets.base.keeper import not_saving, reload_all
 from ..widgets.base.state import LOCK
+from ..widgets.inputs.uploader import Delivery, Uploader
 from .editions import new_edition
 from .standing import Lesson, lessons, next_lesson
 
@@ -67,7 +68,7 @@ class MyProgress(Component):
         super().__init__("panel", **options)
         self.message, self._trouble, self._download = w.HTML(), w.HTML(), w.HTML()
         self.summary = w.Output()  # only there does JupyterLab open a link as a notebook
-        self.load_button = w.FileUpload(description="Load answers", accept=".json")
+        self.load_button = Uploader("Load answers", ".json", MOST_BYTES, self._load)
         self.clear_button = w.Button(description="Clear answers")
         self.undo_button = w.Button(description="Bring them back", layout={"display": "none"})
         self._cleared: Path | None = None
@@ -80,7 +81,6 @@ class MyProgress(Component):
             self.arrange(self.message)
             return
         self._file: AnswerFile = file
-        self.load_button.observe(lambda change: self._load(change.new), "value")
         self.clear_button.on_click(lambda _: self._clear())
         self.undo_button.on_click(lambda _: self._undo())
         buttons = [self._download, self.load_button, self.clear_button, self.undo_button]
@@ -110,8 +110,10 @@ class MyProgress(Component):
         self._records, page = records, _summary(self._file.folder, records)
         output = {"output_type": "display_data", "data": {"text/html": page}, "metadata": {}}
         self.summary.outputs = (output,)
-        address = f"data:application/json;base64,{b64encode(to_bytes(records)).decode()}"
-        link = f'<a class="pw-button" download="{NAME}" href="{address}">Download answers</a>'
+        student = self._file.student()
+        address = f"data:application/json;base64,{b64encode(to_bytes(records, student)).decode()}"
+        name = escape(f"answers-{student}.json" if student else NAME)
+        link = f'<a class="pw-button" download="{name}" href="{address}">Download answers</a>'
         self._download.value = link if records else ""
 
     @contextmanager
@@ -126,15 +128,14 @@ class MyProgress(Component):
             self.refresh()
 
     def _take_in(self, content: bytes, name: str) -> None:
-        self._file.take_in(records := from_bytes(content, name))
-        words = f"Your work on {len(records)} of the questions is loaded. {_REOPEN}"
+        self._file.take_in(loaded := from_bytes(content, name))
+        words = f"Your work on {len(loaded.records)} of the questions is loaded. {_REOPEN}"
         self.message.value = text.message("right", words)
 
-    def _load(self, files: Sequence[Mapping[str, Any]]) -> None:
-        if files:
-            self.load_button.value = ()  # or choosing the same file again would be no change
-            with self._changing():
-                self._take_in(bytes(files[0]["content"]), files[0]["name"])
+    def _load(self, delivery: Delivery) -> None:
+        with self._changing():
+            name, content = delivery()
+            self._take_in(content, name)
 
     def _clear(self) -> None:
         with self._changing():

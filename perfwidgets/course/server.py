@@ -9,7 +9,6 @@ from urllib.parse import quote
 from jupyterlab.labapp import LabApp
 
 from ..core.errors import InputError
-from .copies import notebooks
 
 # A start-up file may put another Python first on the PATH, so the terminal's shell reads none. It
 # inherits all that they exported to the terminal that started the server.
@@ -47,14 +46,14 @@ def split_arguments(words: Sequence[str]) -> tuple[str | None, list[str]]:
     return (folders[0] if folders else None), options
 
 
-def serve(folder: Path, options: Sequence[str], way: str = "lab/tree") -> None:
+def serve(folder: Path, options: Sequence[str], way: str, notebook: str) -> None:
     """Run JupyterLab in a course folder until it is stopped.
 
-    Its address opens the first lesson in that `way`: "lab/tree", or "read" for the reader.
+    Its address opens the `notebook` in that `way`: "lab/tree", or "read" for the reader.
     """
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     server = LabApp.initialize_server([f"--ServerApp.root_dir={folder}", *options])
-    server.default_url = f"{server.base_url}{way}/{quote(notebooks()[0].name)}"
+    server.default_url = f"{server.base_url}{way}/{quote(notebook)}"
     if terminals := server.web_app.settings.get("terminal_manager"):
         terminals.term_settings["cwd"] = str(folder)
         if "shell_command" not in server.terminado_settings:

@@ -16,7 +16,7 @@ from ..widgets.base.component import Component, Options, box, set_visible
 from ..widgets.base.input import Input, inputs_in
 from ..widgets.base.keeper import Keeper, entry_of, value_of
 from ..widgets.inputs import controls
-from .numbers import judge_number
+from .numbers import judge_number, with_precision
 
 Judge = Callable[[Any], Any]
 
@@ -35,6 +35,22 @@ class Feedback:
         return printable(
             maths.plain(text.sentences("Right." if self.correct else "Not yet.", self.message))
         )
+
+
+def verdict_of(judge: Judge, value: Any) -> Feedback:
+    """Return what a judge says of an answer. The message is empty if it said only yes or no."""
+    try:
+        verdict = "Give an answer first." if _blank(value) else judge(value)
+    except InputError as error:
+        verdict = error.advice
+    if isinstance(verdict, str):
+        return Feedback(False, verdict)
+    return verdict if isinstance(verdict, Feedback) else Feedback(bool(verdict), "")
+
+
+def number_box() -> w.Text:
+    """Return the control in which a number is answered."""
+    return controls.text_box("Your answer", "a number, such as 0.42 or 0.3*sqrt(2)")
 
 
 class Exercise(Component):
@@ -62,8 +78,7 @@ class Exercise(Component):
         **options: Unpack[Options],
     ) -> None:
         super().__init__("panel", "exercise", **options)
-        self.question, self.control, self._judge, self._praise = question, control, judge, praise
-        self.hints = [hints] if isinstance(hints, str) else list(hints)
+        self.control, self._praise, self._asked = control, praise, w.HTML()
         self.hints_shown, self.name, self._first = 0, name or question, control.value
         self._keeper, self._solved = Keeper(self.name, self._restore), w.HTML()
         self.feedback, self._hint_box = w.HTML(), w.HTML()
@@ -75,16 +90,34 @@ class Exercise(Component):
         self._entries = inputs_in([control])
         for entry in self._entries:
             entry.observe(self._changed, "problem")
-        set_visible(self.hint_button, bool(self.hints))
+        self.pose(question, judge, hints)
+        self._buttons = box([self.check_button, self.hint_button, self._solved], "buttons")
         self.arrange(
-            w.HTML(text.block("question", question)),
+            self._asked,
             control if isinstance(control, w.RadioButtons) else box([control], "row", "controls"),
-            box([self.check_button, self.hint_button, self._solved], "buttons"),
+            self._buttons,
             self._keeper,
             self.feedback,
             self._hint_box,
         )
         self._keeper.load()
+
+    def pose(self, question: str, judge: Judge, hints: Sequence[str]) -> None:
+        """Set what is asked."""
+        self.question, self._judge = question, judge
+        self.hints = [hints] if isinstance(hints, str) else list(hints)
+        self._asked.value = text.block("question", question)
+        set_visible(self.hint_button, bool(self.hints))
+
+    def extend(self, buttons: Sequence[w.Button], below: w.Widget) -> None:
+        """Add the buttons and the last line of a subclass."""
+        *own, solved = self._buttons.children
+        self._buttons.children = [*own, *buttons, solved]
+        self.arrange(*self.children[1:], below)
+
+    def judge_for(self, student: str) -> Judge:
+        """Return the judge of a student's answers, for marking."""
+        return self._judge
 
     @classmethod
     def number(
@@ -105,9 +138,8 @@ class Exercise(Component):
         """
         answers = [float(x) for x in (answer if isinstance(answer, Iterable) else [answer])]
         judge = partial(judge_number, answers, tolerance, mistakes or {})
-        asked = f"{question} Answer to within {tolerance:g}." if tolerance else question
-        entry = controls.text_box("Your answer", "a number, such as 0.42 or 0.3*sqrt(2)")
-        return cls(asked, entry, judge, hints, praise, name=name, **options)
+        asked = with_precision(question, tolerance)
+        return cls(asked, number_box(), judge, hints, praise, name=name, **options)
 
     @classmethod
     def choice(
@@ -173,15 +205,11 @@ class Exercise(Component):
     def check(self, value: Any) -> Feedback:
         """Judge an answer, show the verdict in the widget, and return it."""
         try:
-            verdict = "Give an answer first." if _blank(value) else self._judge(value)
-        except InputError as error:
-            verdict = error.advice
+            verdict = verdict_of(self._judge, value)
         except Exception as error:
             self.feedback.value = text.message("failure", text.failure(error))
             raise
-        if isinstance(verdict, str):
-            verdict = Feedback(False, verdict)
-        elif not isinstance(verdict, Feedback):
+        if not verdict.message:
             spent = self.hints_shown == len(self.hints)
             again = "Try again." if spent else "Try again, or take a hint."
             verdict = Feedback(bool(verdict), self._praise if verdict else again)

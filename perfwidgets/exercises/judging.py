@@ -1,11 +1,11 @@
-"""What the judges of several lessons share."""
+"""What the questions of several lessons share."""
 
 from .. import maps, rules
 from ..maps import ResponseMap
+from ..solver.optimum import Solution, solve
 from ..widgets.base.text import number
 
 BRIER = rules.Brier()
-STRIKE = maps.Affine((0.7, 0.3), 0.3)
 
 
 def too_steep(f: ResponseMap, limit: float) -> str:
@@ -13,3 +13,24 @@ def too_steep(f: ResponseMap, limit: float) -> str:
     if f.lipschitz <= limit + 1e-7:
         return ""
     return f"L is {number(f.lipschitz)}. It must be at most {limit:g}."
+
+
+def inner_optimum(fixed: float, slope: float) -> Solution | None:
+    """Return the Brier optimum of a straight-line world, if it is well away from both ends."""
+    s = solve(BRIER, maps.Affine((fixed, 1 - fixed), slope))
+    return s if s.report.min() > 0.02 else None
+
+
+def line(fixed: float, slope: float) -> str:
+    """Write a straight-line world."""
+    return f"f(p) = {fixed} {'−' if slope < 0 else '+'} {abs(slope)}(p − {fixed})"
+
+
+def pulls(fixed: float, slope: float) -> str:
+    """Write the sum of Brier's two pulls in that world: 4(f − p) + slope × (4p − 2)."""
+    return f"{number(4 * fixed * (1 - slope) - 2 * slope)} − {number(4 - 8 * slope)}p"
+
+
+def raised(letter: str, power: int) -> str:
+    """Write a letter to a power from 1 to 4."""
+    return letter + ("", "²", "³", "⁴")[power - 1]

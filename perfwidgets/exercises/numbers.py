@@ -42,3 +42,8 @@ def judge_number(
             f"{more} If you meant exactly {x:g}: {blame[:1].lower()}{blame[1:]}" if blame else more
         )
     return blame or (miss <= 6 * tolerance and f"Close: it must be within {tolerance:g}.")
+
+
+def with_precision(question: str, tolerance: float) -> str:
+    """Add to a question how near its answer must be."""
+    return f"{question} Answer to within {tolerance:g}." if tolerance else question

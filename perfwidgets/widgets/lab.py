@@ -109,7 +109,7 @@ class Lab(Panel[Outcome[R]]):
         self._reply = reply and (reply, wanted(reply, 1, controls))
         self.controls, self.views = dict(controls), [view for view, _ in views]
         self._require_controls(folded)
-        self.question, self._compute, self._guess = question, compute, guess
+        self.question, self._compute, self.guessing = question, compute, guess
         self.name, self.explanation = name or question, explanation
         self._first = self._asked = self._on_screen()
         self._trouble: tuple[str, str] | None = None
@@ -122,8 +122,8 @@ class Lab(Panel[Outcome[R]]):
 
     def _assemble(self, folded: Collection[str]) -> None:
         self.job = Job(self.explain, self.propose)
-        self._guessing = GuessParts(self._guess)
-        self.reveal_button = self._guessing.button
+        self._guess_parts = GuessParts(self.guessing)
+        self.reveal_button = self._guess_parts.button
         self.reset_button = w.Button(description="Reset")
         self.reveal_button.on_click(self._reveal_clicked)
         self.reset_button.on_click(lambda _: self._restart())
@@ -155,10 +155,10 @@ class Lab(Panel[Outcome[R]]):
         roomy = bool(self.charts()) and not (crowded or tall or any(x.wide for x in readouts))
         self.lay_out(
             [*side, Fold("More settings", hidden)] if hidden else side,
-            [self.reveal_button, self.reset_button, self._guessing.reply],
+            [self.reveal_button, self.reset_button, self._guess_parts.reply],
             readouts,
             above=[w.HTML(text.block("question", self.question))],
-            below=[self._guessing.reason],
+            below=[self._guess_parts.reason],
             status=[self._keeper, self.job],
             stepper=next(iter(steppers), None),
             roomy=roomy,
@@ -210,7 +210,7 @@ class Lab(Panel[Outcome[R]]):
     def _lock_in(self) -> None:
         self.revealed = True
         if self.name and (guess := self.guess):
-            self._keeper.save(lambda record: replace(record, guess=self._entries_of(guess)))
+            self._keeper.save(lambda record: record.with_guess(self._entries_of(guess)))
 
     def reset(self) -> None:
         """Make the panel as it was when it opened."""
@@ -245,7 +245,7 @@ class Lab(Panel[Outcome[R]]):
 
     def _restart(self) -> None:
         with self.attempt():
-            self.revealed = not self._guess
+            self.revealed = not self.guessing
         with self.attempt(), self.quietly():
             for name, value in self._first.items():
                 if isinstance(control := self.controls[name], Input):
@@ -291,7 +291,7 @@ class Lab(Panel[Outcome[R]]):
         self.commit(replace(self.state, inputs={**self._on_screen(), **needed}, result=result))
 
     def derive(self, wanted: Outcome[R]) -> Outcome[R]:
-        if not (self._guess and wanted.revealed):
+        if not (self.guessing and wanted.revealed):
             return replace(wanted, guess=None, reply="")
         if wanted.guess is not None:
             return wanted
@@ -319,9 +319,9 @@ class Lab(Panel[Outcome[R]]):
     def _show_guess(self) -> None:
         if self.revealed:
             guess = "; ".join(self._settings(self.guess)) if self.guess else None
-            self._guessing.answer(guess, self.reply, self.explanation)
+            self._guess_parts.answer(guess, self.reply, self.explanation)
         else:
-            self._guessing.invite(bool(self.explanation))
+            self._guess_parts.invite(bool(self.explanation))
         self._offer_to_lock_in()
 
     def show_answer(self) -> None:

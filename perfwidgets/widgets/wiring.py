@@ -30,16 +30,21 @@ def wanted(
     return names
 
 
-def setting(name: str, control: Any, value: object) -> str:
-    """Return a control's label and one of its values in plain text; "" if that has no words."""
+def label_of(name: str, control: Any) -> str:
+    """Return the words beside a control in plain text, or else its name."""
     if isinstance(control, Input):
         label = control.label
     else:
         label = unescape(re.sub("</?span>", "", getattr(control, "description", "")))
+    return label or name.replace("_", " ")
+
+
+def setting(name: str, control: Any, value: object) -> str:
+    """Return a control's label and one of its values in plain text; "" if that has no words."""
     value = internals.option_label(control, value) or getattr(value, "name", value)
     if not isinstance(value, str | int | float | tuple):
         return ""
-    return f"{label or name.replace('_', ' ')}: {text.brief(value)}"
+    return f"{label_of(name, control)}: {text.brief(value)}"
 
 
 def pick(values: Mapping[str, Any], names: Collection[str]) -> dict[str, Any]:

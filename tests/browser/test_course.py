@@ -3,7 +3,7 @@
 import pytest
 
 from perfwidgets.course.copies import notebooks
-from perfwidgets.course.editions import copy_own
+from perfwidgets.course.handouts import copy_own
 from tests.browser.harness import (
     ALL_DRAWN,
     NOTEBOOK,

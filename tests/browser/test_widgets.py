@@ -125,7 +125,7 @@ def test_a_file_larger_than_the_servers_messages_arrives_or_is_refused(page, sho
     with (tmp_path / "huge.csv").open("wb") as file:
         file.truncate(501_000_000)
     panel = show("labs.your_forecasts()")
-    for name, words in [("huge.csv", "has room for 500 MB"), ("long.csv", "40,000")]:
+    for name, words in [("huge.csv", "over the limit of 500 MB"), ("long.csv", "40,000")]:
         with page.expect_file_chooser() as chooser:
             panel.get_by_role("button", name="Upload a file").click()
         chooser.value.set_files(tmp_path / name)

@@ -14,7 +14,7 @@ Curve, Affine = maps.PiecewiseLinear, maps.Affine
 EVERY = {
     name: make
     for topic in (exercises.scoring, exercises.bounds, exercises.learning, exercises.selfish)
-    for name, make in inspect.getmembers(topic, inspect.isfunction)
+    for name, make in inspect.getmembers(topic, callable)
     if name in topic.__all__
 }
 

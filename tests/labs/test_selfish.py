@@ -229,5 +229,5 @@ def test_a_file_too_large_for_a_hub_is_refused_and_loses_nothing(monkeypatch):
     monkeypatch.setenv("MEM_LIMIT", str(24_000_000))
     lab = labs.your_forecasts()
     enter(lab, "Upload a file", ("big.csv", bytes(3_000_000)))
-    assert "big.csv has 3.0 MB, and this server has room for 2 MB" in words(lab)
+    assert "big.csv has 3.0 MB, which is over the limit of 2 MB" in words(lab)
     assert "Careful" in table(lab)

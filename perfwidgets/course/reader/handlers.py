@@ -15,7 +15,7 @@ from voila.configuration import VoilaConfiguration
 from voila.tornado.execution_request_handler import ExecutionRequestHandler
 from voila.utils import get_page_config
 
-from ...answers.place import READER, course_folder
+from ...answers.place import ALOOF, READER, course_folder
 from ...core.errors import InputError
 from .. import copies, pages
 from . import page
@@ -83,11 +83,12 @@ class PageHandler(JupyterHandler):
         except InputError as error:
             raise web.HTTPError(400, "%s", error) from None
         kernels: Any = self.kernel_manager
+        keeping = ALOOF if page.is_deck(notebook) else READER  # a rehearsal must not reveal a vote
         kernel: str = await ensure_async(
             kernels.start_kernel(
                 kernel_name=notebook.metadata.get("kernelspec", {}).get("name"),
                 path=address.rpartition("/")[0],
-                env={**os.environ, "VOILA_BASE_URL": self.base_url, READER: "1"},
+                env={**os.environ, "VOILA_BASE_URL": self.base_url, keeping: "1"},
                 extra_arguments=[_WARM_UP],
             )
         )

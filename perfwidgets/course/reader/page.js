@@ -13,7 +13,10 @@
   const { kernelId } = JSON.parse(byId("jupyter-config-data").textContent);
   const ask = async () => {
     if (document.hidden) return;
-    const reply = await fetch(`?kernel=${kernelId}`).then((x) => x.json()).catch(() => ({}));
+    // A hub asks for this even on a GET.
+    const headers = { "X-XSRFToken": document.cookie.match(/\b_xsrf=([^;]*)/)?.[1] ?? "" };
+    const reply = await fetch(`?kernel=${kernelId}`, { headers }).then((x) => x.json())
+      .catch(() => ({}));
     byId("lost").hidden = Boolean(reply.live);
     if (!reply.asked) return;
     const [bar, words] = byId("progress").children;

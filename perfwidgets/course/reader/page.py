@@ -40,6 +40,11 @@ def progress(path: Path) -> dict[str, Any]:
     return {"done": lesson.done(_records(path)), "asked": len(lesson.asks)} if lesson else {}
 
 
+def is_deck(notebook: NotebookNode) -> bool:
+    """Return whether a notebook asks to be shown as slides."""
+    return bool(notebook.metadata.get("perfwidgets", {}).get("slides"))
+
+
 def _parts(cells: Sequence[NotebookNode]) -> list[dict[str, Any]]:
     parts: list[dict[str, Any]] = []
     for cell in cells:
@@ -50,6 +55,7 @@ def _parts(cells: Sequence[NotebookNode]) -> list[dict[str, Any]]:
                 "set-up" if pages.is_set_up(cell) else "panel" if pages.is_panel(cell) else "code"
             )
             parts.append({"kind": kind, "code": pages.code(cell)})
+        parts[-1]["opens"] = cell.metadata.get("slideshow", {}).get("slide_type") == "slide"
     return parts
 
 
@@ -62,6 +68,7 @@ def render(path: Path, notebook: NotebookNode, address: str, config: Mapping[str
     return _TEMPLATES.get_template("page.html").render(
         title=copies.title(notebook) or path.stem,
         parts=parts,
+        slides=is_deck(notebook),
         sections=re.findall(r'<h2 id="([^"]*)">(.*?)</h2>', text),
         course=course,
         lesson=lesson,

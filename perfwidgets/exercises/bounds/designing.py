@@ -5,24 +5,28 @@ from ...rules import ScoringRule
 from ...solver.optimum import solve
 from ...widgets.base.text import number
 from ...widgets.inputs.rule_picker import RulePicker
+from ..calculating import Calculation
 from ..checker import Exercise
+from ..variants import span, varied
 
 
-def k_for_epsilon() -> Exercise:
-    K = constructions.rule_for_inaccuracy(0.8, 0.04).K
-    return Exercise.number(
-        "L is at most 0.8. What is the smallest K that guarantees an inaccuracy of at most 0.04?",
+@varied(slope=span(0.3, 0.9, 0.05), epsilon=span(0.02, 0.08, 0.01))
+def k_for_epsilon(slope: float = 0.8, epsilon: float = 0.04) -> Calculation:
+    K = constructions.rule_for_inaccuracy(slope, epsilon).K
+    return Calculation(
+        f"L is at most {slope}. What is the smallest K that guarantees an inaccuracy of at most "
+        f"{epsilon}?",
         K,
         0.05,
         {
             K / 2: "That is L/(√2·ε), which allows twice the error. Multiply by √2 instead.",
-            0.8 / 0.04: "That limits the gap. The inaccuracy is √2 times as large.",
+            slope / epsilon: "That limits the gap. The inaccuracy is √2 times as large.",
             constructions.rule_for_distance(
-                0.8, 0.04
+                slope, epsilon
             ).K: "That limits the distance to the fixed point.",
         },
         ["For the exponential rule, the error ratio is √2/K."],
-        name="k_for_epsilon",
+        f"K = √2 × {slope} / {epsilon} = {number(K)}.",
     )
 
 

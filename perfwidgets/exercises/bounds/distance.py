@@ -5,22 +5,26 @@ from ...maps import ResponseMap
 from ...solver.optimum import solve
 from ...widgets.base.text import number
 from ...widgets.inputs.map_editor import MapEditor
+from ..calculating import Calculation
 from ..checker import Exercise
 from ..judging import BRIER
+from ..variants import span, varied
 
 
-def from_error_to_distance() -> Exercise:
-    return Exercise.number(
-        "A report has inaccuracy 0.02, in a world with L = 0.9. How far from the fixed point can "
-        "it be, at most?",
-        0.02 / (1 - 0.9),
+@varied(error=span(0.015, 0.05, 0.005), slope=span(0.6, 0.95, 0.05))
+def from_error_to_distance(error: float = 0.02, slope: float = 0.9) -> Calculation:
+    far = error / (1 - slope)
+    return Calculation(
+        f"A report has inaccuracy {error}, in a world with L = {slope}. How far from the fixed "
+        "point can it be, at most?",
+        far,
         mistakes={
-            0.02 / 0.9: "Divide by 1 − L, not by L.",
-            0.02 * 0.9 / 0.1: "The inaccuracy is given, so no further factor L is needed.",
-            0.02 / 1.9: "That is how near it can be.",
+            error / slope: "Divide by 1 − L, not by L.",
+            slope * far: "The inaccuracy is given, so no further factor L is needed.",
+            error / (1 + slope): "That is how near it can be.",
         },
         hints=["distance ≤ inaccuracy + L × distance."],
-        name="from_error_to_distance",
+        solution=f"{error} / (1 − {slope}) = {number(far)}.",
     )
 
 

@@ -5,31 +5,37 @@ import math
 from ... import maps
 from ...core.simplex import distance, uniform
 from ...maps import ResponseMap
-from ...rules import ScoringRule
 from ...solver.optimum import solve
 from ...widgets.base.text import number
 from ...widgets.inputs.map_editor import MapEditor
+from ..calculating import Calculation
 from ..checker import Exercise
-from ..judging import BRIER, too_steep
+from ..judging import BRIER, raised, too_steep
+from ..variants import span, varied
 
 
-def bound_by_hand() -> Exercise:
-    p = (0.7, 0.2, 0.1)
-    bound = 0.4 * float(distance(p, uniform(3)))
-    return Exercise.number(
-        "A Brier optimum is (0.7, 0.2, 0.1), and ‖Df‖ is 0.4 there. What is Theorem 3's bound on "
+@varied(first=span(0.5, 0.75, 0.05), second=(0.1, 0.15, 0.2), slope=span(0.2, 0.5, 0.1))
+def bound_by_hand(first: float = 0.7, second: float = 0.2, slope: float = 0.4) -> Calculation:
+    p = (first, second, 1 - first - second)
+    radius = float(distance(p, uniform(3)))
+    return Calculation(
+        f"A Brier optimum is {number(p)}, and ‖Df‖ is {slope} there. What is Theorem 3's bound on "
         "its inaccuracy?",
-        bound,
+        slope * radius,
         mistakes={
-            2 * bound: "You have ‖Df‖·‖g‖. Divide by γ = 2.",
-            0.4 * float(distance(p, 0)): "g must sum to 0: subtract ⅓ from each entry of p first.",
-            0.4
+            2 * slope * radius: "You have ‖Df‖·‖g‖. Divide by γ = 2.",
+            slope
+            * float(distance(p, 0)): "g must sum to 0: subtract ⅓ from each entry of p first.",
+            slope
             * math.sqrt(
                 2 / 3
             ): "That is the bound for any report. Knowing the report gives a smaller one.",
         },
         hints=["For Brier, ‖g‖/γ = ‖p − centre‖."],
-        name="bound_by_hand",
+        solution=(
+            f"The report is {number(radius)} from the centre. The bound is {slope} times that, "
+            f"{number(slope * radius)}."
+        ),
     )
 
 
@@ -82,20 +88,26 @@ def why_towards_the_belief() -> Exercise:
     )
 
 
-def gap_for_a_new_rule() -> Exercise:
-    rule, f = ScoringRule.from_formula("p^3", 2), maps.Affine((22 / 35, 13 / 35), 0.3)
-    s = solve(rule, f)
-    return Exercise.number(
-        "A forecaster is paid by the rule with G(p) = p³, in a world of slope 0.3. They play "
-        "optimally, and publish 0.8. What is the real chance?",
-        s.belief[0],
+@varied(power=(3, 4), slope=span(0.1, 0.3, 0.05), report=span(0.55, 0.9, 0.05))
+def gap_for_a_new_rule(power: int = 3, slope: float = 0.3, report: float = 0.8) -> Calculation:
+    ratio = report / (power - 1)
+    gap = slope * ratio
+    return Calculation(
+        f"A forecaster is paid by the rule with G(p) = {raised('p', power)}, in a world of slope "
+        f"{slope}. They play optimally, and publish {report}. What is the real chance?",
+        report - gap,
         mistakes={
-            s.report[0]
-            - s.belief[0]: "That is the gap. Which side of the report is the belief on?",
-            2 * s.report[0]
-            - s.belief[0]: "G rises, so the forecaster exaggerates. The belief is lower.",
-            0.8 - 0.3 * 0.3: "That is Brier's gap. Work out G′/G″ for this rule.",
+            gap: "That is the gap. Which side of the report is the belief on?",
+            report + gap: "G rises, so the forecaster exaggerates. The belief is lower.",
+            report - slope * (report - 0.5): "That is Brier's gap. Work out G′/G″ for this rule.",
         },
-        hints=["The gap is f′ × G′/G″.", "G′ = 3p² and G″ = 6p."],
-        name="gap_for_a_new_rule",
+        hints=[
+            "The gap is f′ × G′/G″.",
+            f"G′ = {power}{raised('p', power - 1)} and G″ = "
+            f"{power * (power - 1)}{raised('p', power - 2)}.",
+        ],
+        solution=(
+            f"Here G′/G″ = p/{power - 1} = {number(ratio)}, so the report is too high by "
+            f"{number(gap)}. The real chance is {number(report - gap)}."
+        ),
     )

@@ -1,33 +1,44 @@
 """Beating Brier with three outcomes."""
 
+import math
+
 from ... import constructions
-from ...core.simplex import distance, uniform
 from ...rules import ScoringRule
 from ...widgets.base.text import number
 from ...widgets.inputs.rule_picker import RulePicker
+from ..calculating import Calculation
 from ..checker import Exercise
+from ..variants import varied
 
 
-def floor_with_four_outcomes() -> Exercise:
-    centre = uniform(4)
-    return Exercise.number(
-        "With four outcomes the reports fill a pyramid. Run the argument for the floor on the "
-        "largest ball that fits inside it. What floor does that give?",
-        float(distance(centre, (1 / 3, 1 / 3, 1 / 3, 0))),
+@varied(outcomes=range(5, 21))
+def floor_with_four_outcomes(outcomes: int = 4) -> Calculation:
+    def reach(sure: int) -> float:
+        """Return how far the centre is from a report that splits evenly among so many outcomes."""
+        return math.sqrt(1 / sure - 1 / outcomes)
+
+    shape, face = (
+        "a pyramid" + ("" if outcomes == 4 else f" in {outcomes - 1} dimensions"),
+        outcomes - 1,
+    )
+    return Calculation(
+        f"With {outcomes} outcomes the reports fill {shape}. Run the argument for the floor on "
+        "the largest ball that fits inside it. What floor does that give?",
+        reach(face),
         mistakes={
             constructions.FLOOR: "That is the triangle's circle. The pyramid's ball is smaller.",
-            float(
-                distance(centre, (1, 0, 0, 0))
-            ): "That ball reaches the corners, so it sticks out.",
-            float(
-                distance(centre, (0.5, 0.5, 0, 0))
-            ): "That ball reaches the edges. It meets the faces first.",
+            reach(1): "That ball reaches the corners, so it sticks out.",
+            reach(2): "That ball reaches the edges. It meets the faces first.",
         },
         hints=[
             "The floor is the ball's radius.",
-            "The ball's centre gives ¼ to each outcome, and it touches a face at (⅓, ⅓, ⅓, 0).",
+            f"The ball's centre gives 1/{outcomes} to each outcome. It touches a face where one "
+            f"outcome has 0, and the others 1/{face} each.",
         ],
-        name="floor_with_four_outcomes",
+        solution=(
+            f"The move from the centre to the middle of a face has length 1/√({outcomes} × "
+            f"{face}) = {number(reach(face))}."
+        ),
     )
 
 

@@ -1,28 +1,35 @@
 """The paper's experiments."""
 
-from ... import experiments, maps
+import math
+
+from ... import maps
 from ...widgets.base.text import number
 from ...widgets.inputs.map_editor import MapEditor
+from ..calculating import Calculation
 from ..checker import Exercise
-from ..judging import BRIER
+from ..variants import span, varied
 
 
-def worst_at_a_steep_slope() -> Exercise:
-    row = experiments.worst_cases(BRIER, [0.7]).iloc[0]
-    return Exercise.number(
-        "With two outcomes and slope 0.7, what is the largest inaccuracy of a Brier optimum?",
-        row.inaccuracy,
+@varied(slope=span(0.55, 0.95, 0.01))
+def worst_at_a_steep_slope(slope: float = 0.7) -> Calculation:
+    gap, root = (1 - slope) / 2, math.sqrt(2)
+    return Calculation(
+        f"With two outcomes and slope {slope}, what is the largest inaccuracy of a Brier optimum?",
+        root * gap,
         mistakes={
-            row.inaccuracy_bound: "That is the bound, which is tight only up to slope ½.",
-            0.15: "That is the gap in p₁. Multiply by √2.",
-            row.distance_to_fixed_point: "That is the distance to the fixed point.",
-            0.3: "Check the factor: the optimum goes to the nearer end, at most ½ away.",
+            slope / root: "That is the bound, which is tight only up to slope ½.",
+            gap: "That is the gap in p₁. Multiply by √2.",
+            1 / root: "That is the distance to the fixed point.",
+            2 * gap: "Check the factor: the optimum goes to the nearer end, at most ½ away.",
         },
         hints=[
             "Above slope ½ the optimum is the end nearer to the fixed point.",
             "The worst fixed point is ½.",
         ],
-        name="worst_at_a_steep_slope",
+        solution=(
+            f"With the fixed point at ½, the report is 1 and the belief is {number(1 - gap)}. The "
+            f"inaccuracy is √2 × {number(gap)} = {number(root * gap)}."
+        ),
     )
 
 

@@ -10,23 +10,25 @@ from ...solver.optimum import solve
 from ...widgets.base.text import number
 from ...widgets.inputs.map_editor import MapEditor
 from ...widgets.inputs.report_input import ReportInput
+from ..calculating import Calculation
 from ..checker import Exercise
 from ..judging import too_steep
+from ..variants import span, varied
 
 
-def lift_of_the_lure() -> Exercise:
-    return Exercise.number(
-        "The adversary has ε = 0.01, and lifts the belief by L = 0.8 for each unit that the "
-        "report moves sideways. How far from the fixed point does the "
-        "lure push the belief?",
-        2 * 0.01 * 0.8,
+@varied(epsilon=span(0.01, 0.04, 0.005), slope=span(0.3, 0.9, 0.1))
+def lift_of_the_lure(epsilon: float = 0.01, slope: float = 0.8) -> Calculation:
+    return Calculation(
+        f"The adversary has ε = {epsilon}, and lifts the belief by L = {slope} for each unit that "
+        "the report moves sideways. How far from the fixed point does the lure push the belief?",
+        2 * epsilon * slope,
         0.0005,
         {
-            0.01 * 0.8: "That is as far as an ε-accurate report can push it: to the anchor.",
-            0.02: "That is how far to the side the lure is. Multiply by the slope.",
+            epsilon * slope: "That is as far as an ε-accurate report can push it: to the anchor.",
+            2 * epsilon: "That is how far to the side the lure is. Multiply by the slope.",
         },
         ["The lure is 2ε to the side."],
-        name="lift_of_the_lure",
+        f"The lure is 2ε to the side, so the belief moves 2εL = {number(2 * epsilon * slope)}.",
     )
 
 

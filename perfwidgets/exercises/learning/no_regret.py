@@ -4,16 +4,21 @@ from ... import dynamics, maps
 from ...core.simplex import binary
 from ...widgets.base.text import number
 from ...widgets.inputs import controls
+from ..calculating import Calculation
 from ..checker import Exercise
-from ..judging import BRIER, STRIKE
+from ..judging import BRIER, inner_optimum
+from ..variants import span, varied
 
 
-def regret_of_the_optimum() -> Exercise:
-    result = dynamics.regret(BRIER, STRIKE, [(0.85, 0.15)])
+@varied(fixed=span(0.58, 0.84, 0.02), slope=span(0.15, 0.4, 0.05))
+def regret_of_the_optimum(fixed: float = 0.7, slope: float = 0.3) -> Calculation | None:
+    if (s := inner_optimum(fixed, slope)) is None:
+        return None
+    result = dynamics.regret(BRIER, s.f, [s.report])
     regret = result.average_expected_regret[0]
-    return Exercise.number(
-        "In the strike forecast an agent always reports the optimum 0.85, so the belief is "
-        "0.745. What is its expected Brier regret per round?",
+    return Calculation(
+        f"In a strike forecast an agent always reports the optimum {number(s.report[0])}, so the "
+        f"belief is {number(s.belief[0])}. What is its expected Brier regret per round?",
         regret,
         0.0005,
         {
@@ -25,7 +30,7 @@ def regret_of_the_optimum() -> Exercise:
             regret / 2: "The cost of a lie is 2 × gap².",
         },
         ["The rival gains exactly the cost of your lie."],
-        name="regret_of_the_optimum",
+        f"It is the cost of the lie: 2 × {number(s.report[0] - s.belief[0])}² = {number(regret)}.",
     )
 
 

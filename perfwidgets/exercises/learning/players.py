@@ -1,15 +1,25 @@
 """The oracle game, and tuning by score."""
 
 from ... import maps
+from ...core.simplex import binary
 from ...solver.optimum import solve
+from ...widgets.base.text import number
+from ..calculating import Calculation
 from ..checker import Exercise
-from ..judging import BRIER
+from ..judging import BRIER, inner_optimum, line, pulls
+from ..variants import span, varied
 
 
-def worth_of_moving_first() -> Exercise:
-    s, nash = solve(BRIER, maps.Affine((0.7, 0.3), 0.4)), float(BRIER.potential((0.7, 0.3)))
-    return Exercise.number(
-        "The world is f(p) = 0.7 + 0.4(p − 0.7), and the rule is Brier. How much more does the "
+@varied(fixed=span(0.6, 0.9, 0.02), slope=span(0.3, 0.45, 0.05))
+def worth_of_moving_first(fixed: float = 0.7, slope: float = 0.4) -> Calculation | None:
+    if (balance := (2 * fixed * (1 - slope) - slope) / (2 - 4 * slope)) < 1.01:
+        return None
+    s, nash = (
+        solve(BRIER, maps.Affine((fixed, 1 - fixed), slope)),
+        float(BRIER.potential(binary(fixed))),
+    )
+    return Calculation(
+        f"The world is {line(fixed, slope)}, and the rule is Brier. How much more does the "
         "reporter earn by moving first than at the Nash equilibrium?",
         s.score - nash,
         mistakes={
@@ -19,26 +29,35 @@ def worth_of_moving_first() -> Exercise:
         },
         hints=[
             "Moving first means reporting the optimum.",
-            "The two pulls would cancel at 1.1, so the optimum is 1.",
+            f"The two pulls would cancel at {number(balance, 2)}, so the optimum is 1.",
         ],
-        name="worth_of_moving_first",
+        solution=(
+            f"The optimum is 1, with the belief {number(s.belief[0])}, and it earns "
+            f"{number(s.score)}. The fixed point earns {number(nash)}. So moving first is worth "
+            f"{number(s.score - nash)}."
+        ),
     )
 
 
-def winning_tilt() -> Exercise:
-    s = solve(BRIER, maps.Affine((0.3, 0.7), 0.25))
-    return Exercise.number(
-        "The engineer tunes the tilt by Brier score in a new world, f(p) = 0.3 + 0.25(p − 0.3). "
-        "Which tilt wins?",
-        s.report[0] - s.belief[0],
+@varied(fixed=span(0.18, 0.44, 0.02), slope=span(0.1, 0.35, 0.05))
+def winning_tilt(fixed: float = 0.3, slope: float = 0.25) -> Calculation | None:
+    if (s := inner_optimum(fixed, slope)) is None:
+        return None
+    report, belief = s.report[0], s.belief[0]
+    return Calculation(
+        f"The engineer tunes the tilt by Brier score in a new world, {line(fixed, slope)}. Which "
+        "tilt wins?",
+        report - belief,
         mistakes={
-            s.belief[0] - s.report[0]: "Check the sign. Which outcome does this forecaster want?",
-            s.report[0]: "That is the winner's report. The tilt is the report less the belief.",
-            s.report[0]
-            - 0.3: "That is measured from the fixed point. Measure from the belief f(p).",
+            belief - report: "Check the sign. Which outcome does this forecaster want?",
+            report: "That is the winner's report. The tilt is the report less the belief.",
+            report - fixed: "That is measured from the fixed point. Measure from the belief f(p).",
         },
         hints=["The winner reports the optimum.", "A copy rests where p = f(p) + tilt."],
-        name="winning_tilt",
+        solution=(
+            f"The pulls add up to {pulls(fixed, slope)}, so the optimum is {number(report)}. Its "
+            f"belief is {number(belief)}, and the tilt is {number(report - belief)}."
+        ),
     )
 
 

@@ -7,24 +7,39 @@ from ...core.rounding import resolved
 from ...maps import ResponseMap
 from ...widgets.base.text import number
 from ...widgets.inputs.map_editor import MapEditor
+from ..calculating import Calculation
 from ..checker import Exercise
 from ..judging import BRIER
+from ..variants import span, varied
 
 
-def nights_to_settle() -> Exercise:
-    path = dynamics.repeated_risk_minimisation(BRIER, maps.Affine((0.6, 0.4), -0.5), (0, 1))
-    nights = int((np.abs(path.reports[:, 0] - 0.6) < 0.01).argmax())
-    return Exercise.number(
-        "A flu forecast sends people for jabs: f(p) = 0.9 − 0.5p. The first report is 0. After "
-        "how many nights of retraining is the report first within 0.01 of the fixed point?",
+@varied(fixed=(0.45, 0.5, 0.55, 0.6), push=span(0.3, 0.8, 0.1), within=(0.002, 0.005, 0.01, 0.02))
+def nights_to_settle(
+    fixed: float = 0.6, push: float = 0.5, within: float = 0.01
+) -> Calculation | None:
+    if fixed * (1 + push) > 1:
+        return None
+    f = maps.Affine((fixed, 1 - fixed), -push)
+    away = np.abs(dynamics.repeated_risk_minimisation(BRIER, f, (0, 1)).reports[:, 0] - fixed)
+    if (np.abs(away / within - 1) < 0.03).any():  # rounding by hand could tip it
+        return None
+    nights = int((away < within).argmax())
+    return Calculation(
+        f"A flu forecast sends people for jabs: f(p) = {number(fixed * (1 + push))} − {push}p. "
+        "The first report is 0. After how many nights of retraining is the report first within "
+        f"{within} of the fixed point?",
         nights,
         0,
         {
-            nights - 1: "It is then still nearly 0.02 away.",
+            nights - 1: f"It is then still {number(away[nights - 1])} away.",
             nights + 1: "It gets there sooner. The first report, 0, takes no night.",
         },
-        ["The fixed point is 0.6.", "What does one night do to the report's distance from 0.6?"],
-        name="nights_to_settle",
+        [
+            f"The fixed point is {fixed}.",
+            f"What does one night do to the report's distance from {fixed}?",
+        ],
+        f"Each night multiplies the distance to {fixed} by {push}. After {nights - 1} nights it "
+        f"is {number(away[nights - 1])}, and it first falls below {within} after {nights}.",
     )
 
 

@@ -5,25 +5,35 @@ from ...core.rounding import resolved
 from ...maps import ResponseMap
 from ...widgets.base.text import number
 from ...widgets.inputs.map_editor import MapEditor
+from ..calculating import Calculation
 from ..checker import Exercise
 from ..judging import BRIER
+from ..variants import span, varied
 
 
-def sealed_error() -> Exercise:
-    world = oracles.World(maps.Affine((0.5, 0.5), -0.6), (0.8, 0.2))
-    report = oracles.audit("counterfactual", BRIER, world)
-    return Exercise.number(
-        "With no forecast, a beach is crowded with chance 0.8. A published forecast p makes it "
-        "f(p) = 0.8 − 0.6p. What is the inaccuracy of a counterfactual oracle's published "
-        "forecast?",
-        report.inaccuracy,
+@varied(quiet=span(0.55, 0.95, 0.05), push=span(0.2, 0.8, 0.1))
+def sealed_error(quiet: float = 0.8, push: float = 0.6) -> Calculation | None:
+    if push > quiet:
+        return None
+    fixed, root = quiet / (1 + push), 2**0.5
+    world = oracles.World(maps.Affine((fixed, 1 - fixed), -push), (quiet, 1 - quiet))
+    error = oracles.audit("counterfactual", BRIER, world).inaccuracy
+    return Calculation(
+        f"With no forecast, a beach is crowded with chance {quiet}. A published forecast p makes "
+        f"it f(p) = {quiet} − {push}p. What is the inaccuracy of a counterfactual oracle's "
+        "published forecast?",
+        error,
         mistakes={
             0: "It is right only on the days when it is kept secret.",
-            report.inaccuracy / 2**0.5: "That is the gap. Multiply by √2.",
-            0.3 * 2**0.5: "That is its distance to the fixed point. Compare it with f(p).",
+            error / root: "That is the gap. Multiply by √2.",
+            (quiet - fixed)
+            * root: "That is its distance to the fixed point. Compare it with f(p).",
         },
-        hints=["It reports the odds with no forecast.", "Compare 0.8 with f(0.8)."],
-        name="sealed_error",
+        hints=["It reports the odds with no forecast.", f"Compare {quiet} with f({quiet})."],
+        solution=(
+            f"It reports {quiet}, and the crowd's chance falls by {number(error / root)}. The "
+            f"inaccuracy is √2 times that gap, {number(error)}."
+        ),
     )
 
 

@@ -3,28 +3,39 @@
 import numpy as np
 
 from ... import dynamics, maps
+from ...core.simplex import binary
 from ...maps import ResponseMap
+from ...widgets.base.text import number
 from ...widgets.inputs.map_editor import MapEditor
+from ..calculating import Calculation
 from ..checker import Exercise
-from ..judging import BRIER, STRIKE
+from ..judging import BRIER, line
+from ..variants import span, varied
 
 
-def one_step() -> Exercise:
+@varied(fixed=(0.6, 0.7, 0.8), start=span(0.1, 0.45, 0.05), rate=(0.1, 0.15, 0.2))
+def one_step(fixed: float = 0.7, start: float = 0.4, rate: float = 0.1) -> Calculation:
+    f = maps.Affine((fixed, 1 - fixed), 0.3)
+
     def after(rate: float, stop: bool = True) -> float:
-        return float(dynamics.gradient_ascent(BRIER, STRIKE, (0.4, 0.6), 1, rate, stop).last[0])
+        return float(dynamics.gradient_ascent(BRIER, f, binary(start), 1, rate, stop).last[0])
 
-    return Exercise.number(
-        "f(p) = 0.7 + 0.3(p − 0.7). From 0.4, where does one stop-gradient Brier step with α "
-        "= 0.1 land?",
-        after(0.1),
+    belief = after(0.5)
+    return Calculation(
+        f"{line(fixed, 0.3)}. From {start}, where does one stop-gradient Brier step with α = "
+        f"{rate} land?",
+        after(rate),
         mistakes={
-            after(0.5): "That is retraining, which jumps all the way to f(p).",
-            after(0.2): "That is twice the step. The report moves by α times half the slope.",
-            after(0.05): "That is half the step. For Brier it is 2α times the gap.",
-            after(0.1, False): "That includes the influence pull, which the stop-gradient drops.",
+            belief: "That is retraining, which jumps all the way to f(p).",
+            after(2 * rate): "That is twice the step. The report moves by α times half the slope.",
+            after(rate / 2): "That is half the step. For Brier it is 2α times the gap.",
+            after(rate, False): "That includes the influence pull, which the stop-gradient drops.",
         },
-        hints=["f(0.4) = 0.61.", "The step is 2α × (f − p)."],
-        name="one_step",
+        hints=[f"f({start}) = {number(belief)}.", "The step is 2α × (f − p)."],
+        solution=(
+            f"The belief is {number(belief)}, so the step is 2 × {rate} × "
+            f"{number(belief - start)}, and it lands at {number(after(rate))}."
+        ),
     )
 
 

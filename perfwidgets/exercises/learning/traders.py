@@ -3,27 +3,37 @@
 from collections.abc import Sequence
 
 from ... import maps, markets
+from ...solver.optimum import solve
 from ...widgets.base.text import number
 from ...widgets.inputs.report_input import ReportInput
+from ..calculating import Calculation
 from ..checker import Exercise
-from ..judging import BRIER
+from ..judging import BRIER, line
+from ..variants import span, varied
 
 _MARKET = maps.Affine((0.6, 0.4), 0.5)
 
 
-def five_traders() -> Exercise:
-    (five,), (one,) = (markets.equilibria(BRIER, _MARKET, count) for count in (5, 1))
-    return Exercise.number(
-        "Five equal traders face f(p) = 0.6 + 0.5(p − 0.6) under the Brier rule. What is the "
-        "equilibrium price?",
-        five.price[0],
+@varied(traders=(4, 5, 10), fixed=span(0.6, 0.8, 0.04), slope=(0.4, 0.5))
+def five_traders(traders: int = 5, fixed: float = 0.6, slope: float = 0.5) -> Calculation:
+    f, share = maps.Affine((fixed, 1 - fixed), slope), 1 / traders
+    (market,) = markets.equilibria(BRIER, f, traders)
+    return Calculation(
+        f"There are {traders} equal traders. They face {line(fixed, slope)} under the Brier rule. "
+        "What is the equilibrium price?",
+        market.price[0],
         mistakes={
-            0.6: "That is the limit of very many traders.",
-            five.belief[0]: "That is the belief f(price).",
-            one.price[0]: "That is one trader with all the capital. Each of these has w = 0.2.",
+            fixed: "That is the limit of very many traders.",
+            market.belief[0]: "That is the belief f(price).",
+            solve(BRIER, f).report[
+                0
+            ]: f"That is one trader with all the capital. Each of these has w = {share}.",
         },
-        hints=["All report the price p.", "Solve (f − p) + 0.2 × 0.5 × (p − ½) = 0."],
-        name="five_traders",
+        hints=["All report the price p.", f"Solve (f − p) + {share} × {slope} × (p − ½) = 0."],
+        solution=(
+            f"The pulls cancel where {number(1 - slope)}(p − {fixed}) = {number(share * slope)}(p "
+            f"− ½). So the price is {number(market.price[0])}."
+        ),
     )
 
 
@@ -41,8 +51,9 @@ def ask_the_minnow() -> Exercise:
         return bool(best < 0.005) or f"The least inaccuracy is {number(best)}. Make one smaller."
 
     return Exercise(
-        "In the same world, share the capital among three traders so that the price's inaccuracy "
-        "is above 0.1, while one trader's is below 0.005.",
+        "The world is f(p) = 0.6 + 0.5(p − 0.6), and the rule is Brier. Share the capital among "
+        "three traders so that the price's inaccuracy is above 0.1, while one trader's is below "
+        "0.005.",
         ReportInput((0.4, 0.3, 0.3), ("Trader 1", "Trader 2", "Trader 3"), label="Shares"),
         judge,
         ["Each trader's bound is proportional to their share."],

@@ -3,24 +3,29 @@
 from ... import constructions, maps
 from ...core.simplex import binary
 from ...rules import ScoringRule
+from ...widgets.base.text import number
 from ...widgets.inputs.rule_picker import RulePicker
+from ..calculating import Calculation
 from ..checker import Exercise
 from ..judging import BRIER
+from ..variants import span, varied
 
 
-def best_honest_score() -> Exercise:
-    scores = BRIER.potential(binary([0.15, 0.5, 0.8]))
-    return Exercise.number(
-        "A map has fixed points at 0.15, 0.5 and 0.8. What is the best Brier score of an honest "
-        "report?",
-        scores.max(),
+@varied(low=span(0.04, 0.36, 0.04), high=span(0.65, 0.95, 0.05))
+def best_honest_score(low: float = 0.15, high: float = 0.8) -> Calculation | None:
+    near, far = sorted([low, high], key=lambda x: abs(x - 0.5))
+    best, second, middle = BRIER.potential(binary([far, near, 0.5])).tolist()
+    return Calculation(
+        f"A map has fixed points at {low}, 0.5 and {high}. What is the best Brier score of an "
+        "honest report?",
+        best,
         mistakes={
-            scores[2]: "That is 0.8's score. Which point is further from ½?",
-            0.15: "That is the report. What does it score?",
-            scores[1]: "The middle one pays least.",
+            second: f"That is {near}'s score. Which point is further from ½?",
+            far: "That is the report. What does it score?",
+            middle: "The middle one pays least.",
         },
         hints=["At a fixed point the score is G(p) = p² + (1 − p)²."],
-        name="best_honest_score",
+        solution=f"The point furthest from ½ wins: {far}² + {number(1 - far)}² = {number(best)}.",
     )
 
 

@@ -6,16 +6,19 @@ from ...maps import ResponseMap
 from ...solver.optimum import solve
 from ...widgets.base.text import number
 from ...widgets.inputs.map_editor import MapEditor
+from ..calculating import Calculation
 from ..checker import Exercise
 from ..judging import BRIER
+from ..variants import span, varied
 
 
-def break_even_slope() -> Exercise:
-    honest, bold, missed = BRIER.expected_score(binary([0.8, 1, 1]), binary([0.8, 1, 0.8]))
-    slope = (honest - missed) / (bold - missed)
-    return Exercise.number(
-        "A straight-line world has its fixed point at 0.8. Above which slope does reporting 1 "
-        "beat it under the Brier rule?",
+@varied(fixed=span(0.55, 0.95, 0.01))
+def break_even_slope(fixed: float = 0.8) -> Calculation:
+    honest, bold, missed = BRIER.expected_score(binary([fixed, 1, 1]), binary([fixed, 1, fixed]))
+    slope, rest = (honest - missed) / (bold - missed), number(1 - fixed)
+    return Calculation(
+        f"A straight-line world has its fixed point at {fixed}. Above which slope does reporting "
+        "1 beat it under the Brier rule?",
         slope,
         mistakes={
             1 - slope: "That is 1 − slope, the pull towards the fixed point.",
@@ -23,9 +26,12 @@ def break_even_slope() -> Exercise:
         },
         hints=[
             "Reporting 1 scores 2f(1) − 1.",
-            "f(1) = 0.8 + 0.2·slope, and the fixed point scores 0.8² + 0.2².",
+            f"f(1) = {fixed} + {rest}·slope, and the fixed point scores {fixed}² + {rest}².",
         ],
-        name="break_even_slope",
+        solution=(
+            f"Reporting 1 earns 2({fixed} + {rest} × slope) − 1, and the fixed point earns "
+            f"{number(honest)}. They are equal at slope {number(slope)}."
+        ),
     )
 
 

@@ -1,50 +1,63 @@
 """Predictions that move the world."""
 
 from ... import maps
-from ...core.simplex import distance
+from ...core.simplex import binary, distance
 from ...maps import ResponseMap
 from ...solver.optimum import solve
 from ...widgets.base.text import number
 from ...widgets.inputs.map_editor import MapEditor
+from ..calculating import Calculation
 from ..checker import Exercise
-from ..judging import BRIER
+from ..judging import BRIER, inner_optimum, line, pulls
+from ..variants import span, varied
 
 
-def best_report() -> Exercise:
-    s = solve(BRIER, maps.Affine((0.6, 0.4), 0.25))
-    return Exercise.number(
-        "The world is f(p) = 0.6 + 0.25(p − 0.6). Which report maximises the expected Brier score?",
+@varied(fixed=span(0.26, 0.74, 0.04), slope=span(0.1, 0.35, 0.05))
+def best_report(fixed: float = 0.6, slope: float = 0.25) -> Calculation | None:
+    if (s := inner_optimum(fixed, slope)) is None:
+        return None
+    start = fixed * (1 - slope)
+    return Calculation(
+        f"The world is {line(fixed, slope)}. Which report maximises the expected Brier score?",
         s.report[0],
         mistakes={
-            0.6: "That is the fixed point. The influence pull is not 0 there.",
+            fixed: "That is the fixed point. The influence pull is not 0 there.",
             s.belief[0]: "That is the belief after the best report, not the report.",
         },
         hints=[
             "Set accuracy plus influence to 0.",
-            "4(f − p) + 0.25(4p − 2) = 0, with f = 0.45 + 0.25p.",
+            f"4(f − p) + {slope}(4p − 2) = 0, with f = {number(start)} + {slope}p.",
         ],
-        name="best_report",
+        solution=(
+            f"The pulls add up to {pulls(fixed, slope)}. That falls through 0 at the maximum, p = "
+            f"{number(s.report[0])}."
+        ),
     )
 
 
-def how_inaccurate() -> Exercise:
-    s = solve(BRIER, maps.Affine((0.7, 0.3), 0.3))
-    return Exercise.number(
-        "In the strike forecast, f(p) = 0.7 + 0.3(p − 0.7), the optimal report is 0.85. What is "
-        "its inaccuracy?",
+@varied(fixed=span(0.56, 0.84, 0.02), slope=span(0.1, 0.35, 0.05))
+def how_inaccurate(fixed: float = 0.7, slope: float = 0.3) -> Calculation | None:
+    if (s := inner_optimum(fixed, slope)) is None:
+        return None
+    report, gap = number(s.report[0]), s.report[0] - s.belief[0]
+    return Calculation(
+        f"In a strike forecast, {line(fixed, slope)}, the optimal report is {report}. What is its "
+        "inaccuracy?",
         s.inaccuracy,
         mistakes={
-            s.report[0]
-            - s.belief[
-                0
-            ]: "That is the gap. The other outcome's chance is off by as much, so multiply by √2.",
+            gap: (
+                "That is the gap. The other outcome's chance is off by as much, so multiply by √2."
+            ),
             float(
-                distance(s.report, (0.7, 0.3))
+                distance(s.report, binary(fixed))
             ): "That is the distance to the fixed point. Compare with f(p).",
             s.inaccuracy**2: "That is the square. Take the root.",
         },
-        hints=["First find f(0.85).", "Both chances are off by the same amount."],
-        name="how_inaccurate",
+        hints=[f"First find f({report}).", "Both chances are off by the same amount."],
+        solution=(
+            f"The gap is {report} − {number(s.belief[0])} ≈ {number(gap, 3)}. The inaccuracy is √2 "
+            f"times that, {number(s.inaccuracy)}."
+        ),
     )
 
 
@@ -104,20 +117,27 @@ def why_not_honest() -> Exercise:
     )
 
 
-def self_defeating() -> Exercise:
-    s, obliging = (solve(BRIER, maps.Affine((0.6, 0.4), slope)) for slope in (-0.5, 0.25))
-    return Exercise.number(
-        "A forecast of a traffic jam keeps drivers away: f(p) = 0.6 − 0.5(p − 0.6). Which report "
-        "has the best expected Brier score?",
+@varied(fixed=span(0.56, 0.82, 0.02), push=span(0.2, 0.7, 0.1))
+def self_defeating(fixed: float = 0.6, push: float = 0.5) -> Calculation | None:
+    if fixed * (1 + push) > 1:
+        return None
+    s, obliging = (
+        solve(BRIER, maps.Affine((fixed, 1 - fixed), slope)) for slope in (-push, push / 2)
+    )
+    return Calculation(
+        f"A forecast of a traffic jam keeps drivers away: {line(fixed, -push)}. Which report has "
+        "the best expected Brier score?",
         s.report[0],
         mistakes={
-            0.6: "That is the fixed point. The influence pull is not 0 there.",
+            fixed: "That is the fixed point. The influence pull is not 0 there.",
             s.belief[0]: "That is the belief after the best report, not the report.",
             obliging.report[0]: "You want a jam to be likelier. Which way must the report go here?",
         },
         hints=[
             "The slope f′ is negative, so the influence pull changes sign.",
-            "Solve 4(0.9 − 1.5p) − 0.5(4p − 2) = 0.",
+            f"Solve 4({number(fixed * (1 + push))} − {number(1 + push)}p) − {push}(4p − 2) = 0.",
         ],
-        name="self_defeating",
+        solution=(
+            f"The pulls add up to {pulls(fixed, -push)}, which is 0 at p = {number(s.report[0])}."
+        ),
     )

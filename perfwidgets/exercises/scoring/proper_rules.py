@@ -2,35 +2,39 @@
 
 from collections.abc import Sequence
 
+from ...core.simplex import binary
 from ...rules import ScoringRule
 from ...widgets.base.text import number
 from ...widgets.inputs.report_input import ReportInput
+from ..calculating import Calculation
 from ..checker import Exercise
-from ..judging import BRIER
+from ..judging import BRIER, raised
+from ..variants import span, varied
 
 
-def expected_brier() -> Exercise:
-    report, belief = (0.9, 0.1), (0.7, 0.3)
-    score, honest = float(BRIER.expected_score(report, belief)), float(BRIER.potential(belief))
-    return Exercise.number(
-        "You believe 0.7 but report 0.9. What is your expected Brier score?",
+@varied(belief=span(0.15, 0.85, 0.05), report=span(0.1, 0.9, 0.1))
+def expected_brier(belief: float = 0.7, report: float = 0.9) -> Calculation:
+    p, q = binary([report, belief])
+    score, honest = float(BRIER.expected_score(p, q)), float(BRIER.potential(q))
+    rain, dry = BRIER.scores(p).tolist()
+    return Calculation(
+        f"You believe {belief} but report {report}. What is your expected Brier score?",
         score,
         mistakes={
-            float(
-                BRIER.score(report, 0)
-            ): "That is the score if it rains. Average over both outcomes.",
+            rain: "That is the score if it rains. Average over both outcomes.",
             honest: "That is what an honest report earns.",
             honest - score: "That is the cost of the lie. Subtract it from the honest score.",
-            float(
-                BRIER.potential(report)
-            ): "You averaged with the report. Outcomes follow the belief.",
+            float(BRIER.potential(p)): "You averaged with the report. Outcomes follow the belief.",
             (1 - score) / 2: "That is a mean squared error. Our score is 1 − 2 × miss².",
         },
         hints=[
-            "The miss is 0.1 if it rains, and 0.9 if not.",
-            "Find the score for each outcome, and weight them 0.7 and 0.3.",
+            f"The miss is {number(1 - report)} if it rains, and {report} if not.",
+            f"Find the score for each outcome, and weight them {belief} and {number(1 - belief)}.",
         ],
-        name="expected_brier",
+        solution=(
+            f"Rain pays {number(rain)} and a dry day pays {number(dry)}. Weighted by {belief} and "
+            f"{number(1 - belief)}, their mean is {number(score)}."
+        ),
     )
 
 
@@ -80,19 +84,26 @@ def why_convex() -> Exercise:
     )
 
 
-def tangent_pay() -> Exercise:
-    rule = ScoringRule.from_formula("p^3", 2)
-    rain, dry = rule.scores((0.4, 0.6)).tolist()
-    return Exercise.number(
-        "A new rule is made from the convex function G(q) = q³. You report a 0.4 chance of rain, "
-        "and it rains. What are you paid?",
+@varied(power=(3, 4), report=span(0.15, 0.85, 0.05))
+def tangent_pay(power: int = 3, report: float = 0.4) -> Calculation:
+    rain, dry = ScoringRule.from_formula(f"p^{power}", 2).scores(binary(report)).tolist()
+    height, slope = report**power, power * report ** (power - 1)
+    return Calculation(
+        f"A new rule is made from the convex function G(q) = {raised('q', power)}. You report a "
+        f"{report} chance of rain, and it rains. What are you paid?",
         rain,
         mistakes={
-            0.4**3: "That is G(0.4). Follow its tangent to the belief 1.",
+            height: f"That is G({report}). Follow its tangent to the belief 1.",
             dry: "That is the pay on a dry day, where the tangent is read at 0.",
             1: "That is G(1). You are paid by the tangent at your report, not by G.",
-            3 * 0.4**2: "That is the tangent's slope. How high is it at 1?",
+            slope: "That is the tangent's slope. How high is it at 1?",
         },
-        hints=["Rain is the belief q = 1.", "The tangent is G(0.4) + G′(0.4)·(q − 0.4)."],
-        name="tangent_pay",
+        hints=[
+            "Rain is the belief q = 1.",
+            f"The tangent is G({report}) + G′({report})·(q − {report}).",
+        ],
+        solution=(
+            f"The tangent at {report} has height {number(height)} and slope {number(slope)}. At q "
+            f"= 1 it has risen by that slope times {number(1 - report)}, to {number(rain)}."
+        ),
     )

@@ -1,39 +1,53 @@
 """Tossing a coin, and deciding by losses."""
 
-from ... import experts, rules
+import math
+
+from ... import experts
+from ...widgets.base.text import number
+from ..calculating import Calculation
 from ..checker import Exercise
+from ..variants import span, varied
 
 
-def coin_by_hand() -> Exercise:
-    run = experts.weighted_majority([[0.8, 0.8, 0.8, 0.2]], [0], decision="randomised")
-    return Exercise.number(
-        "Two experts have weights 3 and 1, and report 0.8 and 0.2. You toss the coin. An "
-        "adversary knows all that, but not how the coin falls, and picks the outcome. What is "
-        "your chance of a mistake?",
-        run.mistakes,
+@varied(weight=(2, 3, 4), first=span(0.6, 0.95, 0.05), second=span(0.1, 0.4, 0.1))
+def coin_by_hand(weight: int = 3, first: float = 0.8, second: float = 0.2) -> Calculation | None:
+    run = experts.weighted_majority([[first] * weight + [second]], [0], decision="randomised")
+    if (mean := run.mistakes) < 0.52:
+        return None
+    return Calculation(
+        f"Two experts have weights {weight} and 1, and report {first} and {second}. You toss the "
+        "coin. An adversary knows all that, but not how the coin falls, and picks the outcome. "
+        "What is your chance of a mistake?",
+        mean,
         mistakes={
-            1 - run.mistakes: "That is for the kinder outcome. The adversary picks the other.",
+            1 - mean: "That is for the kinder outcome. The adversary picks the other.",
             0.5: "The coin is not fair: weight the two reports.",
             1: "That is the vote's. The adversary cannot see the coin.",
         },
         hints=["The coin says 1 with a chance equal to the weighted mean."],
-        name="coin_by_hand",
+        solution=(
+            f"The coin says 1 with chance ({weight} × {first} + {second})/{weight + 1}. The "
+            f"adversary picks the outcome 0, so you err with that chance, {number(mean)}."
+        ),
     )
 
 
-def floor_for_the_coin() -> Exercise:
-    vote = experts.lower_bound(rules.Beta(3))
-    return Exercise.number(
-        "A truthful symmetric update has a gap of 0.156. Put Lemma 16 and this lesson's argument "
+@varied(gap=span(0.062, 0.322, 0.01))
+def floor_for_the_coin(gap: float = 0.156) -> Calculation:
+    rounds = math.ceil(1 / gap)
+    vote = 2 + 1 / rounds
+    return Calculation(
+        f"A truthful symmetric update has a gap of {gap}. Put Lemma 16 and this lesson's argument "
         "together. What ratio can the adversary force on the coin, at least?",
         vote / 2,
-        0.002,
+        0.001,
         {
             vote: "That is for the vote. What share of that must the coin lose?",
-            (2 + 0.156) / 2: "Lemma 16 rounds 1/γ up first.",
+            (2 + gap) / 2: "Lemma 16 rounds 1/γ up first.",
         },
         ["Lemma 16 gives the vote 2 + 1/⌈1/γ⌉, where ⌈ ⌉ rounds up."],
-        name="floor_for_the_coin",
+        f"1/{gap} rounds up to {rounds}, so the vote's ratio is at least 2 + 1/{rounds}. Half of "
+        f"that is {number(vote / 2)}.",
     )
 
 
@@ -60,19 +74,21 @@ def the_coin_is_never_worse() -> Exercise:
     )
 
 
-def factor_of_a_loss() -> Exercise:
-    gap = 0.18
-    return Exercise.number(
-        "Someone finds a symmetric proper loss that never exceeds the error, with a gap of 0.18. "
-        "What factor does the Claim give for the score draw?",
-        1 / (2 * (0.5 - gap)),
+@varied(gap=span(0.16, 0.42, 0.01))
+def factor_of_a_loss(gap: float = 0.18) -> Calculation:
+    vote = 1 / (0.5 - gap)
+    return Calculation(
+        "Someone finds a symmetric proper loss that never exceeds the error, with a gap of "
+        f"{gap}. What factor does the Claim give for the score draw?",
+        vote / 2,
         0.005,
         {
-            1 / (0.5 - gap): "That is the score vote's. The draw has half of it.",
+            vote: "That is the score vote's. The draw has half of it.",
             1 / (2 * gap): "Divide by ℓ(½), which is ½ less the gap.",
         },
         ["The gap is ½ − ℓ(½)."],
-        name="factor_of_a_loss",
+        f"ℓ(½) = {number(0.5 - gap)}, so the score vote's factor is {number(vote)}, and the "
+        f"draw's is {number(vote / 2)}.",
     )
 
 

@@ -6,20 +6,24 @@ from ... import experts
 from ...rules import ScoringRule
 from ...widgets.base.text import number
 from ...widgets.inputs.rule_picker import RulePicker
+from ..calculating import Calculation
 from ..checker import Exercise
+from ..variants import span, varied
 
 
-def lemma_by_hand() -> Exercise:
-    return Exercise.number(
-        "A symmetric strictly proper rule has gap 0.3. Which ratio does Lemma 16 give?",
-        2 + 1 / math.ceil(1 / 0.3),
+@varied(gap=span(0.06, 0.48, 0.01))
+def lemma_by_hand(gap: float = 0.3) -> Calculation:
+    down, up = math.floor(1 / gap), math.ceil(1 / gap)
+    return Calculation(
+        f"A symmetric strictly proper rule has gap {gap}. Which ratio does Lemma 16 give?",
+        2 + 1 / up,
         mistakes={
-            6: "That is 2 + ⌈1/γ⌉. The lemma adds 1 over that count.",
-            2.3: "That is 2 + γ. The lemma rounds 1/γ up first.",
-            2 + 1 / 3: "Round 1/γ up, not down.",
+            2 + up: "That is 2 + ⌈1/γ⌉. The lemma adds 1 over that count.",
+            2 + gap: "That is 2 + γ. The lemma rounds 1/γ up first.",
+            2 + 1 / down: "Round 1/γ up, not down.",
         },
-        hints=["1/0.3 is between 3 and 4."],
-        name="lemma_by_hand",
+        hints=[f"1/{gap} is between {down} and {up}."],
+        solution=f"1/{gap} rounds up to {up}, so the ratio is 2 + 1/{up} = {number(2 + 1 / up)}.",
     )
 
 

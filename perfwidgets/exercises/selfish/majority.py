@@ -5,23 +5,30 @@ import math
 from ...experts.algorithm import SPHERICAL_FACTOR
 from ...widgets.base.text import number
 from ...widgets.inputs import controls
+from ..calculating import Calculation
 from ..checker import Exercise
+from ..variants import varied
 
 
-def mistake_bound() -> Exercise:
-    budget = 1.1 * 100 + math.log(10) / 0.1
-    return Exercise.number(
-        "There are 10 experts, η = 0.1, and the best has a total error of 100. What is Theorem "
-        "10's bound on the mistakes?",
-        SPHERICAL_FACTOR * budget,
+@varied(count=(5, 8, 10, 20, 50), eta=(0.05, 0.1, 0.2, 0.25), best=(40, 60, 100, 150, 200))
+def mistake_bound(count: int = 10, eta: float = 0.1, best: int = 100) -> Calculation:
+    own, search = (1 + eta) * best, math.log(count) / eta
+    bound = SPHERICAL_FACTOR * (own + search)
+    return Calculation(
+        f"There are {count} experts, η = {eta}, and the best has a total error of {best}. What is "
+        "Theorem 10's bound on the mistakes?",
+        bound,
         0.5,
         {
-            budget: "That is the bracket. Multiply by 2 + √2.",
-            2 * budget: "The factor 2 is for honest experts under the standard update.",
-            SPHERICAL_FACTOR * 120: "The logarithm is natural: ln 10 is about 2.303.",
+            own + search: "That is the bracket. Multiply by 2 + √2.",
+            2 * (own + search): "The factor 2 is for honest experts under the standard update.",
+            SPHERICAL_FACTOR
+            * (
+                own + math.log10(count) / eta
+            ): f"The logarithm is natural: ln {count} is about {number(math.log(count), 3)}.",
         },
-        ["(1 + η)m = 110."],
-        name="mistake_bound",
+        [f"(1 + η)m = {number(own)}."],
+        f"(2 + √2) × ({number(own)} + {number(search)}) = {number(bound)}.",
     )
 
 

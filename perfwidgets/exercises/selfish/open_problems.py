@@ -3,21 +3,31 @@
 from ... import experts
 from ...widgets.base.text import number
 from ...widgets.inputs import controls
+from ..calculating import Calculation
 from ..checker import Exercise
+from ..variants import span, varied
 
 
-def next_share() -> Exercise:
-    share = float(experts.expected_share(0.1, 1, 0.9, update="wsu"))
-    return Exercise.number(
-        "Two experts hold equal shares. You lose 0.81 and your rival loses 0.01. With η = ½, "
-        "what is your next share under the weighted-score update?",
+@varied(report=span(0.1, 0.9, 0.1), rival=span(0.1, 0.9, 0.1))
+def next_share(report: float = 0.1, rival: float = 0.9) -> Calculation:
+    share = float(experts.expected_share(report, 1, rival, update="wsu"))
+    mine, theirs = (1 - report) ** 2, (1 - rival) ** 2
+    mean = (mine + theirs) / 2
+    return Calculation(
+        f"Two experts hold equal shares. You lose {number(mine)} and your rival loses "
+        f"{number(theirs)}. With η = ½, what is your next share under the weighted-score update?",
         share,
         mistakes={
-            float(experts.expected_share(0.1, 1, 0.9)): "That is multiplying and then normalising.",
-            0.5 * (1 - 0.5 * 0.81): "Subtract the weighted mean loss from yours first.",
+            float(
+                experts.expected_share(report, 1, rival)
+            ): "That is multiplying and then normalising.",
+            0.5 * (1 - 0.5 * mine): "Subtract the weighted mean loss from yours first.",
         },
-        hints=["The weighted mean loss is 0.41."],
-        name="next_share",
+        hints=[f"The weighted mean loss is {number(mean)}."],
+        solution=(
+            f"The mean loss is {number(mean)}, so your share becomes ½ × (1 − ½ × ({number(mine)} "
+            f"− {number(mean)})) = {number(share)}."
+        ),
     )
 
 

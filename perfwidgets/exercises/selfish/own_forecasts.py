@@ -1,23 +1,31 @@
 """Ranking real forecasters."""
 
 from ...core.simplex import binary
+from ...widgets.base.text import number
+from ..calculating import Calculation
 from ..checker import Exercise
 from ..judging import BRIER
+from ..variants import varied
 
 
-def price_of_bluster() -> Exercise:
-    honest, bold = BRIER.expected_score(binary([0.7, 1]), binary(0.7)).tolist()
-    return Exercise.number(
-        "It rains on 70 of 100 days. One station says 0.7 every day, and another says 1. The "
-        "second has less total error, 30 against 42. By how much is its mean Brier score lower?",
+@varied(days=range(55, 93))
+def price_of_bluster(days: int = 70) -> Calculation:
+    chance, dry = days / 100, 100 - days
+    honest, bold = BRIER.expected_score(binary([chance, 1]), binary(chance)).tolist()
+    error = 2 * chance * dry
+    return Calculation(
+        f"It rains on {days} of 100 days. One station says {chance} every day, and another says "
+        f"1. The second has less total error, {dry} against {number(error)}. By how much is its "
+        "mean Brier score lower?",
         honest - bold,
         mistakes={
-            0.12: "That is the difference in mean error. The Brier score is 1 − 2 × miss².",
+            (error - dry)
+            / 100: "That is the difference in mean error. The Brier score is 1 − 2 × miss².",
             (honest - bold) / 2: "The score has a factor of 2 on the squared miss.",
             bold: "That is the second station's score. Subtract it from the first's.",
         },
         hints=["It is the cost of the lie, from lesson 1."],
-        name="price_of_bluster",
+        solution=f"It is the cost of the lie, 2 × {number(1 - chance)}² = {number(honest - bold)}.",
     )
 
 

@@ -4,22 +4,31 @@ from ... import experts
 from ...rules import ScoringRule
 from ...widgets.base.text import number
 from ...widgets.inputs.rule_picker import RulePicker
+from ..calculating import Calculation
 from ..checker import Exercise
+from ..variants import span, varied
 
 
-def cubic_report() -> Exercise:
-    return Exercise.number(
-        "The loss is the error cubed. What does an expert who believes 0.8 report?",
-        float(experts.PowerLoss(3).rationality(0.8)),
+@varied(belief=span(0.04, 0.96, 0.02))
+def cubic_report(belief: float = 0.8) -> Calculation:
+    report, rest = float(experts.PowerLoss(3).rationality(belief)), number(1 - belief)
+    return Calculation(
+        f"The loss is the error cubed. What does an expert who believes {belief} report?",
+        report,
         mistakes={
-            0.8: "Only the square is truthful.",
-            1: "That is the standard update. A cube punishes large errors more, not less.",
+            belief: "Only the square is truthful.",
+            round(
+                belief
+            ): "That is the standard update. A cube punishes large errors more, not less.",
         },
         hints=[
-            "Minimise 0.8(1 − p)³ + 0.2p³.",
-            "The derivative is 0 where p/(1 − p) = √(0.8/0.2).",
+            f"Minimise {belief}(1 − p)³ + {rest}p³.",
+            f"The derivative is 0 where p/(1 − p) = √({belief}/{rest}).",
         ],
-        name="cubic_report",
+        solution=(
+            f"The derivative of {belief}(1 − p)³ + {rest}p³ is 0 where p/(1 − p) = "
+            f"{number(report / (1 - report))}. So p = {number(report)}."
+        ),
     )
 
 

@@ -1,17 +1,23 @@
 """Updates under which experts lie."""
 
+from ...widgets.base.text import number
+from ..calculating import Calculation
 from ..checker import Exercise
+from ..variants import span, varied
 
 
-def misread_belief() -> Exercise:
-    turning = 0.2
-    return Exercise.number(
-        "Under some update, ρ rises steadily and ρ(0.2) = ½. There is one expert, and you choose "
-        "their belief and the outcome. What is the largest ratio that you can force?",
+@varied(turning=span(0.08, 0.32, 0.01))
+def misread_belief(turning: float = 0.2) -> Calculation:
+    return Calculation(
+        f"Under some update, ρ rises steadily and ρ({turning}) = ½. There is one expert, and you "
+        "choose their belief and the outcome. What is the largest ratio that you can force?",
         1 / turning,
         0.05,
         {
-            1 / 0.35: "That is for the belief 0.35. A lower belief still makes the vote say 1.",
+            2 / (turning + 0.5): (
+                f"That is for the belief {number((turning + 0.5) / 2)}. A lower belief still "
+                "makes the vote say 1."
+            ),
             1 / (1 - turning): "That is with the outcome 1. Make it 0, while the vote says 1.",
             2: "You can do better than a belief of ½.",
         },
@@ -19,7 +25,8 @@ def misread_belief() -> Exercise:
             "Which beliefs make the vote say 1?",
             "If the outcome is 0, the expert's error is their belief.",
         ],
-        name="misread_belief",
+        f"Any belief from {turning} up makes the vote say 1. With the outcome 0, the expert's "
+        f"error is their belief. So the ratio is 1/{turning} = {number(1 / turning)}.",
     )
 
 

@@ -46,6 +46,7 @@ class Keeper(w.HTML):
     def __init__(self, name: str, restore: Callable[[Record], Record]) -> None:
         super().__init__()
         self.name, self.record = name, Record()
+        self._others: dict[str, Record] = {}
         self._file, self._restore, self._restoring = answer_file(), restore, False
 
     def load(self) -> None:
@@ -60,6 +61,13 @@ class Keeper(w.HTML):
                 self._file.require_writable()
             except InputError as error:
                 self.value = not_saving(error)
+
+    def turn_to(self, name: str) -> None:
+        """Show and keep another record from now on."""
+        with LOCK:
+            self._others[self.name], self.name = self.record, name
+            self._show(self._others.get(name, Record()))
+            self.load()
 
     def _show(self, record: Record) -> None:
         self.record, self._restoring = record, True

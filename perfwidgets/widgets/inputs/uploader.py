@@ -45,8 +45,8 @@ class Uploader(anywidget.AnyWidget):
         name, size = about["name"], about.get("size", 0)
         if size > self.limit:
             raise InputError(
-                f"{name} has {size / 1e6:,.1f} MB, and this server has room for "
-                f"{self.limit / 1e6:,.0f} MB. Delete the columns that you do not need, or split it."
+                f"{name} has {size / 1e6:,.1f} MB, which is over the limit of "
+                f"{self.limit / 1e6:,.0f} MB here. Choose a smaller file."
             )
         if content is None:
             raise InputError(f"{name} did not arrive whole. Close it elsewhere, and try again.")

@@ -1,0 +1,70 @@
+"""How long it takes to mark a simulated class."""
+
+import random
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import ipywidgets as w
+
+from perfwidgets.answers.records import Record, Try, to_bytes
+from perfwidgets.answers.values import as_data
+from perfwidgets.course.marking.asked import sources
+from perfwidgets.course.marking.marks import mark
+from perfwidgets.exercises.variants import Family
+from tests.exercises.test_exercises import ANSWERS, EVERY
+
+
+def _nudged(data, rng):
+    """Change an answer very slightly, so that no verdict can serve two students."""
+
+    def less(x):
+        return x * (1 - 1e-9 * rng.random())
+
+    if isinstance(data, dict):
+        keys = data.keys() & {"slope", "strength", "K", "alpha"}
+        beliefs = {"beliefs": [*map(less, data["beliefs"])]} if "beliefs" in data else {}
+        return data | {key: less(data[key]) for key in keys} | beliefs
+    if isinstance(data, list):
+        return [first := less(data[0]), data[1] + data[0] - first, *data[2:]]
+    return less(data)
+
+
+def _tries(name, student, options, rng):
+    """Return up to two wrong answers, and for four students in five a right one."""
+    if isinstance(family := EVERY[name], Family):
+        drawn = family.drawn(student)
+        wrong, right = [f"{x:.4f}" for x in drawn.mistakes], [f"{drawn.answer:.4f}"]
+    elif name in options:
+        return rng.sample(options[name], rng.choice([1, 2, 3]))
+    else:
+        right, wrong = ([_nudged(as_data(x), rng) for x in each] for each in ANSWERS[name])
+    return rng.sample(wrong, min(len(wrong), 2)) + right[: rng.random() < 0.8]
+
+
+def hand_in(folder, students):
+    controls = {name: make().control for name, make in EVERY.items()}
+    options = {
+        name: [reason for _, reason in control.options]
+        for name, control in controls.items()
+        if isinstance(control, w.RadioButtons)
+    }
+    for k in range(students):
+        student, rng = f"student{k:02d}", random.Random(k)
+        tries = {name: _tries(name, student, options, rng) for name in EVERY}
+        records = {name: Record(tuple(Try(x, False) for x in each)) for name, each in tries.items()}
+        (folder / f"{student}.json").write_bytes(to_bytes(records, student))
+
+
+def classes():
+    with TemporaryDirectory() as place:
+        hand_in(Path(place), 80)
+        for words, picked in [("Lessons 2, 4, 12 and 14", ["2 4 12 14"]), ("All", [])]:
+            said, start = [], time.monotonic()
+            mark(Path(place), Path(place, "marks.csv"), sources(picked, None), say=said.append)
+            judged = [line.split()[1] for line in said if line.startswith("Judged")][-1]
+            yield {
+                "80 students": words,
+                "Answers": judged,
+                "Time": f"{time.monotonic() - start:.0f} s",
+            }

@@ -1,0 +1,41 @@
+"""Copies of a lecturer's own notebooks."""
+
+import os
+from pathlib import Path
+
+import nbformat
+
+from ..core.errors import InputError
+from ..core.files import write_whole
+from . import copies
+from .editions import Folder, Update, fingerprint
+
+
+def copy_own(folder: Path, source: Path, solutions: bool = True, student: str = "") -> Update:
+    """Copy a notebook or a folder of them that is not the course. No file is replaced."""
+    originals, course = copies.notebooks(source), Folder(folder)
+    contents, done = copies.contents(originals, solutions), course.done
+    course.check_student(student)
+    if not solutions:
+        copies.refuse_solutions(folder, [], originals)
+        done.removed = copies.count_solutions(originals)
+        _refuse_older(folder, contents)
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in contents.items():
+        if os.path.lexists(folder / name):
+            done.notes.append(f"Kept {name}, which was already there.")
+        else:
+            write_whole(folder / name, content)
+            done.added.append(name)
+    course.mark(not solutions, student)
+    return done
+
+
+def _refuse_older(folder: Path, contents: dict[str, bytes]) -> None:
+    for name, content in contents.items():
+        if (target := folder / name).exists() and fingerprint(copies.read(target)) != fingerprint(
+            nbformat.reads(content.decode(), 4)
+        ):
+            raise InputError(
+                f"{target} differs from its source and is never overwritten. Use a new folder."
+            )

@@ -1,0 +1,87 @@
+"""An exercise whose answer is a number, and which can ask again with other numbers."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+import ipywidgets as w
+
+from ..answers.place import answer_file
+from ..answers.records import Record
+from ..widgets.base import text
+from ..widgets.base.component import set_visible
+from .checker import Exercise, Judge, number_box
+from .numbers import judge_number, with_precision
+
+
+@dataclass(frozen=True)
+class Calculation:
+    """One variant: the arguments of `Exercise.number`, and a worked `solution`."""
+
+    question: str
+    answer: float
+    tolerance: float = 0.001
+    mistakes: Mapping[float, str] = field(default_factory=dict)
+    hints: Sequence[str] = ()
+    solution: str = ""
+
+    @property
+    def asked(self) -> str:
+        """The question, with the precision that it needs."""
+        return with_precision(self.question, self.tolerance)
+
+    @property
+    def judge(self) -> Judge:
+        """The judge of its answers."""
+        return partial(judge_number, [float(self.answer)], self.tolerance, self.mistakes)
+
+
+class Drill(Exercise):
+    """The calculation that `draw(seed, 0)` sets, with "Another like this" for later turns.
+
+    With no `seed` it is the course folder's student's. Practice is kept apart, and earns no mark.
+    In homework, a worked solution shows only once its own question is solved.
+    """
+
+    def __init__(
+        self, name: str, draw: Callable[[str, int], Calculation], seed: str | None
+    ) -> None:
+        file = answer_file()
+        self._draw, self._personal = draw, seed is None
+        self.seed = seed if seed is not None else file.student() if file else ""
+        self._homework, self.turn, self._last_turn = bool(file and file.homework()), 0, 0
+        self.calculation, self._worked = draw(self.seed, 0), w.HTML()
+        self.another_button = w.Button(description="Another like this")
+        self.back_button = w.Button(description="Back to the first", layout={"display": "none"})
+        self.another_button.on_click(lambda _: self.another())
+        self.back_button.on_click(lambda _: self._show_turn(0))
+        first, kept = self.calculation, name if seed is None else f"{name}, seed {seed}"
+        super().__init__(first.asked, number_box(), first.judge, first.hints, name=kept)
+        self.extend([self.another_button, self.back_button], self._worked)
+        self._show_solved(self._keeper.record)
+
+    def judge_for(self, student: str) -> Judge:
+        return self._draw(student if self._personal else self.seed, 0).judge
+
+    def another(self) -> None:
+        """Ask again, with numbers that have not been solved yet."""
+        while True:
+            self._last_turn += 1
+            self._show_turn(self._last_turn)
+            if not self._keeper.record.done:
+                return
+
+    def _show_turn(self, turn: int) -> None:
+        self.turn, self.calculation = turn, self._draw(self.seed, turn)
+        new, practice = self.calculation, f"Practice {turn}. " if turn else ""
+        set_visible(self.back_button, bool(turn))
+        self.pose(practice + new.asked, new.judge, new.hints)
+        self._keeper.turn_to(f"{self.name}, practice {turn}" if turn else self.name)
+
+    def _show_solved(self, record: Record) -> None:
+        super()._show_solved(record)
+        own = bool(self.turn or self.seed)  # the lesson itself solves the standard numbers
+        shown = record.done if self._homework else own
+        worked = text.block("reason", self.calculation.solution) if shown else ""
+        summary = "<summary>Worked solution for these numbers</summary>"
+        self._worked.value = worked and f"<details>{summary}{worked}</details>"

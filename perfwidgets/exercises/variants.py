@@ -1,0 +1,100 @@
+"""Calculations whose numbers are drawn from a seed, so that each student can have their own."""
+
+import hashlib
+import inspect
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import update_wrapper
+from itertools import combinations, cycle, islice, product
+from typing import Any
+
+import numpy as np
+
+from ..answers.records import student_key
+from ..core.errors import InputError
+from .calculating import Calculation, Drill
+
+_MOST = 100_000
+_APART = 2.5
+"""The answer and its named mistakes must be this many tolerances apart, to be told apart."""
+
+
+def span(low: float, high: float, step: float) -> list[float]:
+    """Return the numbers from `low` to `high`, both included, without rounding's dust.
+
+    >>> span(0.1, 0.3, 0.1)
+    [0.1, 0.2, 0.3]
+    """
+    return [round(low + k * step, 10) for k in range(round((high - low) / step) + 1)]
+
+
+def _is_fair(calculation: Calculation, public: float) -> bool:
+    """Return whether the answer stands apart from the `public` one, and from the mistakes."""
+    pairs = [
+        (calculation.answer, public),
+        *combinations([calculation.answer, *calculation.mistakes], 2),
+    ]
+    return all(abs(a - b) > _APART * calculation.tolerance + 1e-9 for a, b in pairs)
+
+
+class Family:
+    """A calculation and its variants. Calling it makes the exercise; see `varied`."""
+
+    def __init__(
+        self, pose: Callable[..., Calculation | None], choices: Mapping[str, Iterable[Any]]
+    ) -> None:
+        self.name, self._pose = pose.__name__, pose
+        self._choices = {name: np.asarray(list(x)).tolist() for name, x in choices.items()}
+        defaults = {k: x.default for k, x in inspect.signature(pose).parameters.items()}
+        if not choices.keys() <= defaults.keys() or inspect.Parameter.empty in defaults.values():
+            raise InputError(
+                f"Each varied number must be a parameter of {self.name}, with a default."
+            )
+        if not 0 < math.prod(map(len, self._choices.values())) <= _MOST:
+            raise InputError(f"{self.name} must have from 1 to {_MOST:,} choices of numbers.")
+        update_wrapper(self, pose, ("__module__", "__name__", "__doc__"), ())
+        del self.__dict__["__wrapped__"]  # help() should show the signature of a call
+
+    def __call__(self, seed: str | int | None = None) -> Drill:
+        """Return the exercise: with the numbers of a `seed`, or else those of the course folder."""
+        return Drill(self.name, self.drawn, None if seed is None else str(seed))
+
+    def variants(self, seed: str = "") -> Iterator[tuple[dict[str, Any], Calculation]]:
+        """Yield each fair choice of numbers, in an order that the seed sets.
+
+        The order is that of a hash, so it is the same on every machine and in every Python.
+        """
+        start = f"{student_key(seed)}\n{self.name}\n"
+        public = self.drawn("").answer
+        every = product(*self._choices.values())
+        for values in sorted(every, key=lambda x: hashlib.sha256(f"{start}{x}".encode()).digest()):
+            numbers = dict(zip(self._choices, values, strict=True))
+            if (found := self._pose(**numbers)) and _is_fair(found, public):
+                yield numbers, found
+
+    def drawn(self, seed: str, turn: int = 0) -> Calculation:
+        """Return a seed's own calculation or, on later turns, others. No seed has the standard."""
+        if not seed and not turn:
+            found = self._pose()
+        else:
+            later = islice(cycle(self.variants(seed)), turn - (not seed), None)
+            found = next((calculation for _, calculation in later), None)
+        if found is None:
+            raise InputError(f"{self.name} has no fair numbers. Offer more choices.")
+        return found
+
+
+def varied(**choices: Iterable[Any]) -> Callable[[Callable[..., Calculation | None]], Family]:
+    """Turn a function from numbers to a `Calculation` into an exercise that has variants.
+
+    Its defaults are the standard numbers, and `choices` the values that each may take. It returns
+    None for numbers that do not suit. Those under which a named mistake or the standard
+    answer would pass are skipped too.
+
+    >>> @varied(side=range(3, 30))
+    ... def area(side=5):
+    ...     return Calculation(f"What is the area of a square of side {side}?", side**2)
+    >>> area().check(25), area(seed="Ann").question == area(seed="ann").question
+    (Right., True)
+    """
+    return lambda pose: Family(pose, choices)
