@@ -84,7 +84,7 @@ def leaderboard(
 
     A lead is a score less the mean score of the others on the same event. `lead` is its mean over
     the events `shared` with anyone, and `lead_low` to `lead_high` a 95% interval for that. The
-    order is by `total_lead`, which is the order by `mean_score` if everyone answered everything.
+    order is by `total_lead`, or by `mean_score` if everyone answered everything.
     `beyond_luck` says that the lead is above 0 even allowing for the number of people tested.
     `final_weight` is the share under weighted majority; an unbounded rule has none.
 

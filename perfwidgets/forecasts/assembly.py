@@ -8,7 +8,7 @@ from ..core.errors import InputError
 from ..core.progress import Progress, no_progress
 from ..core.simplex import Indices
 from . import doubts, gaps, outcomes, updates
-from .long import options_in, read_long
+from .long import options_in, read_long, rows_of_people
 from .record import Forecasts
 from .roles import Roles, key, quoted, refusal
 from .sources import Frame, Text
@@ -85,6 +85,8 @@ def read_opened(
     table = read_table(first, verbatim, roles.probability or first.header, progress)
     if not len(table.rows):
         raise InputError("No event is in the table: it has only a header.")
+    if roles.forecaster:
+        table = rows_of_people(table, roles)
     events, own = _events(table, roles), options_in(table, roles) if roles.option else None
     options = own.names if own else roles.probability if len(roles.probability) > 1 else ()
     if second is None:
@@ -121,5 +123,6 @@ def read_opened(
     for verdict, reason in outcomes.REASONS.items():
         if len(left := np.flatnonzero(verdicts == verdict)):
             notes.append(f"Left out {len(left):,} {reason}: {places(left)}.")
+    notes += [f"The events are in the order of {quoted(roles.time)}."] if roles.time else []
     order = _in_order(events, rows, times)
     return gaps.finish(found, order[verdicts[order] >= 0], missing, places, notes)

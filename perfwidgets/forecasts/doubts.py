@@ -112,9 +112,25 @@ def refuse_if_not_forecasters(names: Sequence[str], rows: Array) -> None:
             )
 
 
+def _refuse_if_transposed(row: Sequence[str]) -> None:
+    first, *rest = map(key, row or [""])
+    if first in PLAIN["outcome"] and len(rest) > 1 and {*rest} <= {"0", "1", "yes", "no", ""}:
+        raise InputError(
+            "The outcomes are in a row, and should be in a column. Swap the rows and the columns: "
+            "in a spreadsheet, copy the table and paste it transposed."
+        )
+
+
 def settled(first: Text | Frame, second: Text | Frame | None, given: Roles) -> Roles:
     """Return every role that the tables need, checked against their headers."""
+    if second is None:
+        for row in (first.header, *first.head(100)):
+            _refuse_if_transposed(row)
     roles = _with_plain_columns(first, given)
+    if roles.time and not (roles.event or roles.probability):  # its rows may be updates
+        roles = replace(
+            roles, event=_the_one("event", plainly("event", first.header, roles.taken()))
+        )
     if second is not None:
         roles = replace(roles, event=_event_column(first, roles))
     if not roles.outcome:

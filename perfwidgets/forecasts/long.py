@@ -1,5 +1,7 @@
 """A long table, which has a row for each forecast or for each option of one."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..core.errors import InputError
@@ -13,9 +15,7 @@ from .table import Labels, Table, folded
 def options_in(table: Table, roles: Roles) -> Labels:
     """Return the options of a table with a row for each: Yes first, and then by name."""
     found = table.labels(roles.option)
-    order = sorted(range(len(found.keys)), key=lambda k: (found.keys[k] != "yes", found.keys[k]))
-    names, keys = ([words[k] for k in order] for words in (found.names, found.keys))
-    return Labels(np.argsort(order)[found.codes], names, keys)
+    return found.sorted_by([(word != "yes", word) for word in found.keys])
 
 
 def _people(table: Table, roles: Roles, notes: list[str]) -> Labels:
@@ -31,18 +31,22 @@ def _people(table: Table, roles: Roles, notes: list[str]) -> Labels:
     return people
 
 
-def _picked(people: Labels, wanted: tuple[str, ...]) -> Labels:
-    """Keep the forecasters wanted, in that order. The others' rows get the code −1."""
+def rows_of_people(table: Table, roles: Roles) -> Table:
+    """Return the rows of the forecasters who are wanted. If that is all, each must have a name."""
+    people = table.labels(roles.forecaster, blanks=bool(roles.forecasters))
+    if not roles.forecasters:
+        return table
     known = {folded(name): k for k, name in enumerate(people.names)}
-    if unknown := [name for name in wanted if folded(name) not in known]:
+    if unknown := [name for name in roles.forecasters if folded(name) not in known]:
         raise InputError(
             f"No forecaster is named {unknown[0]!r}. There are: {quoted(people.names)}."
         )
-    chosen = list(dict.fromkeys(known[folded(name)] for name in wanted))
-    codes = np.full(len(people.names), -1)
-    codes[chosen] = np.arange(len(chosen))
-    names, keys = ([words[k] for k in chosen] for words in (people.names, people.keys))
-    return Labels(codes[people.codes], names, keys)
+    return table.only(np.isin(people.codes, [known[folded(name)] for name in roles.forecasters]))
+
+
+def _as_picked(people: Labels, wanted: Sequence[str]) -> Labels:
+    places = {name: k for k, name in enumerate(map(folded, wanted))}
+    return people.sorted_by([places.get(folded(name), 0) for name in people.names])
 
 
 def read_long(
@@ -51,8 +55,8 @@ def read_long(
     """Return the forecasts in the `used` rows. Beside a filled option, an empty one is 0."""
     people = _people(table, roles, notes)
     if roles.forecasters:
-        people = _picked(people, roles.forecasters)
-    used = used & (people.codes >= 0)
+        people = _as_picked(people, roles.forecasters)
+    used = used.copy()
     columns = [probabilities(table, table.column(name), used) for name in roles.probability]
     values = np.stack(columns, axis=1)
     if len(empty := np.flatnonzero(used & np.isnan(values).all(axis=1))):

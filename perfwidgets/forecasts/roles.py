@@ -27,7 +27,7 @@ def _with_endings(stems: str) -> frozenset[str]:
 
 PLAIN = {
     "event": _with_endings("event question race match game ifp"),
-    "forecaster": _with_endings("forecaster expert predictor participant user model")
+    "forecaster": _with_endings("forecaster expert predictor participant user model student person")
     | {"forecasterusername"},
     "probability": frozenset(
         ("probability", "probabilityyes", "prob", "forecast", "prediction", "value")
@@ -86,4 +86,5 @@ class Roles:
 
 def plainly(role: str, header: Sequence[str], taken: Collection[str] = ()) -> list[str]:
     """Return the columns whose names say that they have this role, except the `taken` keys."""
-    return [name for name in header if key(name) in PLAIN[role] and key(name) not in taken]
+    free = (name for name in header if key(name) not in taken)
+    return [name for name in free if re.sub(r"\(?%\)?$", "", key(name)) in PLAIN[role]]

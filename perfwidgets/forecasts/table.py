@@ -48,6 +48,12 @@ class Labels(NamedTuple):
     names: list[str]
     keys: list[str]
 
+    def sorted_by(self, ranks: Sequence[Any]) -> "Labels":
+        """Return the same labels, with their codes in the order of some ranks."""
+        order = sorted(range(len(ranks)), key=ranks.__getitem__)
+        names, keys = ([words[k] for k in order] for words in (self.names, self.keys))
+        return Labels(np.argsort(order)[self.codes], names, keys)
+
 
 class Column:
     """A column of cells. Each distinct text is held once; with `verbatim`, every cell is text."""
@@ -107,6 +113,18 @@ class Column:
         texts[np.isinf(self.values)] = words
         return list(texts)
 
+    def only(self, rows: Mask) -> "Column":
+        """Return some of the rows."""
+        part = Column(self.name, self.verbatim)
+        codes, kept = pd.factorize(
+            self.codes[rows if self.verbatim else rows[np.isinf(self.values)]]
+        )
+        part.codes, part.words = codes, [self.words[k] for k in kept]
+        if not self.verbatim:
+            part.values = self.values[rows]
+            part.marked = self.marked[rows] if "%" in self.name else self.marked
+        return part
+
     def labels(self) -> Labels:
         """Return a verbatim column's labels. Spellings with one key are one label."""
         together = "\0".join(self.words)  # ids are mostly folded already, and one test shows it
@@ -141,11 +159,8 @@ class Table:
         return refusal(f"Row {self.rows[row]}, column {column.name!r}: {cell[:60]!r} {problem}")
 
     def only(self, rows: Mask) -> "Table":
-        """Return some rows of a table of verbatim columns."""
-        columns = [Column(column.name, verbatim=True) for column in self.columns]
-        for new, old in zip(columns, self.columns, strict=True):
-            new.extend(list(compress(old.texts(), rows)))
-        return Table(columns, self.rows[rows])
+        """Return some of the rows."""
+        return Table([column.only(rows) for column in self.columns], self.rows[rows])
 
     def places(self, rows: Indices) -> str:
         """Write where some rows are."""

@@ -25,9 +25,10 @@ def _starts(*columns: Indices) -> Mask:
 def _contradiction(table: Table, row: int, who: str, event: str, timed: bool) -> InputError:
     cure = "Delete one" if timed else "If one is an update, name the column of times with time="
     return refusal(
-        f"Row {table.rows[row]}: {who!r} forecasts {event!r} twice"
-        f"{' at the same time' if timed else ''}. {cure}. If the rows are different options, name "
-        "their column with option=; if different events, add a column with event=."
+        f"Row {table.rows[row]}: {who!r} forecasts {event!r} "
+        f"twice{' at the same time' if timed else ''}. {cure}. If the rows are different options, "
+        "name their column with option=; if by different people, theirs with forecaster=; if "
+        "different events, add a column with event=."
     )
 
 
@@ -43,8 +44,10 @@ def latest(
         new, when = _starts(pairs[order]), times[rows[order]]
         last = when == np.maximum.reduceat(when, np.flatnonzero(new))[np.cumsum(new) - 1]
         order, earlier = order[last], len(order) - last.sum()
-        left = f", which leaves out {earlier:,} earlier entries" if earlier else ""
-        notes.append(f"Took each person's last forecast{left}, and put the events in that order.")
+        if earlier:
+            notes.append(
+                f"Took each person's last forecast, which leaves out {earlier:,} earlier entries."
+            )
     again = np.flatnonzero(~_starts(pairs[order], option[order]))
     differ = (entries.values[order[again]] != entries.values[order[again - 1]]).any(axis=1)
     if differ.any():

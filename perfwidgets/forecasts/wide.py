@@ -72,6 +72,19 @@ def _reports(table: Table, columns: Sequence[Column], used: Mask) -> Array:
     return reports
 
 
+def _mind_repeats(labels: Sequence[Column], roles: Roles, notes: list[str]) -> None:
+    """Rows with the same labels may be updates of one event, or events that are alike."""
+    rows = [row for row in zip(*(label.texts() for label in labels), strict=True) if any(row)]
+    if len(set(rows)) == len(rows):
+        return
+    if roles.time:
+        raise refusal(
+            f"The labels in {labels[0].name!r} repeat. If such rows are updates of one event, name "
+            "that column with event=. If they are separate events, add the column of times there."
+        )
+    notes.append("Each row is an event of its own, though their labels repeat.")
+
+
 def read_wide(
     table: Table, roles: Roles, events: Labels, used: Mask, notes: list[str]
 ) -> tuple[Entries, Labels]:
@@ -86,6 +99,7 @@ def read_wide(
     if not roles.forecasters:
         doubts.refuse_if_not_forecasters(names, reports[np.flatnonzero(used)[:200]])
     if labels and not roles.event:
+        _mind_repeats(labels, roles, notes)
         texts = zip(labels[0].texts(), events.names, strict=True)
         events = events._replace(names=[text or place for text, place in texts])
     return Entries.from_rows(names, reports), events

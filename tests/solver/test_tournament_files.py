@@ -85,6 +85,7 @@ def test_both_tables_in_one_workbook():
         ("02.01.2024", "01.02.2024"),
         ("9 Mar 2024", "10 Apr 2024"),
         ("9:30", "10:00"),
+        ("2024-01-01 10:00 GMT+2", "2024-01-01 09:00 GMT+0"),
     ],
 )
 def test_times_as_people_write_them(early, late):
@@ -94,7 +95,7 @@ def test_times_as_people_write_them(early, late):
 
 def test_a_wide_table_with_updates():
     text = "day,race,A,B,won\n2,n,0.9,,1\n1,n,0.2,0.3,1\n1,s,0.5,,0\n"
-    data = read(text, event="race", time="day")
+    data = read(text, time="day")
     assert data.events == ("s", "n")
     assert_allclose(data.reports, [[0.5, NAN], [0.9, 0.3]])
 
@@ -141,6 +142,12 @@ def test_row_numbers_with_gaps_are_left_out(name):
     assert read(f"{name},A,won\n7,0.5,1\n0,0.2,0\n3,0.1,0\n").forecasters == ("A",)
 
 
+def test_rows_of_people_who_are_not_wanted_cannot_get_in_the_way():
+    text = "question,user,probability (%),won\nq,a,90,1\nq,,x,0\nr,b,20%,0\nr,c,5,1\n"
+    data = read(text, forecasters=["b", "a"])
+    assert_allclose(data.reports, [[NAN, 0.9], [0.2, NAN]])
+
+
 def test_ties_and_annulled_events_are_counted():
     data = read("A,won\n" + "".join(f"0.4,{x}\n" for x in ["1", "0.5", "CANCEL", "ambiguous", "0"]))
     assert data.notes == ("Left out 2 annulled: row 4, 5.", "Left out 1 tied (outcome 0.5): row 3.")
@@ -154,7 +161,7 @@ def test_ties_and_annulled_events_are_counted():
         (UPDATES, "id,resolution\n41,no\n", {}, "in the file of outcomes are named 'Question ID'"),
         (UPDATES, "Question ID,resolution\nq41,no\n", {}, "No event is in both"),
         (UPDATES, ENDS + "41,yes\n", {}, "In the file of outcomes: Row 6"),
-        (UPDATES, ENDS, {"time": "Forecaster Username"}, "'zoë' is not a time"),
+        (UPDATES, ENDS, {"time": "Forecaster Username"}, "'zoë' is not a full time"),
         (UPDATES, ENDS, {"event": "Start Time", "forecaster": "Start Time"}, "No columns|twice"),
         (UPDATES.replace("zoë", ""), ENDS, {}, "Row 2.*is empty, as in 2 of the rows"),
         ("event,user,prob,t,won\nq,a,.1,1,1\nq,a,.2,1,1\n", None, {"time": "t"}, "same time"),
@@ -164,6 +171,13 @@ def test_ties_and_annulled_events_are_counted():
             {"time": "t"},
             "the day or the month first",
         ),
+        *(
+            (f"event,user,prob,t,won\nq,a,.1,{time},1\n", None, {"time": "t"}, "not a full time")
+            for time in ("Dec 30", "30.11", "2024-01-01 10:00 EST")
+        ),
+        ("what,t,A,B,won\nq,1,.1,.2,1\nq,2,.9,.2,1\n", None, {"time": "t"}, "'what' repeat"),
+        ("event,by,p,won\nq,a,.1,1\nq,b,.2,1\n", None, {"probability": "p"}, "forecaster="),
+        ("student,Q1,Q2\nAnn,.6,.3\noutcome,1,0\n", None, {}, "paste it transposed"),
         ("event,question,user,prob,won\nq,r,a,.1,1\n", None, {}, "Which of 'event', 'question'"),
         (OPTIONS.replace("0.9", "0.7"), "question,result\nq1,a\n", {}, "Row 2.*sum to 0.8"),
         (OPTIONS, "question,result\nq1,c\n", {}, "outcome of 'q1' is 'c'"),

@@ -127,6 +127,13 @@ def test_words_are_legible_apart_and_on_the_page(make, size, monkeypatch, tmp_pa
         assert not one.padded(-0.5).overlaps(other.padded(-0.5)), (a, b)
 
 
+def test_a_size_that_the_words_cannot_fit_is_said_to_be(tmp_path):
+    with pytest.warns(UserWarning, match="Give a larger size"):
+        pw.BinaryPlot(rules.Log(), maps.BankRun(), outcomes=LONG[:2]).save(
+            tmp_path / "x.pdf", (2, 2)
+        )
+
+
 def test_a_global_style_changes_nothing(plot, tmp_path):
     plot.save(tmp_path / "a.png", (4, 4), 60)
     with style.context(["dark_background", {"font.size": 40, "savefig.bbox": "tight"}]):

@@ -14,7 +14,9 @@ from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 
+from ...core.simplex import Array
 from ..base import theme
+from .axis import Axis
 from .canvas import CLICKS, Canvas, Words
 from .heat import ColorBar, Heat, ValuedScatter
 from .legend import Key
@@ -25,6 +27,8 @@ BASE_SIZE = 11
 SMALL = 0.87
 _ON_SCREEN = 21
 """About how many letters long a triangle's side is on screen."""
+_SHORTEST = 8
+"""The narrowest that a line of a name is made, in letters as wide as they are high."""
 _MARKERS = {
     "circle": ("o", 1.0),
     "square": ("s", 0.8),
@@ -61,6 +65,7 @@ class Pen:
         self, words: str, room: float, size: float = 1, weight: str = "normal"
     ) -> tuple[str, Any]:
         """Return words that fit `room` points, and their properties. `size` is relative."""
+        weight = self.lettering.weight(words, weight)
         style = {**self.lettering.style(words), "size": size * self.size, "weight": weight}
         return self.lettering.fitted(words, room, size * self.size, weight), style
 
@@ -101,15 +106,24 @@ class Pen:
             **colors,
         )
 
-    def _words(self, axes: Axes, mark: Words, order: int, unit: float, top: float) -> float:
-        """Write words, where a `unit` is so many points. Return how far they rise above `top`."""
+    def _words(
+        self, axes: Axes, mark: Words, order: int, unit: float, ends: tuple[float, float]
+    ) -> Array:
+        """Write words, where a `unit` is so many points. Return how far they pass y's `ends`."""
         setting, size = mark.setting, 0.85 * mark.default_size / BASE_SIZE
-        places, letter, rise = np.column_stack([mark.x, mark.y]), size * self.size, 0.0
+        places, letter, beyond = np.column_stack([mark.x, mark.y]), size * self.size, np.zeros(2)
         anchors = places if setting.anchors is None else np.reshape(setting.anchors, (-1, 2))
         offsets = (places - anchors) * _ON_SCREEN * self.size
         offsets[:, 1] += {"up": -0.55, "down": 0.55}.get(setting.grows, 0) * letter
         for anchor, offset, words in zip(anchors, offsets, mark.source or mark.text, strict=True):
             room = (setting.room - 0.1) * unit + 1.3 * self.size  # it starts outside the corner
+            if room < _SHORTEST * self.size:  # so it reaches further out
+                needed = self.lettering.width(
+                    str(words), letter, self.lettering.weight(str(words), mark.font_weight)
+                )
+                further = np.clip(needed - room, 0, _SHORTEST * self.size - room)
+                offset[0] += {"start": -further, "end": further}.get(mark.align, 0)
+                room += further + 0.01
             lines, style = self.text(str(words), room, size, mark.font_weight)
             axes.annotate(
                 lines,
@@ -124,11 +138,11 @@ class Pen:
                 zorder=order,
                 **style,
             )
-            if setting.grows == "up":
-                rise = (
-                    (anchor[1] - top) * unit + offset[1] + 1.25 * letter * (lines.count("\n") + 1)
-                )
-        return rise
+            if setting.grows:
+                side = int(setting.grows == "up")
+                start = ((anchor[1] - ends[side]) * unit + offset[1]) * (1 if side else -1)
+                beyond[side] = start + 1.25 * letter * (lines.count("\n") + 1)
+        return beyond
 
     def _heat(self, axes: Axes, mark: Heat, order: int, bar: ColorBar) -> None:
         image = axes.imshow(
@@ -143,11 +157,11 @@ class Pen:
         if len(mark.outline):
             image.set_clip_path(Polygon(mark.outline, transform=axes.transData))
 
-    def chart(self, axes: Axes, chart: Canvas, room: tuple[float, float]) -> None:
-        """Draw a chart on axes that will be about `room` points wide and high."""
+    def chart(self, axes: Axes, chart: Canvas, room: tuple[float, float]) -> float:
+        """Draw on axes of about `room` points. Return how far a picture's words hang below them."""
         x, y = ((axis.scale.min, axis.scale.max) for axis in (chart.x, chart.y))
         width = room[0] if chart.figure.axes else min(room[0], room[1] * np.ptp(x) / np.ptp(y))
-        unit, rise = width / np.ptp(x), 0.0
+        unit, beyond = width / np.ptp(x), np.zeros(2)
         for order, mark in enumerate(chart.figure.marks, start=3):
             if not mark.visible or mark is chart.marks.get(CLICKS):
                 continue
@@ -158,12 +172,13 @@ class Pen:
             elif isinstance(mark, bq.Lines):
                 self._lines(axes, mark, order)
             elif unit >= mark.setting.least * self.size:
-                rise = max(rise, self._words(axes, mark, order, unit, y[1]))
-        self._frame(axes, chart, room, rise)
+                beyond = np.maximum(beyond, self._words(axes, mark, order, unit, y))
+        self._frame(axes, chart, room, beyond[1])
         axes.set(xlim=x, ylim=y)
+        return beyond[0]
 
     def _frame(self, axes: Axes, chart: Canvas, room: tuple[float, float], rise: float) -> None:
-        title, style = self.text(chart.title, room[0], weight="bold")
+        title, style = self.text(chart.title, max(room[0], _SHORTEST * self.size), weight="bold")
         axes.set_title(
             title,
             loc="left" if chart.figure.axes else "center",
@@ -174,22 +189,26 @@ class Pen:
             axes.set_aspect("equal", anchor="N")
             axes.set_axis_off()
             return
-        for axis, target, length in zip(
-            (chart.x, chart.y), (axes.xaxis, axes.yaxis), room, strict=True
-        ):
-            ticks, across = dict(axis.ticks), target is axes.xaxis
-            widest = max(map(len, ticks.values()), default=0) * 0.6 if across else 0.8
-            if (
-                not axis.names
-                and len(ticks) > 3
-                and len(ticks) * (widest + 0.4) * self.size > length
-            ):
+        self._axis(axes.xaxis, chart.x, room[0], across=True)
+        self._axis(axes.yaxis, chart.y, room[1], across=False)
+
+    def _axis(self, target: Any, axis: Axis, length: float, across: bool) -> None:
+        """Label an axis. Numbers that crowd are thinned, and names are wrapped or slanted."""
+        ticks, each, wide = dict(axis.ticks), np.inf, 1.5 * _SHORTEST * self.size
+        style = self.text("".join(ticks.values()), np.inf)[1]
+        if axis.names:
+            each = 0.9 * length / len(ticks) if across else wide
+            words = " ".join(ticks.values()).split()
+            if across and any(self.lettering.width(x, self.size) > each for x in words):
+                each = 1.3 * wide if each > 3.5 * self.size else np.inf
+                style |= {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+        elif len(ticks) > 3:
+            widest = max(map(len, ticks.values())) * 0.6 if across else 0.8
+            if len(ticks) * (widest + 0.4) * self.size > length:
                 ticks = dict(list(ticks.items())[::2])
-            each = (0.9 / len(ticks) if across else 0.4) * room[0] if axis.names else np.inf
-            labels = [self.text(words, each)[0] for words in ticks.values()]
-            target.set_ticks(list(ticks), labels, **self.text("".join(ticks.values()), np.inf)[1])
-            label, style = self.text(axis.label, length)
-            target.set_label_text(label, **style)
+        target.set_ticks(list(ticks), [self.text(x, each)[0] for x in ticks.values()], **style)
+        label, style = self.text(axis.label, max(length, wide))
+        target.set_label_text(label, **style)
 
     def bar(
         self, parent: Any, axes: Sequence[Axes], bar: ColorBar, length: float, below: bool

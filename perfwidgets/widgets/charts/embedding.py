@@ -33,13 +33,15 @@ def _draw_on(axes: Axes, chart: Canvas, pen: Pen, legend: bool, colorbar: bool) 
     figure: Any = axes.figure
     width, height = axes.bbox.size / figure.dpi * 72
     bars, entries = chart.color_bars() if colorbar else [], chart.entries()
-    pen.chart(axes, chart, (width * 0.85 ** len(bars), height))
+    hanging = pen.chart(axes, chart, (width * 0.85 ** len(bars), height))
     for entry in entries:  # for a legend of the user's own
         axes.add_line(pen.handle(entry))
     for bar in bars:
         pen.bar(figure, [axes], bar, height, below=False)
     if legend and entries:
-        drop = pen.size * (3 if chart.figure.axes else 0.5)
+        ticks = (tick.get_text().count("\n") for tick in axes.get_xticklabels())
+        lines = axes.get_xlabel().count("\n") + max(ticks, default=0)
+        drop = pen.size * (3 + 1.25 * lines) if chart.figure.axes else hanging
         below = offset_copy(axes.transAxes, figure, y=-drop, units="points")
         place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "bbox_transform": below}
         pen.legend(axes, entries, 1.1 * width, **place)
@@ -60,5 +62,5 @@ def to_matplotlib(charts: Sequence[Canvas], ax: Any, legend: bool, colorbar: boo
     for axes, chart in zip(every, charts, strict=True):
         _draw_on(axes, chart, pen, legend, colorbar)
     parent: Any = every[0].figure
-    settle(parent.figure, 2 * legend)
+    settle(parent.figure, 5 * legend)
     return parent.figure

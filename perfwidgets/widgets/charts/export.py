@@ -42,10 +42,11 @@ _SCALES = 0.7, 1.7
 
 
 class Drawing(NamedTuple):
-    """A file's content, and the letters in it that no installed font has."""
+    """A file's content, the letters that no installed font has, and whether its words overflow."""
 
     content: bytes
     missing: str
+    crushed: bool
 
 
 def _inches(size: Size, natural: tuple[float, float]) -> tuple[float, float]:
@@ -84,18 +85,15 @@ def _figure(
 
 
 @contextmanager
-def _hushed() -> Iterator[None]:
-    """Keep matplotlib from remarking on each missing letter and weight, or on a tight fit."""
+def _hushed() -> Iterator[list[warnings.WarningMessage]]:
+    """Collect matplotlib's remarks on each missing letter and weight, and on a tight fit."""
     logger = logging.getLogger("matplotlib")
     level = logger.level
     logger.setLevel(logging.ERROR)
     try:
-        with warnings.catch_warnings():
-            remarks = (
-                "Glyph .* missing|Matplotlib currently does not|constrained_layout not applied"
-            )
-            warnings.filterwarnings("ignore", remarks)
-            yield
+        with warnings.catch_warnings(record=True) as remarks:
+            warnings.simplefilter("always", UserWarning)
+            yield remarks
     finally:
         logger.setLevel(level)
 
@@ -114,7 +112,10 @@ def render(
     """
     fit = grid(charts, *_inches(size, natural_size(charts)))[0]
     pen = Pen(BASE_SIZE * (scale or float(np.clip(fit, *_SCALES))))
-    with matplotlib.style.context(["default", _SETTINGS, {"font.size": pen.size}]), _hushed():
+    with (
+        matplotlib.style.context(["default", _SETTINGS, {"font.size": pen.size}]),
+        _hushed() as remarks,
+    ):
         figure, drawn = _figure(charts, notes, size, pen)
         for _ in range(2 if size and not scale else 0):  # wrapped words take room from the axes
             settle(figure, 2)
@@ -123,8 +124,10 @@ def render(
         settle(figure, 3 if size else 0)
         if not all(path.lower().endswith(".ttf") for path in pen.lettering.borrowed.values()):
             mpl.rcParams["pdf.fonttype"] = 3  # type 42 is for TrueType outlines
+        remarks.clear()
         figure.savefig(stream := BytesIO(), format=kind, dpi=dpi)
-    return Drawing(stream.getvalue(), "".join(pen.lettering.missing))
+    crushed = any("constrained_layout" in str(remark.message) for remark in remarks)
+    return Drawing(stream.getvalue(), "".join(pen.lettering.missing), crushed)
 
 
 def picture(charts: Sequence[Canvas], notes: Sequence[str]) -> str:
@@ -153,8 +156,10 @@ def save(
         raise InputError(f"The name {target.name!r} must end in .pdf, .svg or .png.")
     if not charts and not notes:
         raise InputError("There is nothing to save yet.")
-    content, missing = render(charts, notes, kind, size, as_number(dpi, "dpi", 20, 1200))
+    content, missing, crushed = render(charts, notes, kind, size, as_number(dpi, "dpi", 20, 1200))
     write_whole(target, content)
+    if crushed:
+        warnings.warn(f"The words do not fit in {target.name}. Give a larger size.", stacklevel=3)
     if missing:
         cure = "Install one, such as the Noto font for that script, and restart Python."
         warnings.warn(f"No installed font has {missing[:20]!r}. {cure}", stacklevel=3)

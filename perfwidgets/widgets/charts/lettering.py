@@ -76,6 +76,12 @@ class Lettering:
         # Beside a formula, only the first font is used.
         return [*extra, *own] if maths.FORMULA.search(words) else [*own, *extra]
 
+    def weight(self, words: str, wanted: str) -> str:
+        """Return the weight for some words. A borrowed font may have only the one."""
+        return (
+            wanted if len(self._families(words)) == len(mpl.rcParams["font.family"]) else "normal"
+        )
+
     def style(self, words: str) -> dict[str, Any]:
         """Return the properties that a `Text` needs for these words, whatever the user's style."""
         return {"family": self._families(words), "parse_math": True, "usetex": False}
@@ -100,5 +106,9 @@ class Lettering:
             pieces = [word] if fits(word) else [found[0] for found in _LETTER.finditer(word)]
             for k, piece in enumerate(pieces):
                 longer = lines[-1] + (" " if lines[-1] and not k else "") + piece
-                lines[-1:] = [longer] if not lines[-1] or fits(longer) else [lines[-1], piece]
+                hyphen = "-" if k and piece.isascii() and (lines[-1][-1:] + piece).isalpha() else ""
+                if not lines[-1] or fits(longer + ("-" if 0 < k < len(pieces) - 1 else "")):
+                    lines[-1] = longer
+                else:
+                    lines[-1:] = [lines[-1] + hyphen, piece]
         return "\n".join(map(_for_matplotlib, lines))
