@@ -60,7 +60,7 @@ def _parser() -> argparse.ArgumentParser:
     mark.add_argument(
         "--trust-names",
         action="store_true",
-        help="accept a file whose set of numbers is under another name",
+        help="credit each file to the student whose numbers it has",
     )
     return parser
 

@@ -149,7 +149,7 @@ def test_a_lecturers_notebook_and_an_answer_that_never_ends(tmp_path, capsys, mo
     put(tmp_path / "in", {"bo.json": work("bo", area=[25], slow=[1e6, 0])})
     (tmp_path / "marks.csv").write_text("changed by hand")
     assert run("mark", "in", "--source", "own/mine.ipynb") == 0
-    plain = "'=1+1 <i>?</i> Answer to within 0.001."
+    plain = "'=1+1 <i>?</i>"
     assert gradebook() == {
         "ann": {"area": "1", plain: "1", "slow": "0", "total": "2"},
         "bo": {"area": "0", plain: "0", "slow": "1", "total": "1"},
@@ -161,11 +161,12 @@ def test_a_lecturers_notebook_and_an_answer_that_never_ends(tmp_path, capsys, mo
 
 
 def test_every_question_of_the_course_is_found(tmp_path):
-    put(tmp_path / "in", {"ann.json": work(gentle_but_wrong=[{"map": "BankRun"}])})
+    put(tmp_path / "in", {"ann.json": work(gentle_but_wrong=[{"map": "BankRun"}], renamed=[1])})
     assert run("mark", "in") == 0
     asked = sum(len(copies.read(x).metadata.perfwidgets.asks) for x in copies.notebooks())
     assert len(gradebook()["ann"]) - 1 + report(tmp_path).count("Guess: ") == asked
     assert "Flatten the map" in report(tmp_path)
+    assert "Answers to 'renamed' match no question." in report(tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -217,7 +218,25 @@ def test_numbers_cannot_be_borrowed_or_dropped(tmp_path):
     assert seeds == {"ann": "Ann", "cy": "cy", "Di (1)": "di", "Di (2)": "di"}
     assert [line.split()[0] for line in pile.problems] == ["bo.json", "cy.json"]
     trusting = Pile(tmp_path / "in", {"x"}, [], trust_names=True)
-    assert "ann.json, bo.json are for one student's numbers. Each is marked." in trusting.problems
+    assert [x.name for x in trusting.hand_ins] == ["ann", "cy", "Di (1)", "Di (2)"]
+    assert "bo.json counts for Ann, whose numbers it has." in trusting.problems
+
+
+def test_work_is_never_credited_to_the_wrong_person(tmp_path):
+    files = {
+        "group/ann.json": work(x=[1]),
+        "group/bo.json": work(x=[2]),
+        "रमा.json": work("राम", x=[3]),
+        "mollersoren_18_41_answers.json": work("Søren Møller", x=[4]),
+        "Li Wei - homework 2.json": work("Li Wei", x=[5]),
+        "Copy of answers.json": work("cy", x=[6], y=[1]),
+    }
+    put(tmp_path / "in", files)
+    pile = Pile(tmp_path / "in", {"x"}, [], trust_names=False)
+    found = {x.name: x.records and x.records["x"].tries[0].value for x in pile.hand_ins}
+    assert found == {"cy": 6, "Li Wei": 5, "mollersoren": 4, "रमा": None}
+    assert any(line.startswith("group has files of several names") for line in pile.problems)
+    assert pile.others == {"y"}
 
 
 @pytest.mark.skipif(os.name != "posix", reason="It needs links and pipes")
@@ -256,6 +275,9 @@ def test_handouts_hold_no_solution(tmp_path, capsys):
     notebook = nbformat.read("my sheet.ipynb", 4)
     notebook.cells[1].metadata.tags = ["solution"]
     nbformat.write(notebook, "my sheet.ipynb")
+    assert run("lessons", "homework", "--source", "my sheet.ipynb") == 0
+    assert "6 * 7" not in (tmp_path / "homework/my sheet.ipynb").read_text("utf-8")
+    capsys.readouterr()
     for folder, options in [("with", []), ("without", ["--no-solutions"])]:
         assert run("book", folder, "--source", "my sheet.ipynb", *options) == 0
         page = (tmp_path / folder / "my sheet.html").read_text("utf-8").partition("<body")[2]

@@ -7,6 +7,7 @@ import nbformat
 
 from ..core.errors import InputError
 from ..core.files import write_whole
+from ..core.inputs import listed
 from . import copies
 from .editions import Folder, Update, fingerprint
 
@@ -14,6 +15,7 @@ from .editions import Folder, Update, fingerprint
 def copy_own(folder: Path, source: Path, solutions: bool = True, student: str = "") -> Update:
     """Copy a notebook or a folder of them that is not the course. No file is replaced."""
     originals, course = copies.notebooks(source), Folder(folder)
+    solutions = solutions and not course.marker.homework
     contents, done = copies.contents(originals, solutions), course.done
     course.check_student(student)
     if not solutions:
@@ -27,6 +29,8 @@ def copy_own(folder: Path, source: Path, solutions: bool = True, student: str = 
         else:
             write_whole(folder / name, content)
             done.added.append(name)
+    if others := [x.name for x in sorted(source.glob("[!._]*")) if x not in originals]:
+        done.notes.append(f"Only notebooks are copied. If they need {listed(others)}, add those.")
     course.mark(not solutions, student)
     return done
 

@@ -139,7 +139,7 @@ class Exercise(Component):
         answers = [float(x) for x in (answer if isinstance(answer, Iterable) else [answer])]
         judge = partial(judge_number, answers, tolerance, mistakes or {})
         asked = with_precision(question, tolerance)
-        return cls(asked, number_box(), judge, hints, praise, name=name, **options)
+        return cls(asked, number_box(), judge, hints, praise, name=name or question, **options)
 
     @classmethod
     def choice(

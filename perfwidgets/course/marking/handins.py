@@ -11,7 +11,7 @@ from ...answers.records import MOST_BYTES, Answers, Record, Records, from_bytes,
 from ...core.errors import InputError
 from ...core.files import EARLIER
 from ...core.inputs import listed
-from .names import Student, same_person, student_of
+from .names import Student, mentions, same_person, student_of
 
 _DEPTH = 3
 """How far below a student's folder their answers may be, as in home/course/answers.json."""
@@ -39,6 +39,10 @@ def _is_json(path: Path) -> bool:
     return ".json" in map(str.lower, path.suffixes[-2:])  # Notepad adds .txt
 
 
+def _named_by(path: Path) -> Student:
+    return student_of(path.name[: path.name.lower().rindex(".json")])
+
+
 def _below(folder: Path, depth: int) -> Iterator[Path]:
     """Yield the files that are not hidden, in order. A link to a folder is not followed."""
     for place, folders, files in os.walk(folder):
@@ -48,13 +52,17 @@ def _below(folder: Path, depth: int) -> Iterator[Path]:
 
 
 class Pile:
-    """The `hand_ins` of a folder, by name, and `problems` with its files, a line each."""
+    """The `hand_ins` of a folder, by name, and `problems` with its files, a line each.
+
+    `others` are the questions that were answered, but not `wanted`.
+    """
 
     def __init__(
         self, folder: Path, wanted: Collection[str], ours: Sequence[Path], trust_names: bool
     ) -> None:
         self.folder, self.problems, self._wanted = folder, list[str](), wanted
         self._trust, self._found = trust_names, dict[tuple[str, str], HandIn]()
+        self.others: set[str] = set()
         skipped = {path.resolve() for path in ours}
         for path in sorted(folder.iterdir()):
             if not _is_clutter(path.name) and path.resolve() not in skipped:
@@ -72,18 +80,33 @@ class Pile:
 
     def _take(self, path: Path) -> None:
         if path.is_dir():
-            student = student_of(path.name)
-            every = [file for file in _below(path, _DEPTH) if _is_json(file)]
-            named = [file for file in every if "answers" in file.name.lower()]
-            if not (files := named or [file for file in every if file.parent == path]):
-                self._complain(path, "has no file of answers that can be found.")
-                self._hand_in(student if student.name else Student(path.name))
-            for file in files:
-                self._add(student, file)
+            self._take_folder(path)
         elif _is_json(path):
-            self._add(student_of(path.name[: path.name.lower().rindex(".json")]), path)
+            self._add(_named_by(path), path, loose=True)
         else:
             self._complain(path, "is not a .json file of answers, and is left out.")
+
+    def _take_folder(self, path: Path) -> None:
+        student = student_of(path.name)
+        every = [file for file in _below(path, _DEPTH) if _is_json(file)]
+        files = [file for file in every if "answers" in file.name.lower()]
+        renamed = [] if files else [file for file in every if file.parent == path]
+        if not (files or renamed):
+            self._complain(path, "has no file of answers that can be found.")
+            self._hand_in(student if student.name else Student(path.name))
+        elif student.name == path.name and not self._trust:  # it may be a group's, or a week's
+            others = {x.name for x in map(_named_by, renamed) if not mentions(x.name, student.name)}
+            if len(others) > 1:
+                self._complain(
+                    path,
+                    "has files of several names, and is not marked. If they are several students', "
+                    "move them up. If they are one's, put the word answers in their names.",
+                )
+                return
+            if others and not same_person(others.pop(), student.name):
+                self._complain(renamed[0], f"is taken to be from {student.name}, after its folder.")
+        for file in files or renamed:
+            self._add(student, file)
 
     def _hand_in(self, student: Student) -> HandIn:
         return self._found.setdefault(student.key, HandIn(student))
@@ -101,21 +124,29 @@ class Pile:
             self._complain(path, f"cannot be read: {error.strerror}. It is not marked.")
         return None
 
-    def _add(self, student: Student, path: Path) -> None:
+    def _add(self, student: Student, path: Path, loose: bool = False) -> None:
+        """Add a file to a student's work. A `loose` one has only its own name to go by."""
         if (read := self._read(path)) is None:
             if student.name:
                 self._hand_in(student)
             return
         (records, seed), digest = read
-        student = student if student.name else Student(seed)
+        if seed and not same_person(seed, student.name):
+            if student.name and not (self._trust or (loose and mentions(student.name, seed))):
+                self._hand_in(student)
+                cure = (
+                    f"If it is theirs, name it {seed}.json in {self.folder}, or use --trust-names."
+                )
+                self._complain(path, f"has the numbers of {seed!r}, and is not marked. {cure}")
+                return
+            if student.name:
+                self._complain(path, f"counts for {seed}, whose numbers it has.")
+            student = Student(seed)
         if not student.name:
             self._complain(path, "does not say whose it is. Rename it after its student.")
             return
         work = self._hand_in(student)
-        if seed and not (self._trust or same_person(seed, student.name)):
-            cure = "If they are one person, use --trust-names."
-            self._complain(path, f"has the numbers of {seed!r}, and is not marked. {cure}")
-            return
+        self.others.update(records.keys() - self._wanted)
         if work.files:
             self._complain(path, f"is another file from {student.name}. All of them count.")
         kept = work.records or {}

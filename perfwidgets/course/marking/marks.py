@@ -1,8 +1,9 @@
 """Judging a class's answers again, and writing the gradebook and the report."""
 
 import json
+import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -12,7 +13,9 @@ from ...answers.values import LONGEST
 from ...core.errors import InputError
 from ...core.files import move_aside, write_whole
 from ...forecasts import to_csv
+from ...forecasts.roles import quoted
 from ...widgets.base import maths
+from ..standing import lessons
 from . import report
 from .asked import Question, Source
 from .bench import Bench
@@ -44,11 +47,21 @@ def _judged(bench: Bench, tasks: Sequence[Task], say: Say) -> dict[Task, Verdict
 
 
 def _require_distinct(questions: Sequence[Question]) -> None:
-    counts = Counter(["student", "total", *(question.name for question in questions)])
+    counts = Counter(question.name for question in questions)
+    if reserved := counts.keys() & {"student", "total"}:
+        raise InputError(f"The gradebook has its own column {min(reserved)!r}. Use another name=.")
     if twice := [name for name, count in counts.items() if count > 1]:
         raise InputError(f"The name {twice[0]!r} is used twice. Give the question another name=.")
     if not questions:
         raise InputError("There is no exercise or guess in those notebooks.")
+
+
+def _strays(names: Collection[str]) -> list[str]:
+    """Name the answered questions that are neither ours, nor the notebooks', nor practice."""
+    ours = {name for lesson in lessons() for name in lesson.asks}
+    unknown = sorted(x for x in names if x not in ours and not re.search(r", practice \d+$", x))
+    cure = "If they are yours, give their notebook with --source, under the names that it had."
+    return [f"Answers to {quoted(unknown)} match no question. {cure}"] if unknown else []
 
 
 def _gradebook(results: Sequence[report.Result], exercises: Sequence[Question]) -> bytes:
@@ -93,6 +106,7 @@ def mark(
     with Bench(sources) as bench:
         _require_distinct(questions := bench.questions)
         pile = Pile(folder, {question.name for question in questions}, [out, page], trust_names)
+        pile.problems += _strays(pile.others)
         for problem in pile.problems:
             say(_one_line(problem))
         if all(work.records is None for work in pile.hand_ins):

@@ -14,8 +14,10 @@ _PLATFORMS = [
     r"(?P<name>[^_]+)(_(?i:late))?_(?P<number>\d+)_\d+_.+",  # Canvas
     r"jupyter-(?P<name>.+)",  # The Littlest JupyterHub
 ]
-_COPY = re.compile(r"( ?\(\d+\)| - Copy| copy( \d+)?)+$")
+_COPY = re.compile(r"^Copy of |( ?\(\d+\)| - Copy| copy( \d+)?)+$")
 _ANSWERS = re.compile(r"^answers(-\d)?$|^answers[-_ .]+|[-_ .]+answers$", re.I)
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_STROKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 
 
 class Student(NamedTuple):
@@ -40,8 +42,13 @@ def student_of(stem: str) -> Student:
 
 
 def _words(name: str) -> list[str]:
-    bare = (x for x in unicodedata.normalize("NFKD", name) if not unicodedata.combining(x))
-    return re.findall(r"[^\W_]+", "".join(bare).casefold())
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", name)).casefold().translate(_STROKES)
+    return "".join(x if unicodedata.category(x)[0] in "LMN" else " " for x in bare).split()
+
+
+def mentions(stem: str, name: str) -> bool:
+    """Return whether a file's name holds a student's among other words, as "ann hw1" does."""
+    return bool(_words(name)) and f" {' '.join(_words(name))} " in f" {' '.join(_words(stem))} "
 
 
 def same_person(name: str, other: str) -> bool:

@@ -194,13 +194,13 @@ class Pen:
 
     def _axis(self, target: Any, axis: Axis, length: float, across: bool) -> None:
         """Label an axis. Numbers that crowd are thinned, and names are wrapped or slanted."""
-        ticks, each, wide = dict(axis.ticks), np.inf, 1.5 * _SHORTEST * self.size
+        ticks, each, wide = dict(axis.ticks), np.inf, 1.3 * _SHORTEST * self.size
         style = self.text("".join(ticks.values()), np.inf)[1]
         if axis.names:
             each = 0.9 * length / len(ticks) if across else wide
             words = " ".join(ticks.values()).split()
             if across and any(self.lettering.width(x, self.size) > each for x in words):
-                each = 1.3 * wide if each > 3.5 * self.size else np.inf
+                each = 1.5 * wide if each > 3.5 * self.size else np.inf
                 style |= {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
         elif len(ticks) > 3:
             widest = max(map(len, ticks.values())) * 0.6 if across else 0.8
