@@ -62,7 +62,8 @@ def test_the_wheel_has_the_lessons_and_opens_on_the_first(page, source, python, 
     run(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, source)
     (wheel,) = tmp_path.glob("*.whl")
     names = zipfile.ZipFile(wheel).namelist()
-    assert sum(name.endswith(".ipynb") for name in names) == LESSONS
+    assert sum(name.endswith(".ipynb") for name in names) == LESSONS + 1
+    assert "perfwidgets/lessons/lecture/lecture.ipynb" in names
     assert any(name.endswith("simulated_forecasts.csv") for name in names)
     run(python, "-m", "pip", "install", "--force-reinstall", "--no-deps", wheel)
     with harness.server(tmp_path, ["-m", "perfwidgets", "lab", "my course"], str(python)) as (

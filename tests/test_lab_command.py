@@ -38,7 +38,7 @@ def test_the_folder_may_stand_anywhere(tmp_path, monkeypatch, line, folder, opti
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(server, "serve", lambda *given: launched.append(given))
     assert cli.main(["lab", *line.split()]) == 0
-    assert launched == [(tmp_path / folder, options.split(), "lab/tree")]
+    assert launched == [(tmp_path / folder, options.split(), "lab/tree", "00_start_here.ipynb")]
 
 
 @pytest.mark.parametrize(

@@ -140,7 +140,7 @@ class TournamentRun(Run):
 
     @property
     def bound(self) -> Array:
-        return np.full(len(self.losses), math.inf)
+        return super().bound if self.guarantee.value else np.full(len(self.losses), math.inf)
 
     def by_expert(self) -> pd.DataFrame:
         n = len(self.names)

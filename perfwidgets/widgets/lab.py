@@ -145,7 +145,6 @@ class Lab(Panel[Outcome[R]]):
         steppers = [x for x in shown.values() if isinstance(x, Stepper) and self._say]
         side = [x for x in shown.values() if x not in steppers[:1]]
         readouts = [view for view in self.views if isinstance(view, Readout)]
-        self.view_box.children = [view for view in self.views if view not in readouts]
         for view in self.views:
             if isinstance(view, WorldPlot) and self._say:
                 view.fall_silent()
@@ -313,8 +312,15 @@ class Lab(Panel[Outcome[R]]):
                     view.report = now.inputs["report"]
                 if due:
                     draw(view, now.result, **pick(now.inputs, names))
+        placed = [*self.view_box.children, *self._shown()]  # a hidden plot has no size to start at
+        self.view_box.children = [
+            x for x in self.views if x in placed and not isinstance(x, Readout)
+        ]
         answered = now.reply and not differing(now.inputs, now.guess or {})
         self.say("" if answered or not now.revealed else _words(self._say, now))
+
+    def _shown(self) -> list[Any]:
+        return [view for view in self.views if view.layout.display != "none"]
 
     def _show_guess(self) -> None:
         if self.revealed:
@@ -359,8 +365,7 @@ class Lab(Panel[Outcome[R]]):
         return list(filter(None, (setting(k, self.controls[k], x) for k, x in values.items())))
 
     def charts(self) -> list[Canvas]:
-        shown = (view for view in self.views if view.layout.display != "none")
-        return [chart for view in shown for chart in view.charts()]
+        return [chart for view in self._shown() for chart in view.charts()]
 
     def notes(self) -> list[str]:
         captions = [chart.sentence for chart in self.charts()]

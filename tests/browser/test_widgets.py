@@ -113,7 +113,7 @@ def test_uploading_forecasts_and_saving_the_table(page, show, tmp_path):
     with page.expect_file_chooser() as chooser:
         panel.get_by_role("button", name="Upload a file").click()
     chooser.value.set_files(tmp_path / "mine.csv")
-    expect(row(panel, "=1+1")).to_contain_text("0.95")
+    expect(row(panel.locator(".pw-readout"), "=1+1")).to_contain_text("0.95")
     with page.expect_download() as download:
         panel.get_by_text("Save as CSV").click()
     assert "'=1+1,2,0.95" in download.value.path().read_text("utf-8-sig")

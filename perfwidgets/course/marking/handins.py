@@ -161,25 +161,23 @@ class Pile:
             work.name = f"{name} ({number})" if number and counts[work.student.key[0]] > 1 else name
 
     def _hold_to_own_numbers(self) -> None:
-        """The standard numbers have public solutions, so they do not count if sets were given."""
+        """The standard numbers have public solutions, so they do not count if most had others."""
         marked = [work for work in self.hand_ins if work.records is not None]
         plain = [work for work in marked if not work.seed]
-        for work in plain if 2 * len(plain) <= len(marked) else ():
-            work.seed = work.student.name
-            self._complain(
-                min(work.files),
-                "names no set of numbers, though at least half of the class have their own. "
-                f"It is judged on those of {work.seed!r}.",
-            )
+        for work in plain if len(plain) < len(marked) else ():
+            if 2 * len(plain) < len(marked):
+                work.seed = work.student.name
+            judged = f"the numbers of {work.seed!r}" if work.seed else "the standard ones"
+            problem = f"has no numbers of its own, unlike others. It is judged on {judged}."
+            self._complain(min(work.files), problem)
 
     def _name_duplicates(self) -> None:
         same: dict[tuple[str, object], dict[str, str]] = defaultdict(dict)
         for work in (work for work in self.hand_ins if work.records):
             by_seed = "are for one student's numbers", student_key(work.seed)
             for path, digest in work.files.items():
-                same[by_seed if work.seed else ("are identical", digest)][work.name] = self._where(
-                    path
-                )
+                likeness = by_seed if work.seed else ("are identical", digest)
+                same[likeness][work.name] = self._where(path)
         for (how, _), files in same.items():
             if len(files) > 1:
                 self.problems.append(f"{listed([*files.values()])} {how}. Each is marked.")
