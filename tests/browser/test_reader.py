@@ -1,5 +1,6 @@
 """The lessons as live pages: what they show, on any screen, and what they leave behind."""
 
+import asyncio
 import json
 import re
 import time
@@ -11,6 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from perfwidgets.course import copies
+from perfwidgets.course.reader import handlers
 from tests.browser import firefox, harness
 from tests.browser.harness import centre, read_lesson, report_handle
 
@@ -145,6 +147,24 @@ def test_a_page_that_closes_or_crashes_frees_its_kernel(page, url):
     read_lesson(with_no_goodbye, url("read"))
     with_no_goodbye.close()
     await_no_kernel(url, 60)
+
+
+def test_a_page_that_left_while_its_kernel_was_starting_frees_it(monkeypatch):
+    class Kernels(set):
+        def kernel_model(self, kernel):
+            return {"connections": 1}  # as the server goes on saying
+
+        shutdown_kernel = set.remove
+
+    async def watch(kernels):
+        watches = (handlers.CellsHandler.free_when_closed(kernels, name) for name in [*kernels])
+        tasks = [*map(asyncio.create_task, watches)]
+        await asyncio.wait(tasks, timeout=10, return_when=asyncio.FIRST_COMPLETED)
+        return kernels
+
+    monkeypatch.setattr(handlers, "_TO_CONNECT", 0)
+    monkeypatch.setattr(handlers, "_heard", {"stayed"})
+    assert asyncio.run(watch(Kernels({"left", "stayed"}))) == {"stayed"}
 
 
 def test_a_page_that_lost_its_kernel_says_so_and_loses_no_answer(page, url):

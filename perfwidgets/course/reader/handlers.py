@@ -27,6 +27,8 @@ _WARM_UP = "--IPKernelApp.exec_lines=import perfwidgets.labs"
 _TO_CONNECT, _TO_RETURN = 120, 20
 """Seconds for which a kernel waits for its page: at first, and after losing it."""
 _NO_COURSE = "This is not in a course folder. Make one with: perfwidgets lessons FOLDER"
+_watches: set[asyncio.Task[None]] = set()
+_heard: set[str] = set()
 
 
 class CellsHandler(ExecutionRequestHandler):
@@ -43,18 +45,20 @@ class CellsHandler(ExecutionRequestHandler):
 
     @classmethod
     async def free_when_closed(cls, kernels: Any, kernel: str) -> None:
-        """A page stops its kernel as it closes. A phone's may not, nor one that crashed."""
+        """A page stops its kernel as it closes. A phone's may not, nor one that crashed.
+
+        The server counts for ever a page that left while its kernel was starting. So that count
+        is believed only once the page has been heard from after the start.
+        """
         deadline = time.monotonic() + _TO_CONNECT
         while kernel in kernels:
-            if kernels.kernel_model(kernel)["connections"]:
+            if kernel in _heard and kernels.kernel_model(kernel)["connections"]:
                 deadline = time.monotonic() + _TO_RETURN
             elif time.monotonic() > deadline:
                 await ensure_async(kernels.shutdown_kernel(kernel))
             await asyncio.sleep(1)
         cls._execution_data.pop(kernel, None)
-
-
-_watches: set[asyncio.Task[None]] = set()
+        _heard.discard(kernel)
 
 
 class PageHandler(JupyterHandler):
@@ -73,9 +77,17 @@ class PageHandler(JupyterHandler):
         elif course_folder(path.parent) is None:
             raise web.HTTPError(404, _NO_COURSE)
         elif kernel := self.get_argument("kernel", ""):
-            self.finish({"live": kernel in self.kernel_manager, **page.progress(path)})
+            self.finish({"live": self._hear(kernel), **page.progress(path)})
         else:
             await self._open(path, address)
+
+    def _hear(self, kernel: str) -> bool:
+        """Note that a page has asked after its kernel, and return whether that still runs."""
+        if kernel not in (kernels := self.kernel_manager):
+            return False
+        if kernels.kernel_model(kernel)["execution_state"] != "starting":
+            _heard.add(kernel)
+        return True
 
     async def _open(self, path: Path, address: str) -> None:
         try:

@@ -12,7 +12,6 @@
 
   const { kernelId } = JSON.parse(byId("jupyter-config-data").textContent);
   const ask = async () => {
-    if (document.hidden) return;
     // A hub asks for this even on a GET.
     const headers = { "X-XSRFToken": document.cookie.match(/\b_xsrf=([^;]*)/)?.[1] ?? "" };
     const reply = await fetch(`?kernel=${kernelId}`, { headers }).then((x) => x.json())
