@@ -51,6 +51,7 @@ def swallowed():
 def browser_stand_in(monkeypatch):
     monkeypatch.setattr(ipywidgets.Widget, "open", wire.open_widget)
     wire.SENT.clear()
+    wire.DISPLACED.clear()
 
 
 @pytest.fixture

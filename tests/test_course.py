@@ -14,7 +14,7 @@ from perfwidgets.course.book import write_book
 from perfwidgets.labs.performative import safe_oracles
 from perfwidgets.widgets.base.component import Component
 from perfwidgets.widgets.base.mathml import mathml
-from tests import fiddling
+from tests import fiddling, wire
 from tests.cells import results
 from tests.exercises.test_exercises import EVERY
 
@@ -69,6 +69,8 @@ def test_a_lesson_lists_what_it_asks_and_each_panel_has_a_sentence(path, tmp_pat
     notebook = copies.read(path)
     cells = [cell.source for cell in pages.shown_cells(notebook) if cell.cell_type == "code"]
     shown = list(results(cells, path.name))
+    # A page may draw a box before its last update comes, and a view dropped while new throws.
+    assert wire.DISPLACED == []
     asked = [x for x in shown if isinstance(x, pw.Exercise | pw.Lab)]
     names = [x.name for x in asked if not getattr(x, "revealed", False)]
     assert names == notebook.metadata.perfwidgets.asks

@@ -5,7 +5,7 @@ import uuid
 import numpy as np
 from ipywidgets.widgets.widget import _put_buffers, _remove_buffers
 
-MODELS, SENT = {}, []
+MODELS, SENT, DISPLACED = {}, [], []
 # A limit on the number of ticks that is never reached, and the state of a file chooser.
 _UNSEEN = {"num_ticks", "error"}
 
@@ -21,7 +21,11 @@ class Wire:
     def send(self, data, buffers=None):
         if "state" in data:
             _put_buffers(data["state"], data["buffer_paths"], [bytes(b) for b in buffers or ()])
-            MODELS.setdefault(self.comm_id, {}).update(data["state"])
+            model = MODELS.setdefault(self.comm_id, {})
+            before = model.get("children", [])
+            model.update(data["state"])
+            if model.get("children", [])[: len(before)] != before:  # the browser drops their views
+                DISPLACED.append(model["_dom_classes"])
             SENT.append(data["state"])
 
     def on_msg(self, callback):

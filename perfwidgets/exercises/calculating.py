@@ -55,9 +55,10 @@ class Drill(Exercise):
         self.back_button = w.Button(description="Back to the first", layout={"display": "none"})
         self.another_button.on_click(lambda _: self.another())
         self.back_button.on_click(lambda _: self._show_turn(0))
+        self._more_buttons = self.another_button, self.back_button
+        self._more_lines = (self._worked,)
         first, kept = self.calculation, name if seed is None else f"{name}, seed {seed}"
         super().__init__(first.asked, number_box(), first.judge, first.hints, name=kept)
-        self.extend([self.another_button, self.back_button], self._worked)
         self._show_solved(self._keeper.record)
 
     def judge_for(self, student: str) -> Judge:

@@ -66,6 +66,10 @@ class Exercise(Component):
     (Right., Not yet. Turn it over.)
     """
 
+    # A subclass sets these before it calls __init__.
+    _more_buttons: Sequence[w.Button] = ()
+    _more_lines: Sequence[w.Widget] = ()
+
     def __init__(
         self,
         question: str,
@@ -91,14 +95,15 @@ class Exercise(Component):
         for entry in self._entries:
             entry.observe(self._changed, "problem")
         self.pose(question, judge, hints)
-        self._buttons = box([self.check_button, self.hint_button, self._solved], "buttons")
+        buttons = [self.check_button, self.hint_button, *self._more_buttons]
         self.arrange(
             self._asked,
             control if isinstance(control, w.RadioButtons) else box([control], "row", "controls"),
-            self._buttons,
+            box([*buttons, self._solved], "buttons"),
             self._keeper,
             self.feedback,
             self._hint_box,
+            *self._more_lines,
         )
         self._keeper.load()
 
@@ -108,12 +113,6 @@ class Exercise(Component):
         self.hints = [hints] if isinstance(hints, str) else list(hints)
         self._asked.value = text.block("question", question)
         set_visible(self.hint_button, bool(self.hints))
-
-    def extend(self, buttons: Sequence[w.Button], below: w.Widget) -> None:
-        """Add the buttons and the last line of a subclass."""
-        *own, solved = self._buttons.children
-        self._buttons.children = [*own, *buttons, solved]
-        self.arrange(*self.children[1:], below)
 
     def judge_for(self, student: str) -> Judge:
         """Return the judge of a student's answers, for marking."""

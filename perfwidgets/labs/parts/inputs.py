@@ -31,6 +31,10 @@ def report_input(
     return ReportInput(value, outcomes, label=label)
 
 
+def _rule_of(update: UpdateRule) -> ScoringRule | None:
+    return update.rule if isinstance(update, experts.ScoreUpdate) else None
+
+
 class UpdatePicker(Input[UpdateRule]):
     """A weight update: one made from a scoring rule, or a power of the error."""
 
@@ -41,11 +45,13 @@ class UpdatePicker(Input[UpdateRule]):
             "standard: error": experts.Standard(),
             "error cubed": experts.PowerLoss(3),
         }
-        self.menu, self.picker = controls.choice(self.label, list(self._kinds)), picker()
+        first = experts.update_rule(value)
+        self.menu = controls.choice(self.label, list(self._kinds))
+        self.picker = picker(_rule_of(first) or BRIER)
         self.watch_entry(self.menu, lambda kind: self._kinds[kind] or self.picker.value)
         self.follow(self.picker, lambda rule: self.change(value=rule))
         self.arrange(self.menu, self.picker, self.message)
-        self.start(Entry(experts.update_rule(value)))
+        self.start(Entry(first))
 
     def check(self, value: object) -> UpdateRule:
         update = experts.update_rule(cast(UpdateRule, value))
@@ -54,7 +60,7 @@ class UpdatePicker(Input[UpdateRule]):
         return update
 
     def show(self) -> None:
-        rule = self.value.rule if isinstance(self.value, experts.ScoreUpdate) else None
+        rule = _rule_of(self.value)
         self.menu.index = 0 if rule else list(self._kinds.values()).index(self.value)
         self.picker.value = rule or self.picker.value
         set_visible(self.picker, rule is not None)
