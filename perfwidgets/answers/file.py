@@ -10,8 +10,9 @@ from filelock import FileLock
 
 from ..core.errors import InputError
 from ..core.files import move_aside, write_whole
+from ..core.names import folded
 from .marker import Marker
-from .records import MOST_BYTES, Answers, Record, Records, from_bytes, student_key, to_bytes
+from .records import MOST_BYTES, Answers, Record, Records, from_bytes, to_bytes
 
 NAME = "answers.json"
 
@@ -56,7 +57,7 @@ class AnswerFile:
     def require_open_to(self, student: str) -> None:
         """Refuse to give one student's numbers to a folder that has, or has answered, others."""
         records, owner = self.whole()
-        if (records or owner) and student_key(owner) != student_key(student):
+        if (records or owner) and folded(owner) != folded(student):
             ours, theirs = (repr(x) if x else "the standard course" for x in (owner, student))
             raise InputError(
                 f"This folder has the numbers of {ours}, not those of {theirs}. Use another folder."

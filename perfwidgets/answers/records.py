@@ -1,7 +1,6 @@
 """What is kept of each question, and the format of the file that holds it."""
 
 import json
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple
@@ -75,11 +74,6 @@ class Answers(NamedTuple):
 
     records: Records
     student: str = ""
-
-
-def student_key(name: str) -> str:
-    """Return a student's name without its case and its extra spaces."""
-    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
 def to_bytes(records: Records, student: str = "") -> bytes:

@@ -2,7 +2,6 @@
 
 import math
 import sys
-from collections.abc import Sequence
 from numbers import Integral, Real
 from typing import Any
 
@@ -19,12 +18,6 @@ _MAX_ROUNDING = 0.025
 def show(point: ArrayLike, digits: int = 4) -> str:
     """Write a vector as (0.7, 0.3)."""
     return "(" + ", ".join(f"{x:.{digits}g}" for x in np.ravel(point) + 0.0) + ")"
-
-
-def listed(names: Sequence[str]) -> str:
-    """Write the first five names, and how many more there are."""
-    first = ", ".join(names[:5])
-    return f"{first} and {len(names) - 5:,} more" if len(names) > 5 else first
 
 
 def as_number(

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .errors import InputError
-from .inputs import listed
+from .names import folded, listed
 
 
 def labels_of(values: Any) -> tuple[str, ...]:
@@ -17,7 +17,7 @@ def labels_of(values: Any) -> tuple[str, ...]:
 
 def order_of(labels: Sequence[str], outcomes: Sequence[str]) -> list[int] | None:
     """Return where each outcome is among the labels; None if they have no name in common."""
-    have, wanted = ([name.strip().casefold() for name in names] for names in (labels, outcomes))
+    have, wanted = ([folded(name) for name in names] for names in (labels, outcomes))
     if not set(have) & set(wanted):
         return None
     if any(have.count(name) != 1 for name in wanted):

@@ -30,6 +30,11 @@ def fingerprint(notebook: nbformat.NotebookNode) -> str:
     return hashlib.sha256(json.dumps(cells).encode()).hexdigest()[:16]
 
 
+def edition_of(content: bytes) -> str:
+    """Return the fingerprint of a notebook that is about to be written."""
+    return fingerprint(nbformat.reads(content.decode(), 4))
+
+
 def _opened(path: Path) -> nbformat.NotebookNode | None:
     try:
         return copies.read(path)
@@ -104,7 +109,7 @@ class Folder:
         return self.marker.homework or (bool(solved) and not any(solved))
 
     def deliver(self, name: str, content: bytes) -> None:
-        edition, target = fingerprint(nbformat.reads(content.decode(), 4)), self.path / name
+        edition, target = edition_of(content), self.path / name
         self.current.add(name)
         if not os.path.lexists(target):
             write_whole(target, content)

@@ -3,13 +3,11 @@
 import os
 from pathlib import Path
 
-import nbformat
-
 from ..core.errors import InputError
 from ..core.files import write_whole
-from ..core.inputs import listed
+from ..core.names import listed
 from . import copies
-from .editions import Folder, Update, fingerprint
+from .editions import Folder, Update, edition_of
 
 
 def copy_own(folder: Path, source: Path, solutions: bool = True, student: str = "") -> Update:
@@ -21,7 +19,7 @@ def copy_own(folder: Path, source: Path, solutions: bool = True, student: str = 
     if not solutions:
         copies.refuse_solutions(folder, [], originals)
         done.removed = copies.count_solutions(originals)
-        _refuse_older(folder, contents)
+        _refuse_older(course, contents)
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in contents.items():
         if os.path.lexists(folder / name):
@@ -35,11 +33,9 @@ def copy_own(folder: Path, source: Path, solutions: bool = True, student: str = 
     return done
 
 
-def _refuse_older(folder: Path, contents: dict[str, bytes]) -> None:
+def _refuse_older(course: Folder, contents: dict[str, bytes]) -> None:
     for name, content in contents.items():
-        if (target := folder / name).exists() and fingerprint(copies.read(target)) != fingerprint(
-            nbformat.reads(content.decode(), 4)
-        ):
+        if (target := course.path / name).exists() and course.holds(name) != edition_of(content):
             raise InputError(
                 f"{target} differs from its source and is never overwritten. Use a new folder."
             )

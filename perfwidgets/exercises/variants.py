@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from ..answers.records import student_key
 from ..core.errors import InputError
+from ..core.names import folded
 from .calculating import Calculation, Drill
 
 _MOST = 100_000
@@ -59,26 +59,25 @@ class Family:
         """Return the exercise: with the numbers of a `seed`, or else those of the course folder."""
         return Drill(self.name, self.drawn, None if seed is None else str(seed))
 
-    def variants(self, seed: str = "") -> Iterator[tuple[dict[str, Any], Calculation]]:
-        """Yield each fair choice of numbers, in an order that the seed sets.
+    def variants(self, seed: str = "") -> Iterator[Calculation]:
+        """Yield each fair variant, in an order that the seed sets.
 
         The order is that of a hash, so it is the same on every machine and in every Python.
         """
-        start = f"{student_key(seed)}\n{self.name}\n"
+        start = f"{folded(seed)}\n{self.name}\n"
         public = self.drawn("").answer
         every = product(*self._choices.values())
         for values in sorted(every, key=lambda x: hashlib.sha256(f"{start}{x}".encode()).digest()):
             numbers = dict(zip(self._choices, values, strict=True))
             if (found := self._pose(**numbers)) and _is_fair(found, public):
-                yield numbers, found
+                yield found
 
     def drawn(self, seed: str, turn: int = 0) -> Calculation:
         """Return a seed's own calculation or, on later turns, others. No seed has the standard."""
         if not seed and not turn:
             found = self._pose()
         else:
-            later = islice(cycle(self.variants(seed)), turn - (not seed), None)
-            found = next((calculation for _, calculation in later), None)
+            found = next(islice(cycle(self.variants(seed)), turn - (not seed), None), None)
         if found is None:
             raise InputError(f"{self.name} has no fair numbers. Offer more choices.")
         return found

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from ..core.errors import InputError
-from ..core.inputs import as_count, listed
+from ..core.inputs import as_count
+from ..core.names import quoted
 from ..forecasts import Forecasts
 from .ranking import as_forecasts
 
@@ -21,7 +22,7 @@ def calibration(forecasts: Forecasts, forecaster: str, bins: int = 5) -> pd.Data
     """
     data, bins = as_forecasts(forecasts), as_count(bins, "bins", 1, 100)
     if forecaster not in data.forecasters:
-        names = listed([repr(name) for name in data.forecasters])
+        names = quoted(data.forecasters)
         raise InputError(f"No forecaster is named {forecaster!r}. There are: {names}.")
     index, sums = data.forecasters.index(forecaster), np.zeros((3, bins))
     for block in data.blocks():

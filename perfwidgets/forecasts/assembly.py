@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..core.errors import InputError
+from ..core.names import quoted
 from ..core.progress import Progress, no_progress
 from ..core.simplex import Indices
 from . import doubts, gaps, outcomes, updates
 from .long import options_in, read_long, rows_of_people
 from .record import Forecasts
-from .roles import Roles, key, quoted, refusal
+from .roles import Roles, key, refusal
 from .sources import Frame, Text
 from .table import Labels, Table, read_table
 from .times import order_in_time
@@ -103,19 +104,10 @@ def read_opened(
     rows = np.empty(0, np.intp)
     if roles.probability or roles.time:
         entries, rows = updates.latest(table, entries, events, times, notes)
-    found = Forecasts(
-        tuple(entries.names),
-        tuple(events.names),
-        (),
-        verdicts,
-        entries.counts,
-        entries.who,
-        np.empty(0),
-    )
     if own:
-        found = updates.by_rows(table, entries, rows, found, events, own)
+        found = updates.by_rows(table, entries, rows, events, verdicts, own)
     else:
-        found = updates.by_columns(table, entries, rows, found, options)
+        found = updates.by_columns(table, entries, rows, events, verdicts, options)
 
     def places(chosen: Indices) -> str:
         return table.places(np.unique(events.codes, return_index=True)[1][np.sort(chosen)])

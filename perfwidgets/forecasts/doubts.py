@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from ..core.errors import InputError
+from ..core.names import quoted
 from ..core.simplex import Array
 from .chances import ROUNDING
-from .roles import PLAIN, Roles, key, plainly, quoted, refusal
+from .roles import PLAIN, Roles, key, plainly, refusal
 from .sources import Frame, Text
 from .table import Column, every_name, number_in, require_columns
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.simplex import Array, Indices, Mask
+from .record import present
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,7 @@ class Entries:
     @classmethod
     def from_rows(cls, names: Sequence[str], reports: Array) -> "Entries":
         """Take the numbers that are not NaN from an array (rows, names)."""
-        given = ~np.isnan(reports)
-        who = np.broadcast_to(np.arange(len(names), dtype=np.int32), given.shape)[given]
+        given, who = present(reports)
         values = reports if len(who) == reports.size else reports[given]  # spare a copy
         return cls(names, given.sum(axis=1), who, values.reshape(-1, 1))
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from ..core.errors import InputError
+from ..core.names import quoted
 from ..core.simplex import Indices
 from .record import Forecasts, require_room, stored
-from .roles import quoted
 
 MISSING = ("absent", "refuse", "skip", "half")
 Places = Callable[[Indices], str]

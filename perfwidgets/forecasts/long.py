@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..core.errors import InputError
+from ..core.names import folded, quoted
 from ..core.simplex import Mask
 from .chances import probabilities
 from .entries import Entries
-from .roles import Roles, quoted
-from .table import Labels, Table, folded
+from .roles import Roles
+from .table import Labels, Table
 
 
 def options_in(table: Table, roles: Roles) -> Labels:

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ..core.errors import InputError
+from ..core.names import folded, quoted
 from ..core.simplex import Indices
-from .roles import key, quoted
-from .table import EMPTY, Column, Labels, Table, folded, number_in
+from .roles import key
+from .table import EMPTY, Column, Labels, Table, number_in
 
 OPEN, VOID, TIE, _UNKNOWN = -1, -2, -3, -4
 REASONS = {OPEN: "with no outcome", VOID: "annulled", TIE: "tied (outcome 0.5)"}

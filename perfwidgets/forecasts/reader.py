@@ -7,10 +7,11 @@ from pathlib import Path
 import pandas as pd
 
 from ..core.errors import InputError
+from ..core.names import quoted
 from ..core.progress import Progress, no_progress
 from .assembly import read_opened
 from .record import Forecasts
-from .roles import PLAIN, Roles, as_names, key, quoted
+from .roles import PLAIN, Roles, as_names, key
 from .sources import Frame, Source, Text, open_frame, open_sheet, read_bytes, sheets_of, tables_in
 
 Names = str | Sequence[str] | None

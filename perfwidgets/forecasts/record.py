@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..core.errors import InputError
 from ..core.inputs import printable
-from ..core.simplex import Array, Indices, binary
+from ..core.simplex import Array, Indices, Mask, binary
 from .sources import MAX_CELLS
 
 YES_NO = ("Yes", "No")
@@ -20,6 +20,12 @@ _BLOCK = 200_000
 def stored(sizes: Indices) -> Indices:
     """Return how many numbers a forecast takes: one with two options, and otherwise one each."""
     return np.where(sizes == 2, 1, sizes)
+
+
+def present(reports: Array) -> tuple[Mask, NDArray[np.int32]]:
+    """Return which reports (events, forecasters) were made, and the forecaster of each."""
+    given = ~np.isnan(reports)
+    return given, np.broadcast_to(np.arange(given.shape[1], dtype=np.int32), given.shape)[given]
 
 
 def require_room(cells: int, purpose: str, cure: str) -> None:
@@ -75,8 +81,7 @@ class Forecasts:
         """Take valid reports, shaped as `reports` is, and name everything by its index."""
         size = reports.shape[2] if reports.ndim == 3 else 2
         first = reports[..., 0] if reports.ndim == 3 else reports
-        given = ~np.isnan(first)
-        who = np.broadcast_to(np.arange(given.shape[1], dtype=np.int32), given.shape)[given]
+        given, who = present(first)
         events, names, options = (tuple(map(str, range(k))) for k in (*given.shape, size))
         chances = (first if size == 2 else reports)[given].ravel()
         return cls(

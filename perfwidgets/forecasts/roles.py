@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..core.errors import InputError
-from ..core.inputs import listed
 
 MENUS = {
     "sheet": "Sheet",
@@ -41,11 +40,6 @@ PLAIN = {
 def key(name: Any) -> str:
     """Return a column's name without its case and spacing, for matching."""
     return re.sub(r"[\s_]+", "", str(name)).casefold()
-
-
-def quoted(names: Sequence[str]) -> str:
-    """List the first few names, in quotes."""
-    return listed([repr(name[:60]) for name in names])
 
 
 def refusal(message: str, unseen: str = "") -> InputError:

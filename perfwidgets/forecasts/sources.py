@@ -14,7 +14,8 @@ from typing import IO, Any, NamedTuple
 import pandas as pd
 
 from ..core.errors import InputError
-from .roles import PLAIN, key, quoted, refusal
+from ..core.names import quoted
+from .roles import PLAIN, key, refusal
 
 MAX_BYTES = 500_000_000
 MAX_CELLS = 50_000_000

@@ -2,7 +2,6 @@
 
 import csv
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.errors import InputError
-from ..core.inputs import listed
+from ..core.names import folded, listed
 from ..core.progress import Progress
 from ..core.simplex import Array, Indices, Mask
 from .roles import key, refusal
@@ -25,12 +24,6 @@ EMPTY = frozenset(
     ("", "na", "n/a", "#n/a", "nan", "null", "none", "<na>", "-", "–", "—", "?", "tbd", "pending")
 )
 _NUMBER = re.compile(r"'?([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?)\s*(%?)")
-
-
-def folded(word: str) -> str:
-    """Return a label without its case and its extra spaces, for matching."""
-    plain = word if word.isascii() else unicodedata.normalize("NFC", word)
-    return " ".join(plain.casefold().split())
 
 
 def number_in(cell: str) -> float:

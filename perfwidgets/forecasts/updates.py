@@ -1,17 +1,17 @@
 """From the entries of a table's rows to each person's one forecast of each event."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from ..core.errors import InputError
+from ..core.names import quoted
 from ..core.simplex import Array, Indices, Mask
 from .chances import ROUNDING
 from .entries import Entries
 from .record import YES_NO, Forecasts, stored
-from .roles import quoted, refusal
+from .roles import refusal
 from .table import Labels, Table
 
 
@@ -76,37 +76,48 @@ def _rescaled(table: Table, values: Array, lengths: Indices, rows: Indices) -> A
 
 
 def by_columns(
-    table: Table, entries: Entries, rows: Indices, found: Forecasts, options: Sequence[str]
+    table: Table,
+    entries: Entries,
+    rows: Indices,
+    events: Labels,
+    verdicts: Indices,
+    options: Sequence[str],
 ) -> Forecasts:
-    """Fill in forecasts that have a column for each of the `options`, or one for yes or no."""
+    """Gather forecasts that have a column for each of the `options`, or one for yes or no."""
     values = entries.values
     if options:
         lengths = np.full(len(values), len(options))
         values = _rescaled(table, values.ravel(), lengths, rows).reshape(values.shape)
-    chances = values[:, 0] if len(options) <= 2 else values.ravel()
-    names = (tuple(options) or YES_NO,) * len(found.events)
-    return replace(found, options=names, counts=entries.counts, who=entries.who, chances=chances)
+    return Forecasts(
+        tuple(entries.names),
+        tuple(events.names),
+        options=(tuple(options) or YES_NO,) * len(verdicts),
+        happened=verdicts,
+        counts=entries.counts,
+        who=entries.who,
+        chances=values[:, 0] if len(options) <= 2 else values.ravel(),
+    )
 
 
 def by_rows(
     table: Table,
     entries: Entries,
     rows: Indices,
-    found: Forecasts,
     events: Labels,
+    verdicts: Indices,
     options: Labels,
 ) -> Forecasts:
-    """Fill in forecasts that have a row for each option. One that a forecast omits gets 0."""
+    """Gather forecasts that have a row for each option. One that a forecast omits gets 0."""
     width, every = len(options.names), np.arange(len(events.names))
     offered = np.unique(events.codes * width + options.codes)
     first = np.searchsorted(offered, np.arange(len(every) + 1) * width)
     sizes, names = np.diff(first), np.array(options.names, dtype=object)[offered % width]
     own = tuple(tuple(names[a:b]) for a, b in pairwise(first))
-    event, winners = np.repeat(every, entries.counts), every * width + found.happened
+    event, winners = np.repeat(every, entries.counts), every * width + verdicts
     if (bad := (entries.counts > 0) & ((sizes < 2) | ~np.isin(winners, offered))).any():
         k = int(bad.argmax())
         raise InputError(
-            f"The outcome of {events.names[k]!r} is {options.names[found.happened[k]]!r}, and its "
+            f"The outcome of {events.names[k]!r} is {options.names[verdicts[k]]!r}, and its "
             f"rows have the options {quoted(own[k])}. Give every option a row."
         )
     new = np.flatnonzero(_starts(event, entries.who.astype(np.intp)))
@@ -116,8 +127,9 @@ def by_rows(
     place = np.searchsorted(offered, event * width + options.codes[rows]) - first[event]
     kept, chances = place < np.repeat(room, lengths), np.zeros(room.sum())
     chances[(np.repeat(np.cumsum(room) - room, lengths) + place)[kept]] = values[kept]
-    return replace(
-        found,
+    return Forecasts(
+        tuple(entries.names),
+        tuple(events.names),
         options=own,
         happened=np.searchsorted(offered, winners) - first[:-1],
         counts=np.bincount(event[new], minlength=len(every)),

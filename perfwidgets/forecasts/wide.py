@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..core.names import quoted
 from ..core.simplex import Array, Mask
 from . import doubts
 from .chances import probabilities
 from .entries import Entries
-from .roles import Roles, quoted, refusal
+from .roles import Roles, refusal
 from .table import Column, Labels, Table
 
 _ROUGH_PERCENTAGE = re.compile(r"[<>≤≥~≈]\s*[\d.,]+\s*%?")

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..core.inputs import listed, show
+from ..core.inputs import show
+from ..core.names import listed
 from ..core.progress import Progress, no_progress, stage
 from ..core.simplex import Array, distance, grid
 from ..maps import ResponseMap

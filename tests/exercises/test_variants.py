@@ -120,7 +120,7 @@ def test_every_calculation_has_variants():
 @pytest.mark.parametrize("name", FAMILIES)
 def test_every_variant_is_solved_and_its_words_match(name):
     standard = FAMILIES[name].drawn("")
-    variants = [calculation for _, calculation in FAMILIES[name].variants()]
+    variants = list(FAMILIES[name].variants())
     assert len({x.question for x in variants}) == len(variants) >= 15
     for x in [standard, *variants]:
         answer = solved(name, x.question)

@@ -216,6 +216,8 @@ def test_a_tournament_is_read_through_the_menus():
     choose(lab, "Calibration", "B")
     assert drawn(lab, "_bins") == (near([0.6, 1]), near([1, 0]))
     assert "not the map f" in words(lab)
+    enter(lab, "Upload a file", FILES[0])
+    assert "B is not in this table, so this is the leader." in words(lab)
 
 
 def test_three_options_are_drawn_in_the_triangle():

@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...answers.records import MOST_BYTES, Answers, Record, Records, from_bytes, student_key
+from ...answers.records import MOST_BYTES, Answers, Record, Records, from_bytes
 from ...core.errors import InputError
 from ...core.files import EARLIER
-from ...core.inputs import listed
+from ...core.names import folded, listed
 from .names import Student, mentions, same_person, student_of
 
 _DEPTH = 3
@@ -174,7 +174,7 @@ class Pile:
     def _name_duplicates(self) -> None:
         same: dict[tuple[str, object], dict[str, str]] = defaultdict(dict)
         for work in (work for work in self.hand_ins if work.records):
-            by_seed = "are for one student's numbers", student_key(work.seed)
+            by_seed = "are for one student's numbers", folded(work.seed)
             for path, digest in work.files.items():
                 likeness = by_seed if work.seed else ("are identical", digest)
                 same[likeness][work.name] = self._where(path)

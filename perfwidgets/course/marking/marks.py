@@ -12,8 +12,8 @@ from ...answers.records import Record
 from ...answers.values import LONGEST
 from ...core.errors import InputError
 from ...core.files import move_aside, write_whole
+from ...core.names import quoted
 from ...forecasts import to_csv
-from ...forecasts.roles import quoted
 from ...widgets.base import maths
 from ..standing import lessons
 from . import report

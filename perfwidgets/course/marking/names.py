@@ -5,7 +5,7 @@ import unicodedata
 from itertools import permutations
 from typing import NamedTuple
 
-from ...answers.records import student_key
+from ...core.names import folded
 
 _PLATFORMS = [
     r"(?P<name>.+)_(?P<number>\d+)_assignsubmission_.*",  # Moodle
@@ -29,7 +29,7 @@ class Student(NamedTuple):
     @property
     def key(self) -> tuple[str, str]:
         """What is the same for all of one student's files."""
-        return student_key(self.name), self.number
+        return folded(self.name), self.number
 
 
 def student_of(stem: str) -> Student:
@@ -59,6 +59,6 @@ def same_person(name: str, other: str) -> bool:
         return bool(whole) and any("".join(order) == whole for order in orders)
 
     ours, theirs = _words(name), _words(other)
-    if student_key(name) == student_key(other):
+    if folded(name) == folded(other):
         return True
     return spells(ours, "".join(theirs)) or spells(theirs, "".join(ours))

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ... import markets
-from ...core.inputs import listed
+from ...core.names import listed
 from ...core.progress import Progress, no_progress
 from ...core.rounding import resolved
 from ...maps import ResponseMap

@@ -142,7 +142,11 @@ def _draw_calibration(
     x, y = (broken(bins[ends].to_numpy()) for ends in (["forecast"] * 2, ["low", "high"]))
     chart.line("95% interval", x, y, width=1.2)
     chart.points("_bins", bins["forecast"], bins["frequency"])
-    chart.say("This is not the map f: it cannot show what another forecast would have caused.")
+    gone = (
+        f"{who[0]} is not in this table, so this is the leader." if who and name != who[0] else ""
+    )
+    caution = "This is not the map f: it cannot show what another forecast would have caused."
+    chart.say(sentences(gone, caution))
 
 
 def _draw_shares(chart: Chart, result: Tournament, rule: ScoringRule) -> None:
