@@ -1,7 +1,7 @@
 // Hands each update in a parcel to its widget's model, as if it had come by itself.
 export default {
   initialize({ model }) {
-    model.on("msg:custom", (letters, buffers) => {
+    model.get("layout").on("msg:custom", (letters, buffers) => {
       let used = 0;
       for (const [address, data] of letters) {
         const own = buffers.slice(used, (used += data.buffer_paths?.length ?? 0));

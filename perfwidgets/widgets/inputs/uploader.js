@@ -14,7 +14,7 @@ export default {
     });
     let [turn, received] = [0, () => {}];
     const acknowledge = () => received();
-    model.on("msg:custom", acknowledge);
+    model.get("layout").on("msg:custom", acknowledge);
     button.onclick = () => chooser.click();
     chooser.onchange = async () => {
       const [file] = chooser.files;
@@ -38,6 +38,6 @@ export default {
       button.textContent = model.get("description");
     };
     el.append(button, chooser);
-    return () => model.off("msg:custom", acknowledge);
+    return () => model.get("layout").off("msg:custom", acknowledge);
   },
 };

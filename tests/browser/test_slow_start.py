@@ -1,0 +1,55 @@
+"""A slow device, on which our scripts start only after anywidget has given up on them."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import harness
+
+HOLD_SCRIPTS = """
+window.held = new Promise((resolve) => (window.release = resolve));
+addEventListener("unhandledrejection", ({reason}) => (window.lastRejection = reason?.message));
+const address = URL.createObjectURL, type = "text/javascript";
+URL.createObjectURL = (blob) =>
+    address(blob.type == type ? new Blob(["await held;", blob], {type}) : blob);
+"""
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(autouse=True)
+def held(page):
+    page.add_init_script(HOLD_SCRIPTS)
+
+
+def start_late(page):
+    page.wait_for_function("words => window.lastRejection == words", arg=harness.LATE_SCRIPT)
+    page.evaluate("release()")
+
+
+def test_the_pictures_follow_the_controls(page, show):
+    panel = show("pw.Explorer(f=maps.Affine((0.5, 0.4, 0.1), 0.32))")
+    slider = panel.get_by_role("slider", name="slope")
+    optimum = panel.locator("tr", has_text="Optimum").first
+
+    def expect_slope(slope):
+        expect(optimum).to_contain_text(f"({0.5 + 0.05 * (1 - slope) / (1 - 2 * slope):.3f}")
+
+    start_late(page)
+    for slope in (0.31, 0.3, 0.29):
+        slider.press("ArrowLeft")
+        expect_slope(slope)
+    harness.command(page, "docmanager:save")
+    page.reload()
+    slider.press("ArrowRight")  # while no script is there to take the update
+    start_late(page)
+    expect_slope(0.3)
+
+
+def test_a_file_in_several_pieces_arrives(page, show, tmp_path):
+    rows = "".join(f"{k},user{k % 3},0.75,1,{'x' * 1000}\n" for k in range(4_500))
+    (tmp_path / "long.csv").write_text("question,user,probability,outcome,comment\n" + rows)
+    panel = show("labs.your_forecasts()")
+    start_late(page)
+    with page.expect_file_chooser() as chooser:
+        panel.get_by_role("button", name="Upload a file").click()
+    chooser.value.set_files(tmp_path / "long.csv")
+    expect(panel).to_contain_text("1,500")
