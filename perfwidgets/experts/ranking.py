@@ -14,7 +14,7 @@ from ..forecasts.record import Block
 from ..rules import ScoringRule
 from ..rules.base import as_rule
 from .absences import log_factors, walk
-from .updates import as_eta, update_rule
+from .updates import as_eta, score_range, update_rule
 
 _TAIL = 0.025
 _DUST = 1e-9
@@ -95,7 +95,9 @@ def leaderboard(
     """
     data = as_forecasts(forecasts)
     sizes, n = np.unique(data.sizes).tolist(), len(data.forecasters)
-    bounded = [as_rule(rule, size).bounded(size) for size in sizes]
+    bounded = all(as_rule(rule, size).bounded(size) for size in sizes)
+    known = bounded and rule.proper  # another rule's range is only sampled
+    widest = np.ptp([score_range(rule.centred, size) for size in sizes]) if known else np.inf
     sums, answered = np.zeros((len(_SUMS), n)), np.zeros(n, dtype=np.intp)
     for block in data.blocks():
         progress(answered.sum() / len(data.who))
@@ -111,13 +113,13 @@ def leaderboard(
         "shared": shared.astype(np.intp),
         "total_lead": total,
         "lead": lead,
-        "lead_low": lead - margin,
-        "lead_high": lead + np.where(lead == -np.inf, 0, margin),
+        "lead_low": np.maximum(lead - margin, -widest),
+        "lead_high": np.minimum(lead + np.where(lead == -np.inf, 0, margin), widest),
         "beyond_luck": lead
         > _student(shared, _TAIL / n) * spread + _DUST * np.abs(score / answered),
         "absolute_loss": error,
     }
-    if all(bounded):
+    if bounded:
         columns["final_weight"] = _final_weights(data, rule, eta, progress)
     order = "mean_score" if data.complete else "total_lead"
     table = pd.DataFrame(columns)

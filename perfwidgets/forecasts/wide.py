@@ -51,7 +51,7 @@ def _sorted_out(table: Table, used: Mask, notes: list[str]) -> tuple[list[Column
             (blank if np.isnan(column.values[used]).all() else columns).append(column)
     sure = [c for c in columns if not ((c.values > 0) & (c.values != 1))[used].any()]
     for words, group in [
-        ("Read as labels", labels),
+        ("Read as labels, not as forecasts", labels),
         ("Left out, being empty", blank),
         ("Read as forecasts, though they hold only 0 and 1", sure),
     ]:

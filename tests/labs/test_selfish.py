@@ -189,7 +189,9 @@ def test_the_same_file_can_be_uploaded_again_after_a_reset():
         assert [*numbers, loss] == near([2, 0.95, 1.12, 0.56, 0.3])
         assert weight == near(0.999 * 0.996 / (0.999 * 0.996 + 0.964 * 0.975))
         assert drawn(lab, "happened", 2) == (near([1]), near([0.65]))
-        assert "The vote is wrong on 0 of 2 events. The mean's absolute loss is 0.7." in words(lab)
+        assert "The vote is wrong on 0 of 2 events. The aggregate's total error is 0.7." in words(
+            lab
+        )
         enter(lab, "Reset")
         assert "From simulated" in words(lab)
 
@@ -216,8 +218,10 @@ def test_a_tournament_is_read_through_the_menus():
     choose(lab, "Calibration", "B")
     assert drawn(lab, "_bins") == (near([0.6, 1]), near([1, 0]))
     assert "not the map f" in words(lab)
-    enter(lab, "Upload a file", FILES[0])
+    enter(lab, "Upload a file", ("mine.csv", rows.replace("B", "C").encode()))
     assert "B is not in this table, so this is the leader." in words(lab)
+    enter(lab, "Upload a file", ("other.csv", FILES[0][1]))
+    assert (lab.inputs["who"], list(table(lab))) == ((), ["Ann", "Bo"])
 
 
 def test_three_options_are_drawn_in_the_triangle():

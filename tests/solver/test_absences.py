@@ -130,6 +130,13 @@ def test_the_interval_covers_the_lead_of_a_gambler_on_coins(count):
     assert covered > 0.94
 
 
+def test_the_interval_holds_no_lead_that_the_rule_cannot_give():
+    reports = [[0.7, 0.55, 0.5], [0.2, 0.4, np.nan]]
+    board = board_of(reports, [1, 0])
+    assert (set(board.lead_low), set(board.lead_high)) == ({-2}, {2})  # Brier runs from −1 to 1
+    assert board_of(reports, [1, 0], rules.Log()).lead_high["f2"] == np.inf
+
+
 def test_the_best_of_many_equals_is_not_beyond_luck():
     board = board_of(*sparse(4, 300, 400))
     assert (board.lead_low > 0).any()

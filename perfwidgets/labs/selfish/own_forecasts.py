@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -100,9 +100,16 @@ def your_forecasts(
         "chance given", "share that came true", x_range=(0, 1), y_range=(0, 1), height="medium"
     )
     aggregate = Chart("round", "mean forecast", "The aggregate", y_range=(0, 1), height="medium")
+    files = FileInput(_first_upload(path, resolutions, columns))
+
+    def forget_who(change: Any) -> None:
+        if change.new.file.name != change.old.file.name:
+            menu.value = ()
+
+    files.observe(forget_who, "value")
     return Lab(
         {
-            "file": FileInput(_first_upload(path, resolutions, columns)),
+            "file": files,
             "rule": rule,
             "who": menu,
             "eta": controls.slider("η", 0.1, 0.01, 0.5),
@@ -159,7 +166,7 @@ def _of_the_vote(run: Run, drawn: int) -> str:
     events = len(run.losses)
     return sentences(
         f"The vote is wrong on {run.mistakes:,.0f} of {events:,} events.",
-        f"The mean's absolute loss is {number(run.mean_loss, 2)}.",
+        f"The aggregate's total error is {number(run.mean_loss, 2)}.",
         f"The plot has {drawn} events, evenly spaced." if drawn < events else "",
     )
 
@@ -179,7 +186,7 @@ def _draw_aggregate(chart: Chart, result: Tournament) -> None:
     for name, shown, look in zip(("happened", "did not"), groups, _LOOKS, strict=False):
         label = name if data.binary else "chance of the option that happened"
         chart.points(name, shown + 1, heights[shown], look, label=label)
-    chart.line("_half", [0, len(happened)], [0.5, 0.5], theme.GREY, "dashed", width=1)
+    chart.line("chance ½", [0, len(happened)], [0.5, 0.5], theme.GREY, "dashed", width=1)
     chart.say(_of_the_vote(run, len(t)))
 
 
@@ -206,7 +213,7 @@ def _tell(readout: Readout, result: Tournament, file: Upload) -> None:
     ]
     if not board["shared"].any():
         shown = shown.drop(columns=["total_lead", "lead", "lead_low"])
-    headings = {"lead": "Lead per event", "lead_low": "Its 95% interval"}
+    headings = {"lead": "Lead per shared event", "lead_low": "95% interval"}
     readout.table(
         [headings.get(name, name.replace("_", " ").capitalize()) for name in shown.columns],
         shown.itertuples(index=False),

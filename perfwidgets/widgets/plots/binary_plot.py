@@ -52,6 +52,7 @@ class BinaryPlot(WorldPlot[World]):
         super().__init__(2, outcomes, "wide", "pair", **options)
         self.map_chart = Chart("", "", "What the report does", x_range=(0, 1), y_range=(0, 1))
         self.score_chart = Chart("", "expected score", "What the report earns", x_range=(0, 1))
+        self.score_chart.y.margin = 0.09  # the optimum's tall diamond is always at the top
         self._scores, self._stability = np.empty(0), stability
         for chart in (self.map_chart, self.score_chart) if report is not None else ():
             chart.on_click(lambda x, y: self.place_report(binary(x)))
