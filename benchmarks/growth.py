@@ -3,6 +3,7 @@
 import io
 import time
 import tracemalloc
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -55,9 +56,9 @@ def _tournament(forecasts):
     )
 
 
-def _export(forecasts, prefix="id"):
+def _export(forecasts, as_text=("question", "user")):
     table = _tournament(forecasts)
-    table[["question", "user"]] = prefix + table[["question", "user"]].astype(str)
+    table = table.assign(**{name: "id" + table[name].astype(str) for name in as_text})
     return table.to_csv(index=False).encode()
 
 
@@ -71,8 +72,8 @@ def _group(content):
 
 def tournaments():
     """Read and rank, against pandas reading and grouping the same file. The best of five."""
-    for forecasts, prefix in [(50_000, "id"), (50_000, ""), (500_000, "id"), (500_000, "")]:
-        content = _export(forecasts, prefix)
+    for forecasts, as_text in product((50_000, 500_000), [("question", "user"), ("user",), ()]):
+        content = _export(forecasts, as_text)
         ours, theirs = (min(cpu_time(f, content)[1] for _ in range(5)) for f in (_rank, _group))
         tracemalloc.start()
         _rank(content)
@@ -80,7 +81,7 @@ def tournaments():
         tracemalloc.stop()
         yield {
             "Forecasts": f"{forecasts:,}",
-            "Names": "text" if prefix else "whole numbers",
+            "Named by text": ", ".join(as_text) or "neither",
             "Time": f"{ours:.2f} s",
             "Over pandas": f"{ours / theirs:.1f}×",
             "Peak": f"{peak / 1e6:.0f} MB",

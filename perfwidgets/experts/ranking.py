@@ -36,7 +36,7 @@ def _terms(block: Block, rule: ScoringRule) -> Iterator[Array]:
 
     A forecast that could score −∞ is no one's yardstick, or one rash person would decide all leads.
     """
-    scores = rule.scores(block.chances)
+    scores = np.asfortranarray(rule.scores(block.chances))  # fast to sum along its short axes
     yield block.realised(scores)
     yield 1 - block.realised(block.chances)
     sound = np.isfinite(scores).all(axis=2, keepdims=True)

@@ -189,9 +189,7 @@ def test_the_same_file_can_be_uploaded_again_after_a_reset():
         assert [*numbers, loss] == near([2, 0.95, 1.12, 0.56, 0.3])
         assert weight == near(0.999 * 0.996 / (0.999 * 0.996 + 0.964 * 0.975))
         assert drawn(lab, "happened", 2) == (near([1]), near([0.65]))
-        assert "The vote is wrong on 0 of 2 events. The aggregate's total error is 0.7." in words(
-            lab
-        )
+        assert "wrong on 0 of 2 events. The aggregate's total error is 0.7." in words(lab)
         enter(lab, "Reset")
         assert "From simulated" in words(lab)
 

@@ -149,11 +149,9 @@ def _draw_calibration(
     x, y = (broken(bins[ends].to_numpy()) for ends in (["forecast"] * 2, ["low", "high"]))
     chart.line("95% interval", x, y, width=1.2)
     chart.points("_bins", bins["forecast"], bins["frequency"])
-    gone = (
-        f"{who[0]} is not in this table, so this is the leader." if who and name != who[0] else ""
-    )
+    gone = [f"{x} is not in this table, so this is the leader." for x in who if x != name]
     caution = "This is not the map f: it cannot show what another forecast would have caused."
-    chart.say(sentences(gone, caution))
+    chart.say(sentences(*gone, caution))
 
 
 def _draw_shares(chart: Chart, result: Tournament, rule: ScoringRule) -> None:
