@@ -7,6 +7,7 @@ import ipywidgets as w
 import numpy as np
 
 from perfwidgets.widgets.base import internals
+from perfwidgets.widgets.inputs.sliders import NumberInput
 from perfwidgets.widgets.inputs.uploader import Uploader
 
 TYPED = [
@@ -51,7 +52,9 @@ def settings(control):
         return list(control._options_values)
     if isinstance(control, w.Button):
         return [] if control.disabled else [None]
-    return TYPED if isinstance(control, w.Text) else []
+    if isinstance(control, w.Text):
+        return ["0,333", "half"] if control.tooltip == "Type a number" else TYPED
+    return []
 
 
 def controls(panel):
@@ -62,6 +65,8 @@ def use(control, value):
     """Do what the browser does when a person sets a control, or clicks it."""
     if isinstance(control, w.Button):
         control.click()
+    elif isinstance(control, NumberInput):
+        use(control.box if isinstance(value, str) else control.track, value)
     elif isinstance(control, w.Dropdown | w.RadioButtons):
         control.set_state({"index": control._options_values.index(value)})
     elif isinstance(control, Uploader):

@@ -1,47 +1,41 @@
 """Judging an answer that is a number."""
 
-import re
+import math
 from collections.abc import Mapping, Sequence
-from decimal import Decimal
 from typing import Any
 
-from ..core.errors import InputError
 from ..core.inputs import as_number
-from ..core.typed_numbers import read_number
-from ..formula import read_constant
+from ..formula import read_typed_number
+
+_FEWEST_DIGITS = 2
+"""With fewer significant digits than this, a number is a different answer and not a rounding."""
 
 
-def _read(value: Any) -> float:
-    if not isinstance(value, str):
-        return as_number(value, "The answer")
-    typed = value.strip().lstrip("=≈~")
-    try:
-        return read_number(typed)
-    except InputError:
-        if not re.search(r"[\d.)]\s*[-+*×·/^−(²]|sqrt|√|ln|exp|\\frac|[½⅓⅔¼¾]", typed):
-            raise
-    return read_constant(typed)
+def _is_rounding(x: float, answer: float) -> bool:
+    """Return whether x is the answer to two or more significant digits, either way on a tie."""
+    if not answer:
+        return False
+    first = math.floor(math.log10(abs(answer)))
+    units = (10.0 ** (first - digits + 1) for digits in range(_FEWEST_DIGITS, 10))
+    return any(
+        abs(x - answer) <= 0.5 * unit * (1 + 1e-9) and abs(math.remainder(x, unit)) < 1e-6 * unit
+        for unit in units
+    )
 
 
 def judge_number(
     answers: Sequence[float], tolerance: float, mistakes: Mapping[float, str], value: Any
 ) -> bool | str:
-    """Accept a value near an answer. A right answer with too few digits is no mistake."""
-    x = _read(value)
+    """Accept a value near an answer. Otherwise name its mistake, or ask for more digits."""
+    x = read_typed_number(value) if isinstance(value, str) else as_number(value, "The answer")
     miss = min(abs(x - right) for right in answers)
     if miss <= tolerance * (1 + 1e-9):
         return True
-    near = [m for m in mistakes if abs(x - m) <= tolerance * 1.001 + 1e-9 * abs(m)]
-    blame = mistakes[min(near, key=lambda mistake: abs(mistake - x))] if near else ""
-    _, digits, place = Decimal(f"{x:.12g}").normalize().as_tuple()
-    if x and miss <= 0.5 * 10.0 ** int(place) * (1 + 1e-9):
-        more = f"Give more digits: it must be within {tolerance:g}."
-        if len(digits) > 1:
-            return f"That is the answer, rounded. {more}"
-        return (
-            f"{more} If you meant exactly {x:g}: {blame[:1].lower()}{blame[1:]}" if blame else more
-        )
-    return blame or (miss <= 6 * tolerance and f"Close: it must be within {tolerance:g}.")
+    if near := [m for m in mistakes if abs(x - m) <= tolerance * 1.001 + 1e-9 * abs(m)]:
+        return mistakes[min(near, key=lambda mistake: abs(mistake - x))]
+    if tolerance and any(_is_rounding(x, right) for right in answers):
+        return f"That is the answer, rounded. Give more digits: it must be within {tolerance:g}."
+    return miss <= 6 * tolerance and f"Close: it must be within {tolerance:g}."
 
 
 def with_precision(question: str, tolerance: float) -> str:

@@ -12,8 +12,8 @@ from ..answers.records import Record
 from ..core.errors import InputError
 from ..core.progress import Progress, no_progress
 from .base import text
-from .base.component import Fold, Options
-from .base.input import Input, inputs_in
+from .base.component import Fold, Options, family
+from .base.input import Input
 from .base.job import Job
 from .base.keeper import Keeper, entry_of, value_of
 from .base.state import LOCK, Field
@@ -150,7 +150,7 @@ class Lab(Panel[Outcome[R]]):
                 view.fall_silent()
         if crowded := len(self.charts()) > 2:
             self.add_class("pw-crowded")
-        tall = len(side) > 4 or any(isinstance(x, Picker) for x in inputs_in(side))
+        tall = len(side) > 4 or any(isinstance(x, Picker) for x in family(side))
         roomy = bool(self.charts()) and not (crowded or tall or any(x.wide for x in readouts))
         self.lay_out(
             [*side, Fold("More settings", hidden)] if hidden else side,
@@ -239,7 +239,10 @@ class Lab(Panel[Outcome[R]]):
 
     def _reveal_clicked(self, button: w.Button) -> None:
         with self.attempt():
-            if not self.stale:  # or the guess would not be the one on screen
+            self.settle()  # a number that was typed arrives just before the click
+            if self.stale:  # the guess would not be the one on screen
+                self._guess_parts.hold_back()
+            else:
                 self._lock_in()
 
     def _restart(self) -> None:
@@ -338,7 +341,8 @@ class Lab(Panel[Outcome[R]]):
         return self.explanation if self.revealed else ""
 
     def _offer_to_lock_in(self) -> None:
-        self.reveal_button.disabled = self.revealed or self.stale
+        """A refused entry leaves the button live, since the click may be what corrects it."""
+        self.reveal_button.disabled = self.revealed or self.job.status != "idle"
 
     def explain(self) -> None:
         super().explain()

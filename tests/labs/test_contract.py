@@ -10,7 +10,7 @@ import pytest
 
 import perfwidgets as pw
 from perfwidgets.widgets.base.component import family
-from perfwidgets.widgets.base.input import inputs_in
+from perfwidgets.widgets.base.input import Input
 from perfwidgets.widgets.inputs.formula_form import FormulaForm
 from perfwidgets.widgets.inputs.uploader import Uploader
 from tests import fiddling, wire
@@ -48,9 +48,10 @@ def fresh_like(name, used):
 
 def lasting(panel):
     """Return the screen without replies to the last action, or a range that dragging has kept."""
-    replies = [entry.message for entry in inputs_in([panel]) if not entry.problem]
+    inputs = [x for x in family(panel) if isinstance(x, Input)]
+    replies = [entry.message for entry in inputs if not entry.problem]
     forms = [x for x in family(panel) if isinstance(x, FormulaForm)]
-    handles = [parameter.slider for form in forms for parameter in form.sliders]
+    handles = [parameter.track for form in forms for parameter in form.sliders]
     return wire.screen(
         panel, [*replies, *handles, *([panel.code] if hasattr(panel, "code") else [])]
     )

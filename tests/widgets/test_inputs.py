@@ -65,10 +65,10 @@ def test_typing_a_report(typed, value, says):
 
 def test_a_slider_ignores_the_browsers_rounding():
     slider = pw.controls.slider("p", 1 / 3)
-    sent = slider.get_state("value")["value"]
-    slider.set_state({"value": sent})
+    sent = slider.track.get_state("value")["value"]
+    fiddling.use(slider, sent)
     assert (sent, slider.value) == (pytest.approx(0.33), 1 / 3)
-    slider.set_state({"value": 0.3400000000000001})
+    fiddling.use(slider, 0.3400000000000001)
     assert slider.value == 0.34
 
 
@@ -97,6 +97,7 @@ def test_a_knot_dragged_off_the_chart_comes_back():
     knots = editor.forms["Curve"].chart.marks["_knots"]
     fiddling.drag(knots, knots.x, [0.2, 1.4, 0.8])
     assert editor.value.beliefs == (0.2, 1, 0.8) == tuple(knots.y)
+    assert (editor.forms["Curve"].knot.label, editor.forms["Curve"].height.value) == ("0.5", 1)
 
 
 def test_a_picker_offers_and_starts_in_only_the_families_asked_for():
@@ -130,16 +131,17 @@ def test_each_family_remembers_its_member_until_a_restart():
     assert picker.value == rules.Power(3)
 
 
-@pytest.mark.parametrize(
-    ("typed", "value", "says"),
-    [("2", 2, ""), ("0,33", 0.33, ""), ("5", 0.2, "Rate must be at most 2"), ("a", 0.2, "number")],
-)
-def test_a_number_typed_beside_a_log_slider_is_used_or_put_back(typed, value, says):
-    control = pw.controls.log_slider("Rate", 0.2, 0.01, 2)
-    fiddling.use(control.box, typed)
-    assert (control.value, float(control.box.value), control.problem) == (value, value, "")
-    assert control.steps[control.slider.value] == pytest.approx(value, rel=0.1)
-    assert says in words(control) if says else not control.message.value
+def test_a_value_for_a_name_that_the_formula_lacks_is_refused_by_that_name():
+    editor, _ = formula_editor("rate*p + base", {"rate": 0.2, "base": 0.1})
+    enter(editor, "f(p) =", "rate*p + base, rtae = 0.4")
+    assert "'rtae'" in editor.problem
+
+
+def test_shares_are_not_called_a_report():
+    shares = pw.ReportInput(label="Shares")
+    fiddling.use(shares.box, "0.6, 0.6, 0.2")
+    assert "'Shares'" in shares.problem
+    assert "report" not in shares.problem
 
 
 def test_a_value_that_a_linked_plot_refuses_is_not_kept():
@@ -158,11 +160,11 @@ def formula_editor(typed="p", parameters=None):
 
 def test_a_bad_formula_keeps_the_last_good_map_and_the_typed_text():
     editor, form = formula_editor("s + a(p - s)", {"a": -0.3, "s": 0.7})
-    fiddling.use(form.sliders[0].slider, 75)
+    fiddling.use(form.sliders[0], 75)
     good = editor.value
     assert dict(good.parameters) == {"a": 0.5, "s": 0.7}
-    fiddling.use(form.sliders[0].slider, 0)
-    assert (editor.value, form.sliders[0].slider.value, editor.problem) == (good, 75, "")
+    fiddling.use(form.sliders[0], 0)
+    assert (editor.value, form.sliders[0].track.value, editor.problem) == (good, 75, "")
     enter(editor, "f(p) =", "1.2p")
     assert (editor.value, form.box.value) == (good, "1.2p")
     assert "1.2 at p = 1" in editor.problem
@@ -180,6 +182,8 @@ def test_a_bad_formula_keeps_the_last_good_map_and_the_typed_text():
         ("λ p + 0.7", {"λ": 0.1}, 0.8),
         ("rate*p + c, rate = 0.2, c = 1/4", {"rate": 0.2, "c": 0.25}, 0.45),
         ("f(p) = k p where k = 30%", {"k": 0.3}, 0.3),
+        ("rate*p + c, rate = 0,4, c = 0,25", {"rate": 0.4, "c": 0.25}, 0.65),
+        ("0.5p + c, c = 0.1, rtae = 0.4", None, None),
         ("1 if p > 0.2, else 0", None, None),
         ("0.5x", None, None),
         ("exq(p)", None, None),
@@ -201,7 +205,7 @@ def test_a_parameters_range_fits_it_and_widens_by_typing_and_goes_with_it():
     eps, k = form.sliders
     assert (eps.box.value, eps.steps[-1], k.steps[-1]) == ("0.002", 0.005, 2)
     fiddling.use(k.box, "-40")
-    assert (k.steps[0], k.steps[k.slider.value]) == (-100, -40)
+    assert (k.steps[0], k.steps[int(k.track.value)]) == (-100, -40)
     enter(editor, "f(p) =", "sigmoid(k p)")
     assert editor.value.parameters == (("k", -40),)
     assert [slider.label for slider in form.children[1:]] == ["k"]

@@ -69,7 +69,7 @@ def follow_pointer(chart: Chart, name: str, slider: Slider) -> None:
     """Let a click, or a drag of the layer `name`, set a slider to the x pointed at."""
 
     def put(x: float) -> None:
-        slider.value = round(round(x / slider.step) * slider.step, 12)
+        slider.value = round(round(x / slider.step) * slider.step, 12) + 0.0
 
     chart.on_click(lambda x, y: put(x))
     chart.on_drag(name, lambda x, y: put(float(x[0])))

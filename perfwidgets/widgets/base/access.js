@@ -21,6 +21,13 @@ window.perfwidgetsKeys ??= !window.addEventListener("keydown", (event) => {
   }
 }, true);
 
+// Pressing a button applies the text that was being typed, and a message may then come or go and
+// move the button before it is released. Holding on to the pointer keeps the click.
+window.perfwidgetsClicks ??= !window.addEventListener("pointerdown", ({ target, pointerId }) => {
+  if (document.activeElement?.matches(".pw input"))
+    target.closest?.(".pw button")?.setPointerCapture(pointerId);
+}, true);
+
 // ipywidgets names neither a slider's handle nor a play button, and bqplot's handles are too small
 // for a finger. They are all mended as they appear.
 window.perfwidgetsWatch ??= (() => {
@@ -34,11 +41,10 @@ window.perfwidgetsWatch ??= (() => {
       const label = slider.querySelector(".widget-label");
       const words = label.textContent.trim() || label.title || slider.title;
       name(handle, words);
-      name(slider.querySelector(".widget-readout"), `${words}, as a number`);
+      const number = slider.closest(".pw-slider")?.querySelector("input");
+      name(number ?? slider.querySelector(".widget-readout"), `${words}, as a number`);
     });
     each(".widget-readout:not([role])", (box) => box.setAttribute("role", "textbox"));
-    each(".pw-stepped input", (box) =>
-      name(box, `${box.closest(".pw-stepped").querySelector(".widget-label").textContent}, as a number`));
     each(".widget-play button", (button) =>
       name(button, button.querySelector(".fa-stop") ? "Back to the start" : "Play or pause"));
     each(".widget-htmlmath-content:not([tabindex])", (formula) => {

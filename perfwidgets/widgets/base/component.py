@@ -72,14 +72,14 @@ class Component(w.VBox):
     description = traitlets.Unicode()
     spares: Sequence[w.Widget] = ()
     """Widgets that belong to the component without being among its children."""
+    _styled = True
 
     def __init__(self, *classes: str, **options: Unpack[Options]) -> None:
         if unknown := options.keys() - Options.__optional_keys__:
             raise TypeError(f"{type(self).__name__} takes no argument {min(unknown)!r}.")
         super().__init__(**internals.classes("pw", *(f"pw-{x}" for x in classes)), **options)
         self._lent_layout = options.get("layout")
-        self._heading = w.HTML(_STYLE, layout={"display": "none"})
-        self._styled = True
+        self._heading = w.HTML(_STYLE if self._styled else "", layout={"display": "none"})
         self.spares = [self._heading]
         self.observe(lambda _: self.show_description(), "description")
 

@@ -8,7 +8,7 @@ import ipywidgets as w
 
 from ...core.errors import InputError
 from . import text
-from .component import Options, family
+from .component import Options
 from .state import Field, Stateful
 
 T = TypeVar("T")
@@ -27,6 +27,7 @@ class Input(Stateful[Entry[T]], w.ValueWidget):
 
     Its parts never observe each other: each proposes a new value, and `show` then moves them all.
     Refused text, or a refused choice in a menu, stays on screen; `problem` says why until it goes.
+    The problem of a part that is itself an input is this one's too, and that part shows it.
     """
 
     value: Field[T] = Field()
@@ -35,6 +36,7 @@ class Input(Stateful[Entry[T]], w.ValueWidget):
     def __init__(self, label: str, *classes: str, **options: Unpack[Options]) -> None:
         super().__init__(*classes, **options)
         self._label = label
+        self._parts: list[Input[Any]] = []
 
     @property
     def label(self) -> str:
@@ -67,11 +69,27 @@ class Input(Stateful[Entry[T]], w.ValueWidget):
         return replace(wanted, value=self.check(wanted.value), problem="")
 
     def draw(self, before: Entry[T] | None) -> None:
-        self.show()
+        if before is None or not self.problem:  # or it would wipe the entry that was just refused
+            self.show()
 
     def explain(self) -> None:
-        words = f"{self.problem} Still in use: {text.brief(self.value)}." if self.problem else ""
+        own = self.problem and all(part.problem != self.problem for part in self._parts)
+        words = f"{self.problem} Still in use: {text.brief(self.value)}." if own else ""
         self.message.value = text.message("error", words)
+
+    def refuse(self, error: InputError) -> None:
+        self._set_problem("")  # every part is about to be put back
+        super().refuse(error)
+
+    def _set_problem(self, problem: str) -> None:
+        if problem != self.problem:
+            self.commit(replace(self.state, problem=problem))
+
+    def follow(self, part: w.Widget, act: Callable[[Any], object], trait: str = "value") -> None:
+        super().follow(part, act, trait)
+        if isinstance(part, Input):
+            self._parts.append(part)
+            super().follow(part, self._set_problem, "problem")
 
     def propose(self, read: Callable[[], Any]) -> None:
         """Take the value that `read` gives. If it is refused, put the parts back and say why."""
@@ -90,7 +108,7 @@ class Input(Stateful[Entry[T]], w.ValueWidget):
                 try:
                     self.value = read(new)
                 except InputError as error:
-                    self.commit(replace(self.state, problem=error.advice))
+                    self._set_problem(error.advice)
                     with self.quietly():
                         part.value = new
 
@@ -101,5 +119,11 @@ class Input(Stateful[Entry[T]], w.ValueWidget):
 
 
 def inputs_in(widgets: Sequence[w.Widget]) -> list[Input[Any]]:
-    """Return every input among the widgets or inside them."""
-    return [member for member in family(widgets) if isinstance(member, Input)]
+    """Return the inputs among the widgets or in their boxes, but not the parts of an input."""
+    return [
+        found
+        for widget in widgets
+        for found in (
+            [widget] if isinstance(widget, Input) else inputs_in(getattr(widget, "children", ()))
+        )
+    ]

@@ -110,9 +110,10 @@ class Stateful(Component, Generic[S]):
         self.message.value = ""
 
     def _announce(self, before: S) -> None:
-        for name in _fields(cast(Any, type(self))):
-            old, new = getattr(before, name), getattr(self.state, name)
-            if not same(old, new):
+        """Notify in the order of the state's fields, so that a value comes before its problem."""
+        for name, old in vars(before).items():
+            new = getattr(self.state, name)
+            if name in _fields(cast(Any, type(self))) and not same(old, new):
                 change = Bunch(name=name, old=old, new=new, owner=self, type="change")
                 self.notify_change(change)
 

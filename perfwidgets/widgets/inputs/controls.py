@@ -4,14 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
 import ipywidgets as w
-import numpy as np
 
 from ...core.inputs import as_count
-from ..base import text
 from ..base.component import Options, box
 from ..base.input import Entry, Input
-from .sliders import Slider, labelled
-from .stepped import SteppedSlider, log_steps
+from .sliders import CountSlider, Slider, SteppedSlider, labelled
+from .steps import log_steps
 
 
 def _keywords(label: str, options: Options) -> dict[str, Any]:
@@ -27,9 +25,7 @@ def slider(
     **options: Unpack[Options],
 ) -> Slider:
     """Return a slider over a range of numbers."""
-    decimals = len(np.format_float_positional(step, 12, trim="-").partition(".")[2])
-    keywords = _keywords(label, options)
-    return Slider(value, min=low, max=high, step=step, readout_format=f".{decimals}f", **keywords)
+    return Slider(label, value, low, high, step, **options)
 
 
 def log_slider(
@@ -39,9 +35,9 @@ def log_slider(
     return SteppedSlider(label, value, log_steps(low, high), bounded=True, **options)
 
 
-def count(label: str, value: int, low: int, high: int, **options: Unpack[Options]) -> w.IntSlider:
+def count(label: str, value: int, low: int, high: int, **options: Unpack[Options]) -> CountSlider:
     """Return a slider over whole numbers."""
-    return w.IntSlider(value, min=low, max=high, **_keywords(label, options))
+    return CountSlider(label, value, low, high, **options)
 
 
 def choice(
@@ -88,7 +84,7 @@ class Stepper(Input[int]):
         return as_count(value, "The step", self.first, self.last)
 
     def show(self) -> None:
-        self.slider.description = text.label_html(self.label)
+        self.slider.description = self.label
         self.play.value = self.slider.value = self.value
 
     def forget(self) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from ...core.errors import InputError
 from ...core.typed_numbers import read_number
@@ -14,7 +14,8 @@ from ...maps import ResponseMap
 from ...rules import ScoringRule
 from . import controls
 from .picker import Form, Picker
-from .stepped import SteppedSlider, steps_around
+from .sliders import SteppedSlider
+from .steps import steps_around
 
 T = TypeVar("T", bound=ScoringRule | ResponseMap)
 _STARTS = (0.5, 0.1, 1.0, 2.0, 0.0)
@@ -23,7 +24,9 @@ _STARTS = (0.5, 0.1, 1.0, 2.0, 0.0)
 _SHORT_NAME = re.compile(
     rf"((?:{'|'.join(GREEK.values())}|eps|[a-dg-or-wzA-FH-OR-WZα-ορ-ω])_?\d*)(?:p_?(?:\d*|i))?"
 )
-_GIVEN = re.compile(r"(.*\S)\s*(?:[,;]|\swhere\s|\swith\s)\s*(\w+)\s*=\s*([^=,;\s]+)\s*", re.S)
+_GIVEN = re.compile(
+    r"(.*\S)\s*(?:[,;]|\swhere\s|\swith\s)\s*(\w+)\s*=\s*([^=,;\s]+(?:,\d+%?)?)\s*", re.S
+)
 
 
 def read_typed(
@@ -37,12 +40,24 @@ def read_typed(
     values: list[tuple[str, float]] = []
     while len(typed) <= MAX_LENGTH and (found := _GIVEN.fullmatch(typed)):
         typed, values = found[1], [(found[2], read_number(found[3])), *values]
+    made = _with_new_parameters(make, typed, {**known, **dict(values)})
+    used = dict(cast(Formula, made).parameters)
+    if unused := [name for name, _ in values if name not in used]:
+        raise InputError(
+            f"{unused[0]!r} is given a value, but the formula does not use it. Check its spelling."
+        )
+    return made
+
+
+def _with_new_parameters(
+    make: Callable[[str, Mapping[str, float]], T], typed: str, known: Mapping[str, float]
+) -> T:
     new: list[str] = []
     refusals: list[InputError] = []
     while len(refusals) < len(_STARTS):
         try:
             guessed = dict.fromkeys(new, _STARTS[len(refusals)])
-            return make(typed, {**known, **dict(values), **guessed})
+            return make(typed, {**known, **guessed})
         except UnknownName as error:
             short = _SHORT_NAME.fullmatch(error.name)
             if not short or short[1] in new:

@@ -107,24 +107,25 @@ class MatrixForm(Form[ResponseMap]):
         self.children = [self.start, note, box([self.rows, *stacks], "matrix")]
 
     def _move(self, offset: int, row: int, entry: float) -> maps.Linear:
-        matrix, column = self.f.array.copy(), self.start.value - 1 + offset
+        matrix, column = self.f.array.copy(), int(self.start.value) - 1 + offset
         matrix[:, column] = with_entry(matrix[:, column], row, entry).round(15)
         return maps.Linear(matrix)
 
     def show(self, f: maps.Linear) -> None:
         self.f, names = f, self._names()
-        self.start.max = max(f.n - 2, 1)
+        self.start.fit(min(self.start.value, last := max(f.n - 2, 1)), 1, last)
         set_visible(self.start, f.n > 3)
         rows = "".join(text.block("matrix-row", _short(name)) for name in names)
         self.rows.value = text.block("note", "sure of:") + rows
         for column, (head, pool) in enumerate(
-            zip(self.heads, self.columns, strict=True), start=self.start.value - 1
+            zip(self.heads, self.columns, strict=True), start=int(self.start.value) - 1
         ):
             used = column < f.n
             head.value = text.block("note", _short(names[column]) if used else "")
             for row, slider in enumerate(pool.use([""] * f.n if used else [])):
                 slider.value = f.array[row, column]
-                slider.tooltip = f"Chance of {names[row]} after a report sure of {names[column]}"
+                words = f"Chance of {names[row]} after a report sure of {names[column]}"
+                slider.track.tooltip = words
 
     def forget(self) -> None:
         self.start.value = 1
@@ -149,6 +150,9 @@ class CurveForm(Form[ResponseMap]):
 
     def _drag(self, x: Array, y: Array) -> None:
         beliefs = np.where(np.isclose(y, self.f.beliefs), self.f.beliefs, y.clip(0, 1).round(3))
+        if (moved := np.flatnonzero(beliefs != self.f.beliefs)).size:
+            with self.picker.quietly():
+                self.knot.index = int(moved[0])
         self.picker.propose(lambda: maps.PiecewiseLinear(self.f.reports, beliefs.tolist()))
 
     def _slide(self, height: float) -> ResponseMap:

@@ -44,6 +44,7 @@ class ReportInput(Input[tuple[float, ...]]):
         self.sliders = SliderPool(self, lambda i, x: with_entry(self.value, i, x).round(15))
         self.box = controls.text_box(label)
         self._sum = 1.0
+        self._noun = "report" if label == "Report" else f"list in {label!r}"
         self.watch_entry(self.box, self._read)
         set_visible(self.box, typed)
         self._fold = Fold(f"{label} by sliders", [self.sliders]) if folded else self.sliders
@@ -83,4 +84,4 @@ class ReportInput(Input[tuple[float, ...]]):
                 raise InputError(f"{numbers[0]:g} is not a probability. Write 70% or 0.7.")
             numbers.append(round(1 - numbers[0], 15))
         self._sum = sum(numbers)  # for the note that follows, if they had to be rescaled
-        return as_point(numbers, n)
+        return as_point(numbers, n, self._noun)

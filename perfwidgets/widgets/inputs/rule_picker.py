@@ -20,7 +20,8 @@ from ..base.state import Field
 from ..charts.chart import Chart
 from .formula_form import FormulaForm
 from .picker import Family, Form, Picker, chosen_families, first_member
-from .stepped import SteppedSlider, log_steps
+from .sliders import SteppedSlider
+from .steps import log_steps
 
 _Dial = tuple[str, float, ArrayLike]
 """A slider's label, its first value and its steps."""
