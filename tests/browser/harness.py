@@ -156,6 +156,14 @@ def read_lesson(page, url):
     page.wait_for_function(ALL_DRAWN)
 
 
+def slow_down(page, milliseconds=80):
+    """Delay every message that the page sends to a kernel, as a distant server does."""
+    page.add_init_script(
+        "const send = WebSocket.prototype.send; WebSocket.prototype.send = function (data) "
+        f"{{ setTimeout(() => this.readyState == 1 && send.call(this, data), {milliseconds}); }}"
+    )
+
+
 def centre(locator):
     locator.scroll_into_view_if_needed()
     box = locator.bounding_box()

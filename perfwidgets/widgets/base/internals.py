@@ -53,10 +53,15 @@ def assign(widget: w.Widget, *resend: str, **traits: Any) -> None:
 
 
 def divert(widget: w.Widget, post: Callable[[str, Any, Sequence[Any]], None]) -> None:
-    """Have `post(model id, message, buffers)` take a widget's messages to the browser."""
+    """Have `post(model id, message, buffers)` take a widget's updates to the browser.
+
+    An echo still goes by itself: only from its own header can the browser tell that it is stale.
+    """
 
     def send(msg: Any, buffers: Sequence[Any] | None = None) -> None:
-        if widget.comm is not None:
+        if msg["method"] == "echo_update":
+            w.Widget._send(widget, msg, buffers)
+        elif widget.comm is not None:
             post(widget.model_id, msg, buffers or ())
 
     vars(widget)["_send"] = send

@@ -11,6 +11,7 @@ import ipywidgets as w
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...core.simplex import Array
 from ..base import internals, text, theme
 from ..base.component import Component, Options
 from .axis import Axis, Range
@@ -70,6 +71,9 @@ class Canvas(Component):
         self.color_bar: ColorBar | None = None
         self._scales = {"x": self.x.scale, "y": self.y.scale}
         self._ranks: dict[str, int] = {}
+        # Where each draggable layer belongs, and those that the user is holding somewhere else.
+        self._homes: dict[str, Array] = {}
+        self._held: set[str] = set()
         self._depth = 0
         margin = {"top": 6, "bottom": 40, "left": 60, "right": 14}
         self.figure = bq.Figure(fig_margin=margin, padding_y=0, display_toolbar=False)
@@ -100,7 +104,7 @@ class Canvas(Component):
         data = [
             mark
             for name, mark in self.marks.items()
-            if mark.visible and name not in (CLICKS, _NOTICE)
+            if mark.visible and name not in (CLICKS, _NOTICE, *self._held)
         ]
         self.x.fit([np.asarray(mark.x, dtype=float) for mark in data])
         self.y.fit([np.asarray(mark.y, dtype=float) for mark in data])

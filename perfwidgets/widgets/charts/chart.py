@@ -1,6 +1,7 @@
 """The layers that can be drawn on a chart."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import bqplot as bq
@@ -16,7 +17,7 @@ from .canvas import Canvas, Setting, Words
 from .heat import ColorBar, Coloring, Heat, Limits, ValuedScatter
 from .legend import Key
 from .pictured import Pictured
-from .pointer import Pointable
+from .pointer import Pointable, shadow_of
 
 _LETTERS = 36
 """How many letters fit along a triangle's side."""
@@ -276,7 +277,7 @@ class Chart(Pointable, Pictured):
         *,
         answer: bool = False,
     ) -> None:
-        """Place draggable points without calling back.
+        """Place draggable points without calling back. While they are held, place their shadows.
 
         If their height is an `answer`, then until it is revealed they rest at the foot of a blank
         axis, so that there is no score to climb.
@@ -285,7 +286,10 @@ class Chart(Pointable, Pictured):
             self.y.blank = not self.revealed
             y = y if self.revealed else np.zeros_like(x, dtype=float)
         self._homes[name] = np.array(self._place_finite(x, y, answer=False), dtype=float)
-        self.points(name, x, y, look)
+        if name in self._held:
+            self.points(shadow_of(name), x, y, replace(look, opacity=0.45))
+        else:
+            self.points(name, x, y, look)
 
     def charts(self) -> list[Canvas]:
         return [self]
