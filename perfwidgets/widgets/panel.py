@@ -6,8 +6,7 @@ from typing import Any, TypeVar, Unpack
 import ipywidgets as w
 
 from .base import internals, text
-from .base.component import Options, box, family
-from .base.courier import Courier
+from .base.component import Options, box
 from .base.input import Input, inputs_in
 from .base.state import Stateful
 from .charts.pictured import Pictured
@@ -26,9 +25,7 @@ class Panel(Stateful[S], Pictured):
         self.view_box, self.sentence = box([], "row", "views"), ""
         self._sentence = w.HTML(**internals.classes("pw-sentence"))
         self._entries: list[Input[Any]] = []
-        self._courier, self._readouts = Courier(), list[w.Widget]()
-        self._carried: object = None
-        self.adopt(self.view_box, self._sentence, self._courier)
+        self.adopt(self.view_box, self._sentence)
 
     def lay_out(
         self,
@@ -46,21 +43,12 @@ class Panel(Stateful[S], Pictured):
 
         The readouts go below the plots or, if the controls' column is `roomy`, in that column.
         """
-        self._readouts = list(readouts)
         beside, readouts = (readouts, ()) if roomy else ((), readouts)
         steps = [] if stepper is None else [box([stepper, self._sentence], "row", "steps")]
         words = box(readouts if steps else [self._sentence, *readouts], "row", "words")
         side = box([*controls, box(buttons, "buttons"), *beside], "row", "controls", "side")
         main = box([self.message, *status, self.view_box, words], "main")
         self.arrange(*above, *steps, box([side, main], "row", "body"), *below)
-
-    def redraw(self, before: S | None = None) -> None:
-        marks = [(chart, len(chart.marks)) for chart in self.charts()]
-        if self._courier.ready and marks != self._carried:
-            self._carried = marks
-            self._courier.carry(family([*self.charts(), *self._readouts, self._sentence]))
-        with self._courier.parcel():
-            super().redraw(before)
 
     def say(self, sentence: str) -> None:
         """Set the sentence."""

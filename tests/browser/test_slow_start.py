@@ -1,4 +1,4 @@
-"""A slow device, on which our scripts start only after anywidget has given up on them."""
+"""A slow device, on which the upload button starts only after anywidget has given up on it."""
 
 import pytest
 from playwright.sync_api import expect
@@ -23,25 +23,6 @@ def held(page):
 def start_late(page):
     page.wait_for_function("words => window.lastRejection == words", arg=harness.LATE_SCRIPT)
     page.evaluate("release()")
-
-
-def test_the_pictures_follow_the_controls(page, show):
-    panel = show("pw.Explorer(f=maps.Affine((0.5, 0.4, 0.1), 0.32))")
-    slider = panel.get_by_role("slider", name="slope")
-    optimum = panel.locator("tr", has_text="Optimum").first
-
-    def expect_slope(slope):
-        expect(optimum).to_contain_text(f"({0.5 + 0.05 * (1 - slope) / (1 - 2 * slope):.3f}")
-
-    start_late(page)
-    for slope in (0.31, 0.3, 0.29):
-        slider.press("ArrowLeft")
-        expect_slope(slope)
-    harness.command(page, "docmanager:save")
-    page.reload()
-    slider.press("ArrowRight")  # while no script is there to take the update
-    start_late(page)
-    expect_slope(0.3)
 
 
 def test_a_file_in_several_pieces_arrives(page, show, tmp_path):

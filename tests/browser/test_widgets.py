@@ -1,7 +1,5 @@
 """What a person sees and does, in real front ends."""
 
-import json
-
 import pytest
 from playwright.sync_api import expect
 
@@ -152,34 +150,3 @@ def test_an_embedded_widget_works_in_each_front_end(page, tmp_path, command, pat
         page.mouse.move(x + 330, y, steps=10)
         page.mouse.up()
         expect(page.get_by_text("Report 1 leads to belief 0.946")).to_be_visible()
-
-
-@pytest.mark.parametrize("anywidget", [True, False])
-def test_a_move_takes_one_message_and_still_works_without_anywidget(page, tmp_path, anywidget):
-    (config := tmp_path / ".home/config/labconfig").mkdir(parents=True)
-    disabled = {"disabledExtensions": {"anywidget": not anywidget}}
-    (config / "page_config.json").write_text(json.dumps(disabled))
-    frames = []
-    page.on("websocket", lambda socket: socket.on("framereceived", lambda x: frames.append(x)))
-    write_notebook(
-        tmp_path / "a.ipynb", START + "pw.Explorer(f=maps.Affine((0.5, 0.4, 0.1), 0.32))"
-    )
-    with server(tmp_path) as (_, url):
-        run_notebook(page, url("lab/tree/a.ipynb"))
-        for slope in (0.31, 0.3, 0.29):
-            page.wait_for_timeout(1000)
-            frames.clear()
-            page.get_by_role("slider", name="slope").press("ArrowLeft")
-            expect(row(page, "Optimum")).to_contain_text(
-                f"({0.5 + 0.05 * (1 - slope) / (1 - 2 * slope):.3f}"
-            )
-        updates = sum(
-            b'"comm_msg"' in x and b'"comm_id"' in x and b"echo_update" not in x
-            for x in frames
-            if isinstance(x, bytes)
-        )
-        assert updates == 1 if anywidget else updates > 5
-        page.evaluate("() => jupyterapp.shell.currentWidget.context.save()")
-        page.reload()
-        page.get_by_role("slider", name="slope").press("ArrowRight")
-        expect(row(page, "Optimum")).to_contain_text("(0.588")

@@ -1,6 +1,5 @@
 """The only code that reaches into the private parts of ipywidgets or asks about the kernel."""
 
-from collections.abc import Callable, Sequence
 from typing import Any
 
 import ipywidgets as w
@@ -50,21 +49,6 @@ def assign(widget: w.Widget, *resend: str, **traits: Any) -> None:
         keys = [name for name in traits if name in waiting or name in resend]
         waiting.difference_update(keys)
         widget.send_state(keys)
-
-
-def divert(widget: w.Widget, post: Callable[[str, Any, Sequence[Any]], None]) -> None:
-    """Have `post(model id, message, buffers)` take a widget's updates to the browser.
-
-    An echo still goes by itself: only from its own header can the browser tell that it is stale.
-    """
-
-    def send(msg: Any, buffers: Sequence[Any] | None = None) -> None:
-        if msg["method"] == "echo_update":
-            w.Widget._send(widget, msg, buffers)
-        elif widget.comm is not None:
-            post(widget.model_id, msg, buffers or ())
-
-    vars(widget)["_send"] = send
 
 
 def _same(old: Any, new: Any) -> bool:

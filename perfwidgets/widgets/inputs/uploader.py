@@ -4,16 +4,16 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import anywidget
 import traitlets
 
 from ...core.errors import InputError
-from ..base.scripted import Scripted
 
 Delivery = Callable[[], tuple[str, bytes]]
 """Returns a file's name and content, or raises the reason that it did not come."""
 
 
-class Uploader(Scripted):
+class Uploader(anywidget.AnyWidget):
     """Calls `deliver` for each file. One past the `limit`, in bytes, never leaves the browser."""
 
     _esm = Path(__file__).with_name("uploader.js").read_text("utf-8")
@@ -39,7 +39,9 @@ class Uploader(Scripted):
                 content, self._content = bytes(self._content), bytearray()
                 self._deliver(lambda: self._file(about, content if whole else None))
         finally:
-            self.tell({})
+            # If a script takes over two seconds to start, as on a slow phone, anywidget drops every
+            # message to its model. The layout is a plain widget, so the script listens there.
+            self.layout.send({})
 
     def _file(self, about: Mapping[str, Any], content: bytes | None) -> tuple[str, bytes]:
         name, size = about["name"], about.get("size", 0)
