@@ -14,6 +14,7 @@ from . import simplex as simplex
 from . import theme as theme
 from .answers.place import keep_answers as keep_answers
 from .core.errors import InputError as InputError
+from .course.download import MyAnswers as MyAnswers
 from .course.overview import MyProgress as MyProgress
 from .exercises.checker import Exercise as Exercise
 from .maps import ResponseMap as ResponseMap

@@ -1,8 +1,10 @@
 """Answers, guesses and hints are kept in answers.json, and nothing there is lost or run."""
 
+import asyncio
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from base64 import b64decode
@@ -16,6 +18,8 @@ import perfwidgets as pw
 from perfwidgets import cli, exercises, labs, maps, rules
 from perfwidgets.answers.records import Record, Try
 from perfwidgets.answers.values import as_data, from_data
+from perfwidgets.course import copies
+from perfwidgets.widgets.base import store
 from tests import fiddling, wire
 from tests.exercises.test_exercises import ANSWERS, EVERY
 from tests.fiddling import use, words
@@ -25,6 +29,11 @@ from tests.labs.test_hidden import GUESSES
 
 def stored(kept):
     return json.loads(kept.read_text())["answers"]
+
+
+def downloaded(panel):
+    page = " ".join(x.value for x in fiddling.visible(panel) if isinstance(x, w.HTML))
+    return b64decode(re.search('base64,([^"]*)', page)[1])
 
 
 def answer(typed):
@@ -211,25 +220,84 @@ def test_a_read_only_folder_says_so_before_any_answer(kept, monkeypatch):
     assert kept.read_bytes() == before
 
 
-def test_a_full_disk_leaves_the_file_whole_and_says_so(kept, monkeypatch):
-    exercise = answer("0.6")
+def full(descriptor):
+    raise OSError(28, "No space left on device")
+
+
+def test_work_that_a_full_disk_refused_is_not_called_solved_and_is_saved_later(kept, monkeypatch):
+    exercise, lab, end = answer("0.6"), labs.try_to_lie(), pw.MyAnswers()
     before = kept.read_bytes()
+    with monkeypatch.context() as disk:
+        disk.setattr(os, "fsync", full)
+        use(exercise.control, "0.65")
+        lab.reveal()
+        assert re.search("not saved.*Nothing is being saved.*No space left", words(exercise))
+        assert not re.search("Solved|answers are saved", words(exercise) + words(end))
+        assert kept.read_bytes() == before
+    waiting = json.loads(downloaded(end))["answers"]
+    use(exercise.hint_button, None)
+    assert stored(kept) == waiting | {"best_report": waiting["best_report"] | {"hints": 1}}
+    assert stored(kept)["best_report"]["tries"][-1] == {"value": "0.65", "right": True}
+    assert "Solved" in words(exercise)
+    assert "Nothing is being saved" not in words(exercise) + words(lab) + words(end)
 
-    def full(descriptor):
-        raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(os, "fsync", full)
-    use(exercise.control, "0.65")
-    assert re.search("Nothing is being saved.*No space left", words(exercise))
-    assert kept.read_bytes() == before
+def test_a_failed_save_is_tried_again_with_no_help_from_the_learner(kept, monkeypatch):
+    async def answer_and_wait():
+        with monkeypatch.context() as disk:
+            disk.setattr(os, "fsync", full)
+            exercise = answer("0.65")
+            await asyncio.sleep(0.05)
+        await asyncio.sleep(0.05)
+        return exercise
+
+    monkeypatch.setattr(store, "_RETRY", 0.01)
+    assert "Solved" in words(asyncio.run(answer_and_wait()))
+    assert stored(kept)["best_report"]["entry"] == "0.65"
+
+
+def test_an_answer_checked_after_another_page_cleared_the_file_comes_back_in_its_box(kept):
+    exercise = answer("0.65")
+    kept.unlink()
+    use(exercise.check_button, None)
+    again = exercises.scoring.best_report()
+    assert ("Solved" in words(again), again.control.value) == (True, "0.65")
+
+
+@pytest.mark.parametrize("student", ["", "ann", "ann, as released"])
+def test_a_handout_without_its_hidden_file_is_still_that_handout(student, tmp_path, monkeypatch):
+    sent, got, seed = tmp_path / "sent", tmp_path / "got", student[:3]
+    own = ["--source", str(copies.notebooks()[0]), *(["--student", seed] if seed else [])]
+    cli.main(["lessons", str(sent), "--no-solutions", *own])
+    shutil.copytree(sent, got, ignore=shutil.ignore_patterns(".*"))
+    if "released" in student:
+        (got / "answers.json").write_text('{"format": 1, "student": "ann", "answers": {}}')
+    monkeypatch.setattr(IPython, "get_ipython", lambda: SimpleNamespace(starting_dir=got))
+    use(pw.MyProgress().clear_button, None)
+    exercise = exercises.scoring.best_report()
+    assert exercise.question == exercises.scoring.best_report(seed).question
+    assert "Worked solution" not in words(exercise)
+    use(exercise.control, f"{exercise.calculation.answer:.4f}")
+    assert "Solved" in words(exercise)
+    assert stored(got / "answers.json")["best_report"]["tries"][0]["right"]
+    cli.main(["lessons", str(got)])
+    assert copies.count_solutions(copies.notebooks(got)) == 0
+
+
+def test_a_file_of_answers_alone_makes_no_course_folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(IPython, "get_ipython", lambda: SimpleNamespace(starting_dir=tmp_path))
+    for content in ('{"format": 1, "answers": {}}', '{"student": "ann"}', "[1"):
+        (tmp_path / "answers.json").write_text(content)
+        answer("0.65")
+        assert (tmp_path / "answers.json").read_text() == content
 
 
 def test_lessons_that_save_at_once_lose_nothing(kept):
     code = (
         "import sys; from pathlib import Path; from perfwidgets.answers.file import *\n"
         "import time; time.sleep = lambda _: None  # a waiting writer tries again at once\n"
-        "for k in range(60): AnswerFile(Path()).update("
-        "f'{sys.argv[1]}{k}', lambda _: Record(hints=1))"
+        "from perfwidgets.answers.records import Record\n"
+        "for k in range(60): AnswerFile(Path()).add({f'{sys.argv[1]}{k}': Record(hints=1)})"
     )
     writers = [subprocess.Popen([sys.executable, "-c", code, x], cwd=kept.parent) for x in "abc"]
     assert [writer.wait(120) for writer in writers] == [0, 0, 0]
@@ -239,7 +307,8 @@ def test_lessons_that_save_at_once_lose_nothing(kept):
 def test_only_a_course_folder_keeps_answers(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(IPython, "get_ipython", lambda: SimpleNamespace(starting_dir=tmp_path))
-    answer("0.65")
+    assert re.search("Right, but not saved", shown := words(answer("0.65")))
+    assert "Solved" not in shown
     assert "Answers are not kept here" in words(pw.MyProgress())
     assert not list(tmp_path.iterdir())
     cli.main(["lessons", "."])
@@ -256,10 +325,8 @@ def test_progress_says_where_to_go_on(kept):
     progress = pw.MyProgress()
     assert re.search("done 0 of.*Begin by", progress_text(progress))
     labs.best_headline().reveal()
-    progress.refresh()
     assert re.search("done 1 of.*Go on with 1. Proper", progress_text(progress))
     answer("0.6")
-    progress.refresh()
     assert re.search("done 1 of.*Go on with 2. Predictions", progress_text(progress))
 
 
@@ -267,8 +334,7 @@ def test_download_clear_and_load(kept):
     exercise, lab = answer("0.65"), labs.try_to_lie()
     lab.reveal()
     before, progress = stored(kept), pw.MyProgress()
-    page = " ".join(x.value for x in fiddling.visible(progress) if isinstance(x, w.HTML))
-    download = b64decode(re.search('base64,([^"]*)', page)[1])
+    download = downloaded(progress)
     use(progress.clear_button, None)
     assert (kept.exists(), exercise.control.value, lab.revealed) == (False, "", False)
     assert "Solved" not in words(exercise)

@@ -48,6 +48,7 @@ def test_a_lesson_is_clean_and_its_links_lead_somewhere(path):
     nbformat.validate(notebook)
     checks = [cell for cell in notebook.cells if "check" in cell.metadata.get("tags", ())]
     assert checks
+    assert {"pw.MyAnswers()", "pw.MyProgress()"} & {cell.source for cell in notebook.cells}
     assert all(cell.metadata.jupyter.source_hidden for cell in checks)
     for cell in notebook.cells:
         assert not cell.get("outputs")

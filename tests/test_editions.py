@@ -141,11 +141,23 @@ def test_editions_beside_an_edited_lesson(tmp_path, next_release):
     assert editions.update_course(folder).added == []
 
 
-def test_a_file_that_is_no_notebook_stays(tmp_path):
-    (tmp_path / TODAY[1]).write_text("my work")
-    assert cli.main(["lessons", str(tmp_path)]) == 0
-    assert (tmp_path / TODAY[1]).read_text() == "my work"
+@pytest.mark.parametrize("content", ["", "my work"])
+@pytest.mark.parametrize("options", [[], ["--no-solutions"]])
+def test_a_file_that_is_no_notebook_is_named_and_stays(content, options, tmp_path, capsys):
+    cli.main(["lessons", str(tmp_path), *options])
+    (tmp_path / TODAY[1]).write_text(content)
+    (tmp_path / TODAY[2]).unlink()
+    assert cli.main(["lessons", str(tmp_path), *options]) == 0
+    assert f"{TODAY[1]} cannot be read as a notebook" in capsys.readouterr().out
+    assert (tmp_path / TODAY[1]).read_text() == content
     assert editions.new_edition(tmp_path / TODAY[1])
+    assert (tmp_path / TODAY[2]).exists()
+
+
+def test_half_a_lesson_with_its_solutions_is_not_left_in_a_handout(tmp_path, capsys):
+    (tmp_path / TODAY[1]).write_bytes(copies.notebooks()[1].read_bytes()[:-50])
+    assert cli.main(["lessons", str(tmp_path), "--no-solutions"]) == 1
+    assert "has solutions" in capsys.readouterr().err
 
 
 def test_a_replacement_that_fails_puts_the_old_lesson_back(released, monkeypatch):

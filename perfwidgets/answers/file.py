@@ -1,7 +1,7 @@
 """One answers.json, which several lessons may be writing to at once."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +12,7 @@ from ..core.errors import InputError
 from ..core.files import move_aside, write_whole
 from ..core.names import folded
 from .marker import Marker
-from .records import MOST_BYTES, Answers, Record, Records, from_bytes, to_bytes
+from .records import MOST_BYTES, Answers, Records, from_bytes, merged, to_bytes
 
 NAME = "answers.json"
 
@@ -27,36 +27,46 @@ class AnswerFile:
     def path(self) -> Path:
         return self.folder / NAME
 
-    def whole(self) -> Answers:
-        """Return the file's content. A folder's student is known even before there is a file."""
+    def _stored(self) -> Answers:
         with self._explained():
             if not self.path.exists():
-                return Answers({}, self._marker().student)
+                return Answers({})
             with self.path.open("rb") as stream:
-                records, student = from_bytes(stream.read(MOST_BYTES + 1), NAME)
-        return Answers(records, student or self._marker().student)
+                return from_bytes(stream.read(MOST_BYTES + 1), NAME)
+
+    def marker(self) -> Marker | None:
+        """Return the folder's marker. A handout that has lost it is known by its answers file."""
+        if marker := Marker.read(self.folder):
+            return marker
+        try:
+            _, student, homework = self._stored()
+        except InputError:
+            return None
+        return Marker({}, True, student) if student or homework else None
+
+    def whole(self) -> Answers:
+        """Return the file's content. A folder's student is known even before there is a file."""
+        (records, student, _), marker = self._stored(), self.marker() or Marker({})
+        return Answers(records, student or marker.student, marker.homework)
 
     def read(self) -> Records:
         """Return every record; none if there is no file yet."""
-        return self.whole().records
-
-    def _marker(self) -> Marker:
-        return Marker.read(self.folder) or Marker({})
+        return self._stored().records
 
     def student(self) -> str:
         """Return whose numbers the calculations have, even if the file is damaged."""
         try:
             return self.whole().student
         except InputError:  # each exercise says so
-            return self._marker().student
+            return (self.marker() or Marker({})).student
 
     def homework(self) -> bool:
         """Return whether the folder is to hold no solutions."""
-        return self._marker().homework
+        return (self.marker() or Marker({})).homework
 
     def require_open_to(self, student: str) -> None:
         """Refuse to give one student's numbers to a folder that has, or has answered, others."""
-        records, owner = self.whole()
+        records, owner, _ = self.whole()
         if (records or owner) and folded(owner) != folded(student):
             ours, theirs = (repr(x) if x else "the standard course" for x in (owner, student))
             raise InputError(
@@ -69,29 +79,31 @@ class AnswerFile:
             if place.exists() and not os.access(place, os.W_OK):
                 raise InputError(f"{words} is read-only.")
 
-    def update(self, name: str, change: Callable[[Record], Record]) -> Record:
-        """Change one record as the file now has it, and return the result."""
+    def add(self, work: Records) -> Records:
+        """Add new work to the file as it is now, and return all of its records."""
         with self._locked():
-            records, student = self.whole()
-            old = records.get(name, Record())
-            if (new := change(old)) != old:
-                write_whole(self.path, to_bytes(records | {name: new}, student))
+            old, student, homework = self.whole()
+            new = merged(work, old)
+            if new != old or not self.path.exists():
+                write_whole(self.path, to_bytes(new, student, homework))
             return new
 
     def take_in(self, others: Answers) -> None:
-        """Add the work of another file to this one's."""
+        """Add the work of another file. Where only one value can stand, it is this file's."""
         with self._locked():
             self.require_open_to(others.student)
             ours = self.read()
-            both = {
-                name: ours.get(name, Record()).over(old) for name, old in others.records.items()
-            }
-            write_whole(self.path, to_bytes(ours | both, others.student))
+            both = ours | merged(ours, others.records)
+            write_whole(self.path, to_bytes(both, others.student, self.homework()))
 
     def clear(self) -> Path | None:
-        """Move the file aside, whatever its state, and return where it is now."""
+        """Move the file aside, whatever its state, and return where it is. A handout stays one."""
         with self._locked():
-            return move_aside(self.path) if self.path.exists() else None
+            blank = to_bytes({}, self.student(), True) if self.homework() else None
+            moved = move_aside(self.path) if self.path.exists() else None
+            if blank:
+                write_whole(self.path, blank)
+            return moved
 
     @contextmanager
     def _locked(self) -> Iterator[None]:

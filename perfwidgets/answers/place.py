@@ -18,7 +18,8 @@ _asked: Path | None = None
 
 def course_folder(start: Path) -> Path | None:
     """Return the course folder that a folder is, or is inside."""
-    return next((x for x in (start, *start.parents) if os.path.isfile(x / MARKER)), None)
+    places = (start, *start.parents)
+    return next((x for x in places if os.path.isfile(x / MARKER) or AnswerFile(x).marker()), None)
 
 
 def keep_answers(folder: str | PathLike[str] | None = ".") -> None:

@@ -69,21 +69,30 @@ class Record:
 Records = dict[str, Record]
 
 
+def merged(newer: Records, older: Records) -> Records:
+    """Return the work of both. Where only one value can stand, it is the newer."""
+    return older | {name: record.over(older.get(name, Record())) for name, record in newer.items()}
+
+
 class Answers(NamedTuple):
-    """A file's records, and the `student` whose numbers they answer; "" for the standard ones."""
+    """A file's records, and the `student` whose numbers they answer; "" for the standard ones.
+
+    A handout's file says that it is `homework`, since the folder's hidden file is easily lost.
+    """
 
     records: Records
     student: str = ""
+    homework: bool = False
 
 
-def to_bytes(records: Records, student: str = "") -> bytes:
+def to_bytes(records: Records, student: str = "", homework: bool = False) -> bytes:
     """Return the content of an answers file."""
     blank = asdict(Record())
     answers = {
         name: {key: value for key, value in asdict(record).items() if value != blank[key]}
         for name, record in records.items()
     }
-    whose = {"student": student} if student else {}
+    whose = {key: value for key, value in [("student", student), ("homework", homework)] if value}
     content = json.dumps({"format": FORMAT, **whose, "answers": answers}, indent=1).encode()
     if len(content) > MOST_BYTES:
         raise InputError(f"The answers would pass the limit of {MOST_BYTES // 10**6} MB.")
@@ -98,7 +107,8 @@ def from_bytes(content: bytes, name: str) -> Answers:
         whole = json.loads(content)
         if (version := whole["format"]) == FORMAT:
             records = {key: _record(**fields) for key, fields in whole["answers"].items()}
-            return Answers(records, whole.get("student", "").strip().encode().decode())
+            student = whole.get("student", "").strip().encode().decode()
+            return Answers(records, student, whole.get("homework") is True)
         newer = version > FORMAT
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         newer = False

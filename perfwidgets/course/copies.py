@@ -36,6 +36,14 @@ def read(path: Path) -> nbformat.NotebookNode:
         raise InputError(f"{path} is not a notebook: {error}") from None
 
 
+def opened(path: Path) -> nbformat.NotebookNode | None:
+    """Read a notebook; None if it is missing or damaged."""
+    try:
+        return read(path)
+    except (InputError, OSError):
+        return None
+
+
 def title(notebook: nbformat.NotebookNode) -> str:
     """Return the heading that a notebook starts with, if any."""
     lines = (cell.source.partition("\n")[0] for cell in notebook.cells[:1])
@@ -89,8 +97,11 @@ def refuse_solutions(folder: Path, names: Sequence[str], originals: Sequence[Pat
     """Refuse a folder for homework if a named file, or the copy of an original, has solutions."""
     known = {path.name: read(path) for path in originals}
     for name in dict.fromkeys([*known, *names]):
-        target = folder / name
-        if target.exists() and _gives_away(copy := read(target), known.get(name, copy)):
+        if (copy := opened(target := folder / name)) is not None:
+            found = _gives_away(copy, known.get(name, copy))
+        else:  # what is left of a damaged notebook can still be read in an editor
+            found = target.is_file() and b'"solution' in target.read_bytes().lower()
+        if found:
             raise InputError(f"{target} has solutions and is never overwritten. Use a new folder.")
 
 

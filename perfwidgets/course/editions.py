@@ -11,8 +11,6 @@ import nbformat
 
 from ..answers.file import AnswerFile
 from ..answers.marker import Marker
-from ..answers.records import Answers
-from ..core.errors import InputError
 from ..core.files import EARLIER, move_aside, write_whole
 from . import copies
 
@@ -33,13 +31,6 @@ def fingerprint(notebook: nbformat.NotebookNode) -> str:
 def edition_of(content: bytes) -> str:
     """Return the fingerprint of a notebook that is about to be written."""
     return fingerprint(nbformat.reads(content.decode(), 4))
-
-
-def _opened(path: Path) -> nbformat.NotebookNode | None:
-    try:
-        return copies.read(path)
-    except (InputError, OSError):
-        return None
 
 
 def _delivered(folder: Path) -> dict[str, list[str]]:
@@ -92,10 +83,10 @@ class Folder:
     def __init__(self, path: Path) -> None:
         self.path, self.editions, self.done = path, _delivered(path), Update()
         self.current: set[str] = set()
-        self.marker = Marker.read(path) or Marker({})
+        self.marker = AnswerFile(path).marker() or Marker({})
 
     def holds(self, name: str) -> str | None:
-        notebook = _opened(self.path / name)
+        notebook = copies.opened(self.path / name)
         return None if notebook is None else fingerprint(notebook)
 
     def unedited(self, name: str) -> bool:
@@ -104,7 +95,9 @@ class Folder:
     def is_homework(self) -> bool:
         """Return whether it says so, or has no solution in its lessons. The first never has one."""
         names = {*self.editions, *(path.name for path in copies.notebooks())}
-        found = filter(None, (_opened(self.path / x) for x in names if not x.startswith("00")))
+        found = filter(
+            None, (copies.opened(self.path / x) for x in names if not x.startswith("00"))
+        )
         solved = [any(map(copies.is_solution, notebook.cells)) for notebook in found]
         return self.marker.homework or (bool(solved) and not any(solved))
 
@@ -114,13 +107,15 @@ class Folder:
         if not os.path.lexists(target):
             write_whole(target, content)
             self.done.added.append(name)
-        elif self.holds(name) == edition:
+        elif (held := self.holds(name)) == edition:
             pass
         elif self.unedited(name):
             self._replace(target, content)
         else:
-            if edition not in self.editions.get(name, ()):
-                self._offer(name, content, edition)
+            if held is None:
+                self._offer(name, content, f"{name} cannot be read as a notebook")
+            elif edition not in self.editions.get(name, ()):
+                self._offer(name, content, f"You edited {name}")
             return
         self.editions[name] = [edition]
 
@@ -133,8 +128,9 @@ class Folder:
             raise
         self.done.replaced.append(target.name)
 
-    def _offer(self, name: str, content: bytes, edition: str) -> None:
-        """Put the new edition beside an edited lesson, once: the learner may delete it."""
+    def _offer(self, name: str, content: bytes, reason: str) -> None:
+        """Put the new edition beside a lesson that stays, once: the learner may delete it."""
+        edition = edition_of(content)
         for other in (_beside(name, number) for number in count(1)):
             there = os.path.lexists(self.path / other)
             if edition in self.editions.get(other, ()):
@@ -144,7 +140,7 @@ class Folder:
                 break
         self.current.add(other)
         if (self.path / other).exists():
-            self.done.notes.append(f"You edited {name}, so it stays. Its new edition is {other}.")
+            self.done.notes.append(f"{reason}, so it stays. Its new edition is {other}.")
 
     def retire(self) -> None:
         for name in sorted(self.editions.keys() - self.current):
@@ -165,8 +161,8 @@ class Folder:
         file = AnswerFile(self.path)
         owner = file.student() or student
         Marker(self.editions, homework or self.marker.homework, owner).write(self.path)
-        if student and not file.path.exists():
-            file.take_in(Answers({}, student))  # a hidden file can be lost on its way to them
+        if homework and not file.path.exists():
+            file.add({})  # the hidden file can be lost on its way to the student
 
 
 def mark(folder: Path) -> None:

@@ -23,7 +23,8 @@ def copy_own(folder: Path, source: Path, solutions: bool = True, student: str = 
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in contents.items():
         if os.path.lexists(folder / name):
-            done.notes.append(f"Kept {name}, which was already there.")
+            damaged = "" if course.holds(name) else " It cannot be read as a notebook."
+            done.notes.append(f"Kept {name}, which was already there.{damaged}")
         else:
             write_whole(folder / name, content)
             done.added.append(name)
@@ -35,7 +36,8 @@ def copy_own(folder: Path, source: Path, solutions: bool = True, student: str = 
 
 def _refuse_older(course: Folder, contents: dict[str, bytes]) -> None:
     for name, content in contents.items():
-        if (target := course.path / name).exists() and course.holds(name) != edition_of(content):
+        if course.holds(name) not in (None, edition_of(content)):
             raise InputError(
-                f"{target} differs from its source and is never overwritten. Use a new folder."
+                f"{course.path / name} differs from its source and is never overwritten. "
+                "Use a new folder."
             )

@@ -1,30 +1,24 @@
 """The first lesson's panel: progress, where to go on, and the file of answers."""
 
-import asyncio
-from base64 import b64encode
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from html import escape
 from pathlib import Path
-from typing import Unpack
 from urllib.parse import quote
 
 import ipywidgets as w
 
-from ..answers.file import NAME, AnswerFile
-from ..answers.place import answer_file
-from ..answers.records import MOST_BYTES, Records, from_bytes, to_bytes
+from ..answers.records import MOST_BYTES, Records, from_bytes
 from ..core.errors import InputError
 from ..widgets.base import text
-from ..widgets.base.component import Component, Options, box, set_visible
-from ..widgets.base.keeper import not_saving, reload_all
+from ..widgets.base.component import box, set_visible
+from ..widgets.base.keeper import reload_all
 from ..widgets.base.state import LOCK
 from ..widgets.inputs.uploader import Delivery, Uploader
+from .download import MyAnswers
 from .editions import new_edition
 from .standing import Lesson, lessons, next_lesson
 
-_GLANCE = 2.0
-"""Seconds between looks at the file, which other lessons write to."""
 _REOPEN = "Another lesson that is open shows this once you run or reload it."
 
 
@@ -61,60 +55,26 @@ def _summary(folder: Path, records: Records) -> str:
     )
 
 
-class MyProgress(Component):
+class MyProgress(MyAnswers):
     """Progress through the course, with buttons that download, load and clear the answers."""
 
-    def __init__(self, **options: Unpack[Options]) -> None:
-        super().__init__("panel", **options)
-        self.message, self._trouble, self._download = w.HTML(), w.HTML(), w.HTML()
+    def _lay_out(self) -> None:
+        self.message = w.HTML()
         self.summary = w.Output()  # only there does JupyterLab open a link as a notebook
         self.load_button = Uploader("Load answers", ".json", MOST_BYTES, self._load)
         self.clear_button = w.Button(description="Clear answers")
         self.undo_button = w.Button(description="Bring them back", layout={"display": "none"})
         self._cleared: Path | None = None
-        self._records: Records | None = None
-        if (file := answer_file()) is None:
-            words = "Answers are not kept here. To keep them, start with: perfwidgets lab"
-            self.message.value = text.message("hint", words)
-            self.adopt(self._trouble, self._download, self.summary)
-            self.adopt(self.load_button, self.clear_button, self.undo_button)
-            self.arrange(self.message)
-            return
-        self._file: AnswerFile = file
         self.clear_button.on_click(lambda _: self._clear())
         self.undo_button.on_click(lambda _: self._undo())
         buttons = [self._download, self.load_button, self.clear_button, self.undo_button]
-        self.arrange(self.summary, box(buttons, "buttons"), self._trouble, self.message)
-        self._watch()
-
-    def _watch(self) -> None:
-        if self.comm is not None:
-            self.refresh()
-            with suppress(RuntimeError):  # a script has no event loop
-                asyncio.get_running_loop().call_later(_GLANCE, self._watch)
-
-    def refresh(self) -> None:
-        """Show the file as it is now."""
-        with LOCK:
-            records: Records = {}
-            try:
-                records = self._file.read()
-                self._file.require_writable()
-                self._trouble.value = ""
-            except InputError as error:
-                self._trouble.value = not_saving(error)
-            if records != self._records:
-                self._show(records)
+        self.arrange(self.summary, box(buttons, "buttons"), self._status, self.message)
 
     def _show(self, records: Records) -> None:
-        self._records, page = records, _summary(self._file.folder, records)
+        page = _summary(self._file.folder, records)
         output = {"output_type": "display_data", "data": {"text/html": page}, "metadata": {}}
         self.summary.outputs = (output,)
-        student = self._file.student()
-        address = f"data:application/json;base64,{b64encode(to_bytes(records, student)).decode()}"
-        name = escape(f"answers-{student}.json" if student else NAME)
-        link = f'<a class="pw-button" download="{name}" href="{address}">Download answers</a>'
-        self._download.value = link if records else ""
+        super()._show(records)
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
@@ -124,8 +84,8 @@ class MyProgress(Component):
             except InputError as error:
                 self.message.value = text.message("error", f"Nothing was changed. {error}")
             set_visible(self.undo_button, self._cleared is not None)
+            self._store.sync()
             reload_all()
-            self.refresh()
 
     def _take_in(self, content: bytes, name: str) -> None:
         self._file.take_in(loaded := from_bytes(content, name))

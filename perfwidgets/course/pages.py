@@ -15,7 +15,7 @@ _FOR_JUPYTERLAB = re.compile(
     r" Choose Run ▸ Run All Cells[^.]*\.|^(\*\*Next:\*\* \[|\[↑ Back).*", re.M
 )
 """A page is already running, and has its own link to the next one."""
-_PANEL = re.compile(r"(labs|exercises\.\w+)\.\w+|pw\.MyProgress")
+_PANEL = re.compile(r"(labs|exercises\.\w+)\.\w+|pw\.My(Answers|Progress)")
 
 
 class _Renderer(IPythonRenderer):
@@ -74,6 +74,6 @@ def code(cell: NotebookNode) -> str:
     """Return a cell's code, folded; nothing if it teaches nothing."""
     if is_set_up(cell) or is_panel(cell):
         return ""
-    summary = "<b>Solution</b>" if is_solution(cell) else "Show the code"
+    summary = "<b>Solution</b>" if is_solution(cell) else "The Python behind this"
     listing = f'<pre tabindex="0">{escape(cell.source)}</pre>'
     return f'<details class="code"><summary>{summary}</summary>{listing}</details>'

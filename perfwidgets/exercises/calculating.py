@@ -7,7 +7,6 @@ from functools import partial
 import ipywidgets as w
 
 from ..answers.place import answer_file
-from ..answers.records import Record
 from ..widgets.base import text
 from ..widgets.base.component import set_visible
 from .checker import Exercise, Judge, number_box
@@ -59,7 +58,6 @@ class Drill(Exercise):
         self._more_lines = (self._worked,)
         first, kept = self.calculation, name if seed is None else f"{name}, seed {seed}"
         super().__init__(first.asked, number_box(), first.judge, first.hints, name=kept)
-        self._show_solved(self._keeper.record)
 
     def judge_for(self, student: str) -> Judge:
         return self._draw(student if self._personal else self.seed, 0).judge
@@ -77,12 +75,12 @@ class Drill(Exercise):
         new, practice = self.calculation, f"Practice {turn}. " if turn else ""
         set_visible(self.back_button, bool(turn))
         self.pose(practice + new.asked, new.judge, new.hints)
-        self._keeper.turn_to(f"{self.name}, practice {turn}" if turn else self.name)
+        self._keeper.load(f"{self.name}, practice {turn}" if turn else self.name)
 
-    def _show_solved(self, record: Record) -> None:
-        super()._show_solved(record)
+    def _show_solved(self) -> None:
+        super()._show_solved()
         own = bool(self.turn or self.seed)  # the lesson itself solves the standard numbers
-        shown = record.done if self._homework else own
+        shown = self._keeper.record.done if self._homework else own
         worked = text.block("reason", self.calculation.solution) if shown else ""
         summary = "<summary>Worked solution for these numbers</summary>"
         self._worked.value = worked and f"<details>{summary}{worked}</details>"

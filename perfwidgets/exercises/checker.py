@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, Unpack
 
@@ -84,7 +84,7 @@ class Exercise(Component):
         super().__init__("panel", "exercise", **options)
         self.control, self._praise, self._asked = control, praise, w.HTML()
         self.hints_shown, self.name, self._first = 0, name or question, control.value
-        self._keeper, self._solved = Keeper(self.name, self._restore), w.HTML()
+        self._keeper, self._solved = Keeper(self.name, self._restore, self._show_solved), w.HTML()
         self.feedback, self._hint_box = w.HTML(), w.HTML()
         self.check_button = w.Button(description="Check", button_style="primary")
         self.hint_button = w.Button(description="Hint")
@@ -215,9 +215,7 @@ class Exercise(Component):
         kind, sign = ("right", "✓ Right.") if verdict else ("error", "✗ Not yet.")
         self.feedback.value = text.message(kind, text.sentences(sign, verdict.message))
         if not _blank(value):
-            self._save(
-                lambda old: old.with_tries(Try(entry_of(self.control, value), bool(verdict)))
-            )
+            self._keeper.save(lambda: Record((Try(entry_of(self.control, value), bool(verdict)),)))
         return verdict
 
     def _check_entry(self) -> None:
@@ -225,12 +223,13 @@ class Exercise(Component):
         if any(entry.problem for entry in self._entries):
             self.feedback.value = text.message("hint", "Correct the entry above, then check it.")
         else:
+            self._save_entry()  # another page may have cleared it from the file
             self.check(self.control.value)
 
     def hint(self) -> None:
         """Show one more hint."""
         self._show_hints(self.hints_shown + 1)
-        self._save(lambda old: replace(old, hints=max(old.hints, self.hints_shown)))
+        self._keeper.save(lambda: Record(hints=self.hints_shown))
 
     def _show_hints(self, count: int) -> None:
         self.hints_shown = min(count, len(self.hints))
@@ -242,16 +241,16 @@ class Exercise(Component):
 
     def _changed(self, change: Any) -> None:
         self.feedback.value = ""
-        self._save(lambda old: replace(old, entry=entry_of(self.control, self.control.value)))
+        self._save_entry()
         if isinstance(self.control, w.Text) and not self.control.continuous_update and change.new:
             self.check(change.new)  # Enter answers
 
-    def _save(self, change: Callable[[Record], Record]) -> None:
-        self._keeper.save(change)
-        self._show_solved(self._keeper.record)
+    def _save_entry(self) -> None:
+        self._keeper.save(lambda: Record(entry=entry_of(self.control, self.control.value)))
 
-    def _show_solved(self, record: Record) -> None:
-        self._solved.value = text.block("done", "Solved" if record.done else "")
+    def _show_solved(self) -> None:
+        unsaved = text.block("note", "Right, but not saved" if self._keeper.record.done else "")
+        self._solved.value = text.block("done", "Solved") if self._keeper.saved.done else unsaved
 
     def _restore(self, record: Record) -> Record:
         """Put back the entry and the hints, and judge the entry again if it had been checked."""
@@ -264,7 +263,6 @@ class Exercise(Component):
         self.feedback.value = ""
         if record.tries and record.tries[-1].value == entry_of(self.control, value):
             record = record.with_tries(Try(record.tries[-1].value, bool(self.check(value))))
-        self._show_solved(record)
         return record
 
     def _options(self) -> list[str]:

@@ -127,7 +127,7 @@ class Lab(Panel[Outcome[R]]):
         self.reset_button = w.Button(description="Reset")
         self.reveal_button.on_click(self._reveal_clicked)
         self.reset_button.on_click(lambda _: self._restart())
-        self._keeper = Keeper(self.name, self._restore)
+        self._keeper = Keeper(self.name if self.guessing else "", self._restore)
         controls = list(self.controls.values())
         self.adopt(*controls, *self.views)
         self._arrange(folded)
@@ -209,7 +209,7 @@ class Lab(Panel[Outcome[R]]):
     def _lock_in(self) -> None:
         self.revealed = True
         if self.name and (guess := self.guess):
-            self._keeper.save(lambda record: record.with_guess(self._entries_of(guess)))
+            self._keeper.save(lambda: Record(guess=self._entries_of(guess)))
 
     def reset(self) -> None:
         """Make the panel as it was when it opened."""
@@ -319,16 +319,19 @@ class Lab(Panel[Outcome[R]]):
         self.view_box.children = [
             x for x in self.views if x in placed and not isinstance(x, Readout)
         ]
-        answered = now.reply and not differing(now.inputs, now.guess or {})
-        self.say("" if answered or not now.revealed else _words(self._say, now))
+        self.say("" if self._shown_reply() or not now.revealed else _words(self._say, now))
 
     def _shown(self) -> list[Any]:
         return [view for view in self.views if view.layout.display != "none"]
 
+    def _shown_reply(self) -> str:
+        """The reply is true of the guess, so it gives way while other settings are on show."""
+        return "" if not self.guess or differing(self.state.inputs, self.guess) else self.reply
+
     def _show_guess(self) -> None:
         if self.revealed:
             guess = "; ".join(self._settings(self.guess)) if self.guess else None
-            self._guess_parts.answer(guess, self.reply, self.explanation)
+            self._guess_parts.answer(guess, self._shown_reply(), self.explanation)
         else:
             self._guess_parts.invite(bool(self.explanation))
         self._offer_to_lock_in()
@@ -375,14 +378,14 @@ class Lab(Panel[Outcome[R]]):
         captions = [chart.sentence for chart in self.charts()]
         readouts = [line for view in self.views for line in view.notes()]
         settings = "  ·  ".join(self._settings(self.state.inputs))
-        said = settings, self.sentence, *captions, *readouts, self.reply, self._opened()
+        said = settings, self.sentence, *captions, *readouts, self._shown_reply(), self._opened()
         return list(filter(None, said))
 
     def describe(self) -> str:
         self.settle()
         charts = [chart.describe() for chart in self.charts()]
         readouts = [line for view in self.views for line in view.notes()]
-        said = self.question, self.reply, self._opened(), self.sentence
+        said = self.question, self._shown_reply(), self._opened(), self.sentence
         return text.sentences(self.description, *said, *charts, *readouts)
 
     def as_html(self) -> str:

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from perfwidgets import cli
@@ -28,6 +29,15 @@ def test_two_sittings_in_jupyterlab(page, tmp_path):
         page.keyboard.press("Enter")
         page.get_by_role("button", name="Hint").first.click()
         expect(page.get_by_text("Hint 1 of")).to_be_visible()
+        save(page)
+        page.reload()
+        page.get_by_label("Your answer").first.fill("0.58")
+        page.keyboard.press("Enter")
+        expect(page.get_by_text("That is what an honest report earns")).to_be_visible()
+        page.get_by_label("Your answer").first.fill("0.5")
+        page.keyboard.press("Enter")
+        expect(page.get_by_text("✓ Right.")).to_be_visible()
+        assert page.get_by_text("Not live yet").count() == 0
         save(page)
     with server(tmp_path, LAB) as (_, url):
         page.goto(url(f"lab/tree/{SECOND}"))
@@ -63,6 +73,46 @@ def test_two_sittings_in_jupyterlab(page, tmp_path):
         chooser.value.set_files(download.value.path())
         progress.get_by_role("link").click()
         page.wait_for_function(f"{harness.NOTEBOOK}.context.path == '{SECOND}'")
+
+
+def test_a_reload_keeps_ones_own_widgets_live_until_their_kernel_restarts(page, tmp_path):
+    cli.main(["lessons", str(tmp_path)])
+    code = """import ipywidgets as w, perfwidgets as pw
+report, plot = pw.ReportInput((0.5, 0.5), single=True), pw.BinaryPlot(f=pw.maps.BankRun())
+w.link((report, "value"), (plot, "report"))
+w.VBox([report, plot])"""
+    harness.write_notebook(tmp_path / "a.ipynb", code)
+    with server(tmp_path) as (_, url):
+        run_notebook(page, url("lab/tree/a.ipynb"))
+        for report in ("0.51", "0.52"):
+            page.get_by_role("slider").press("ArrowRight")
+            expect(page.get_by_text(f"Report {report} leads to")).to_be_visible()
+            save(page)
+            page.reload()
+        harness.wait_until_idle(page)
+        page.evaluate(f"() => {harness.NOTEBOOK}.sessionContext.restartKernel()")
+        page.reload()
+        expect(page.get_by_text("Not live yet")).to_have_count(1)
+        expect(page.get_by_alt_text("Report 0.52 leads to")).to_be_visible()
+
+
+@pytest.mark.parametrize("way", ["read", "lab/tree"])
+def test_the_answers_download_from_a_page_whose_server_has_gone(page, tmp_path, way):
+    with server(tmp_path, LAB) as (_, url):
+        (harness.read_lesson if way == "read" else run_notebook)(page, url(f"{way}/{SECOND}"))
+        link = page.get_by_role("link", name="Download answers")
+        empty = link.get_attribute("href")
+        page.get_by_role("button", name="Lock in and reveal").first.click()
+        expect(link).not_to_have_attribute("href", empty)
+    if way == "read":
+        expect(page.locator("#lost")).not_to_contain_text("kept")
+        link = page.get_by_role("link", name="download them")
+    else:
+        page.add_locator_handler(page.locator(".jp-Dialog"), lambda: page.keyboard.press("Escape"))
+    with page.expect_download() as download:
+        link.click()
+    answers = json.loads(download.value.path().read_text())["answers"]
+    assert answers == {"naive_pay": {"guess": {"report": 0.5}}}
 
 
 def test_a_notebook_outside_a_course_folder_is_left_alone(page, show, tmp_path):

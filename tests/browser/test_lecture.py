@@ -39,6 +39,22 @@ def test_each_slide_fills_one_screen_and_no_vote_is_kept(page, served, width, he
     assert not (served[0] / "course/answers.json").exists()
 
 
+def test_the_keys_belong_to_the_slide_on_show(page, served):
+    harness.read_lesson(page, served[1])
+    slides = page.locator(".slide")
+    page.keyboard.press("ArrowRight")
+    expect(slides.nth(1)).to_be_in_viewport(ratio=0.9)
+    slides.nth(1).get_by_role("slider", name="Headline").press("ArrowRight")
+    expect(slides.nth(1).get_by_label("Headline, %, as a number")).to_have_value("21")
+    for key, slide in [("PageDown", 2), ("ArrowRight", 3), ("Tab", 3)]:
+        page.keyboard.press(key)
+        page.wait_for_timeout(300)
+        expect(slides.nth(slide)).to_be_in_viewport(ratio=0.9)
+    page.keyboard.press("PageUp")
+    page.keyboard.press("ArrowLeft")
+    expect(slides.nth(1)).to_be_in_viewport(ratio=0.9)
+
+
 def test_a_dot_follows_the_pointer_in_firefox(served, tmp_path):
     harness.require(firefox.PROGRAM, "Firefox is not on the PATH")
     with firefox.tab(tmp_path) as tab:
@@ -54,5 +70,5 @@ def test_a_dot_follows_the_pointer_in_firefox(served, tmp_path):
         tab.wait_for(f"{dot} && !{slide}.scrollIntoView()")
         box = tab.wait_for(f"{dot}.getBoundingClientRect()")
         tab.drag(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, right=200)
-        tab.wait_for(f"{slide}.querySelector('.widget-readout').innerText != '0.50'")
+        tab.wait_for(f"{slide}.querySelector('.pw-slider input').value != '0.50'")
         assert tab.wait_for(f"Math.abs({dot}.getBoundingClientRect().x - {box['x']} - 200) < 15")

@@ -98,6 +98,7 @@ def test_finding_ones_way(page, url):
     assert page.url.endswith(f"/user/a/read/{LESSONS[0]}")
     page.get_by_role("button", name="Lock in and reveal").click()
     expect(page.locator("#progress")).to_contain_text("1 of 1 done")
+    expect(page.locator("#contents small").first).to_have_text("✓")
     page.locator(".pw-plain", has_text="Go on with").get_by_role("link").click()
     expect(page.locator("a[rel=prev]")).to_contain_text("Start here")
     expect(page.get_by_text("Day 5: ")).to_be_visible()
@@ -124,14 +125,18 @@ def test_code_is_folded_and_an_oracles_report_leads_to_a_lesson(page, url):
     read_lesson(page, url(f"read/{LESSONS[-1]}"))
     code = page.locator("details.code").first
     expect(code.locator("pre")).to_be_hidden()
-    code.get_by_text("Show the code").click()
+    code.get_by_text("The Python behind this").click()
     expect(code.locator("pre")).to_contain_text("pw.Explorer(")
     read_lesson(page, url(f"read/{LESSONS[17]}"))
     page.get_by_label("Design").select_option("market")
     page.get_by_label("Rule").first.select_option("Log")  # this audit runs in the background
-    page.wait_for_timeout(3000)
     page.get_by_role("button", name="Lock in and reveal").click()
     expect(page.get_by_text("Locked in. Design: market; Rule: Log")).to_be_visible()
+    page.get_by_label("Design").select_option("rivals")
+    page.locator(".pw-readout").get_by_role("link", name="Two rivals").first.click()
+    expect(page.get_by_role("heading", name="Two rivals")).to_be_in_viewport()
+    assert len(page.context.pages) == 1
+    page.get_by_label("Design").select_option("market")
     page.locator(".pw-readout").get_by_role("link", name="lesson 16").first.click()
     expect(page.get_by_role("heading", name="16. Prediction markets")).to_be_visible()
     page.goto("about:blank")
@@ -176,6 +181,18 @@ def test_a_page_that_lost_its_kernel_says_so_and_loses_no_answer(page, url):
     page.get_by_role("link", name="Reload it").click()
     expect(page.get_by_text("Locked in.")).to_be_visible()
     expect(page.locator("#lost")).to_be_hidden()
+
+
+def test_the_focus_is_never_under_the_top_bar(page, url):
+    read_lesson(page, url(f"read/{LESSONS[1]}"))
+    panel = page.locator(".pw-panel").first
+    box = panel.get_by_label("as a number")
+    box.focus()
+    box.evaluate("box => scrollBy(0, box.getBoundingClientRect().top - 5)")
+    page.keyboard.press("Shift+Tab")
+    expect(handle := panel.get_by_role("slider")).to_be_focused()
+    assert handle.bounding_box()["y"] >= page.locator("#top").bounding_box()["height"]
+    page.goto("about:blank")
 
 
 def swipe(page, start, end):

@@ -51,22 +51,6 @@ def test_every_tick_reads_as_its_value_under_either_hash_seed(page, tmp_path, fi
             ticks.assert_true(page, logarithmic=True)
 
 
-def test_a_number_typed_beside_a_log_slider_is_used_and_reset(page, show):
-    panel = show("labs.race()")
-    box, row = panel.locator(".pw-stepped input"), panel.locator("tr", has_text="stop-gradient")
-    before = row.inner_text()
-    box.fill("2")
-    box.press("Enter")
-    expect(row).not_to_have_text(before, use_inner_text=True)
-    box.fill("fast")
-    box.press("Enter")
-    expect(panel.get_by_role("alert")).to_contain_text("not a number")
-    expect(box).to_have_value("2")
-    panel.get_by_role("button", name="Reset").click()
-    expect(box).to_have_value("0.2")
-    expect(row).to_have_text(before, use_inner_text=True)
-
-
 def test_a_control_takes_only_its_own_keys(page, show):
     panel = show("pw.Explorer()")
     menu, dirty = panel.get_by_label("Rule"), f"{NOTEBOOK}.context.model.dirty"

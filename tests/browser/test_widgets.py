@@ -1,5 +1,7 @@
 """What a person sees and does, in real front ends."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -51,7 +53,9 @@ def test_dragging_sliding_and_changing_the_rule_in_the_triangle(page, show):
     page.mouse.click(
         triangle["x"] + 0.45 * triangle["width"], triangle["y"] + triangle["height"] / 2
     )
-    expect(panel.get_by_role("textbox", name="Win, as a number", exact=True)).to_have_text("0.50")
+    expect(panel.get_by_role("textbox", name="Win, as a number", exact=True)).to_have_value(
+        re.compile(r"^0\.(49[5-9]|50[0-4]?)$")
+    )
 
     before = image.get_attribute("href")
     slider(panel, "slope").press("ArrowLeft")

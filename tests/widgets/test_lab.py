@@ -145,15 +145,18 @@ def doubling():
     )
 
 
-def test_the_reply_is_to_the_guess_that_was_locked_in():
+def test_the_reply_is_to_the_guess_that_was_locked_in_and_shows_only_beside_it():
     lab = doubling()
     lab.set(x=0.3)
     assert not re.search(r"0\.6|doubles", fiddling.words(lab) + lab.describe() + lab.as_html())
     assert lab.views[0].marks["yours"].y.tolist() == [0]
     fiddling.use(lab.reveal_button, None)
-    lab.set(x=0.4)
-    assert re.search("<b>0.3 gave 0.6.*Now 0.8.*<i>It doubles", fiddling.words(lab))
+    assert re.search("<b>0.3 gave 0.6.*<i>It doubles", fiddling.words(lab))
     assert "&lt;b&gt;0.3 gave 0.6" in lab.as_html()
+    lab.set(x=0.4)
+    assert re.search("Locked in. x: 0.3.*Now 0.8.*<i>It doubles", fiddling.words(lab))
+    assert "gave" not in fiddling.words(lab) + lab.as_html()
+    assert lab.reply == "<b>0.3 gave 0.6."
     assert lab.views[0].marks["yours"].y.tolist() == [0.8]
     lab.reset()
     assert (lab.reply, lab.sentence) == ("", "")

@@ -130,7 +130,7 @@ class Pile:
             if student.name:
                 self._hand_in(student)
             return
-        (records, seed), digest = read
+        (records, seed, _), digest = read
         if seed and not same_person(seed, student.name):
             if student.name and not (self._trust or (loose and mentions(student.name, seed))):
                 self._hand_in(student)

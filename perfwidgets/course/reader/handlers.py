@@ -18,6 +18,7 @@ from voila.utils import get_page_config
 from ...answers.place import ALOOF, READER, course_folder
 from ...core.errors import InputError
 from .. import copies, pages
+from ..permissions import require
 from . import page
 
 _EXTENSIONS = ["anywidget", "bqplot", "bqscales", "@jupyter-widgets/jupyterlab-manager"]
@@ -35,6 +36,10 @@ class CellsHandler(ExecutionRequestHandler):
     """Voilà's channel that runs a page's cells and sends each output as it comes."""
 
     _executor: Any = None  # Voilà reads this even if the page closed before it started
+
+    async def get(self, kernel_id: str) -> None:
+        await require(self, "execute", "kernels")
+        await super().get(kernel_id=kernel_id)
 
     @classmethod
     def expect(cls, kernel: str, notebook: nbformat.NotebookNode, config: Any) -> None:
@@ -66,8 +71,9 @@ class PageHandler(JupyterHandler):
 
     @web.authenticated
     async def get(self, address: str) -> None:
+        await require(self, "read", "contents")
         address, root = address.strip("/"), Path(self.contents_manager.root_dir)
-        if not await ensure_async(self.contents_manager.exists(address)):
+        if not await self._is_served(address):
             raise web.HTTPError(404)
         path = root / address
         if path.is_dir():
@@ -77,9 +83,16 @@ class PageHandler(JupyterHandler):
         elif course_folder(path.parent) is None:
             raise web.HTTPError(404, _NO_COURSE)
         elif kernel := self.get_argument("kernel", ""):
-            self.finish({"live": self._hear(kernel), **page.progress(path)})
+            await require(self, "read", "kernels")
+            self.finish({"live": self._hear(kernel), "counts": page.counts(path)})
         else:
             await self._open(path, address)
+
+    async def _is_served(self, address: str) -> bool:
+        contents = self.contents_manager
+        if not contents.allow_hidden and await ensure_async(contents.is_hidden(address)):
+            return False
+        return await ensure_async(contents.exists(address))
 
     def _hear(self, kernel: str) -> bool:
         """Note that a page has asked after its kernel, and return whether that still runs."""
@@ -90,6 +103,8 @@ class PageHandler(JupyterHandler):
         return True
 
     async def _open(self, path: Path, address: str) -> None:
+        await require(self, "write", "kernels")
+        await require(self, "execute", "kernels")
         try:
             notebook = copies.read(path)
         except InputError as error:
@@ -120,6 +135,8 @@ class PageHandler(JupyterHandler):
 def _first_lesson(root: Path, folder: Path) -> str:
     """Look in the folder, and then where a hub and Binder keep the course."""
     for place in (folder, folder / "course", folder / "lessons"):
-        if course_folder(place) and (found := sorted(place.glob("*.ipynb"), key=lambda x: x.stem)):
+        if course_folder(place) and (
+            found := sorted(place.glob("[!.]*.ipynb"), key=lambda x: x.stem)
+        ):
             return found[0].relative_to(root).as_posix()
     raise web.HTTPError(404, _NO_COURSE)

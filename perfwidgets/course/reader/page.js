@@ -10,6 +10,22 @@
   paint();
   system.addEventListener("change", paint);
 
+  const count = (counts) => {
+    for (const place of document.querySelectorAll("[data-lesson]")) {
+      const [done, asked] = counts[place.dataset.lesson];
+      if (place.id != "progress") place.textContent = done == asked ? "✓" : `${done}/${asked}`;
+      else {
+        Object.assign(place.firstElementChild, { max: asked, value: done });
+        place.lastElementChild.textContent = `${done} of ${asked} done`;
+      }
+    }
+  };
+  // The lesson's own link holds the answers, so it needs no server.
+  const offerAnswers = () => {
+    const [own, offer] = [document.querySelector("a.pw-answers"), byId("lost").firstElementChild];
+    offer.hidden = !own;
+    if (own) Object.assign(offer.firstElementChild, { href: own.href, download: own.download });
+  };
   const { kernelId } = JSON.parse(byId("jupyter-config-data").textContent);
   const ask = async () => {
     // A hub asks for this even on a GET.
@@ -17,23 +33,23 @@
     const reply = await fetch(`?kernel=${kernelId}`, { headers }).then((x) => x.json())
       .catch(() => ({}));
     byId("lost").hidden = Boolean(reply.live);
-    if (!reply.asked) return;
-    const [bar, words] = byId("progress").children;
-    bar.value = reply.done;
-    words.textContent = `${reply.done} of ${reply.asked} done`;
+    if (!reply.live) offerAnswers();
+    if (reply.counts) count(reply.counts);
   };
 
   addEventListener("DOMContentLoaded", () => {
     const address = new URL(location);
     address.searchParams.delete("token"); // the cookie has taken over, and links get copied
     history.replaceState(null, "", address);
+    count(JSON.parse(byId("counts").textContent));
     byId("theme").onclick = () => {
       localStorage.perfwidgetsTheme = theme() == "dark" ? "light" : "dark";
       paint();
     };
     addEventListener("click", ({ target }) => {
       if (!target.closest("#contents summary")) byId("contents").open = false;
-      target.closest('a[href$=".ipynb"]')?.removeAttribute("target"); // a tab is a kernel
+      const link = target.closest("a");
+      if (link?.pathname.endsWith(".ipynb")) link.removeAttribute("target"); // a tab is a kernel
     });
     const timer = setInterval(ask, 2000);
     addEventListener("beforeunload", () => clearInterval(timer));

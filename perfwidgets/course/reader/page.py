@@ -34,10 +34,10 @@ def _this_lesson(path: Path) -> Lesson | None:
     return next((lesson for lesson in lessons() if lesson.name == name), None)
 
 
-def progress(path: Path) -> dict[str, Any]:
-    """Return how much of a lesson is done, and of how much."""
-    lesson = _this_lesson(path)
-    return {"done": lesson.done(_records(path)), "asked": len(lesson.asks)} if lesson else {}
+def counts(path: Path) -> dict[str, tuple[int, int]]:
+    """Return, for each lesson beside a notebook, how much of it is done, and of how much."""
+    records = _records(path)
+    return {lesson.name: (lesson.done(records), len(lesson.asks)) for lesson in lessons()}
 
 
 def is_deck(notebook: NotebookNode) -> bool:
@@ -72,7 +72,7 @@ def render(path: Path, notebook: NotebookNode, address: str, config: Mapping[str
         sections=re.findall(r'<h2 id="([^"]*)">(.*?)</h2>', text),
         course=course,
         lesson=lesson,
-        records=_records(path),
+        counts=counts(path),
         before=course[place - 1] if place else None,
         after=None if place is None else next(iter(course[place + 1 :]), None),
         newer=new_edition(path),

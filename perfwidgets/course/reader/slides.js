@@ -18,13 +18,21 @@
     const within = unzoomed.call(svg).inverse().multiply(own);
     return svg.createSVGMatrix().translate(x, y).scale(zoom()).multiply(within);
   };
-  // A presenter's clicker sends these keys, which a slider or a menu would take for itself.
+  // A presenter's clicker sends Page Down and Page Up, which a slider or a menu would take for
+  // itself. The arrows are left to a control that has the focus.
   addEventListener("keydown", (event) => {
-    const way = { PageDown: 1, PageUp: -1 }[event.key];
+    const free = !event.target.closest("input, select, .noUi-handle") && !event.altKey && !event.metaKey;
+    const way = { PageDown: 1, PageUp: -1, ...(free && { ArrowRight: 1, ArrowLeft: -1 }) }[event.key];
     if (!way) return;
     event.preventDefault();
     event.stopPropagation();
-    document.activeElement.blur();
     scrollBy(0, way * innerHeight);
+    focusSlide();
   }, true);
+  // However a slide was reached, Tab goes on from there, and not from a slide that has gone by.
+  const focusSlide = () => {
+    const slide = document.elementFromPoint(innerWidth / 2, innerHeight / 2)?.closest(".slide");
+    if (slide && !slide.contains(document.activeElement)) slide.focus({ preventScroll: true });
+  };
+  addEventListener("scrollend", focusSlide);
 }

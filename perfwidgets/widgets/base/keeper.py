@@ -6,12 +6,12 @@ from typing import Any
 import ipywidgets as w
 from traitlets import TraitError
 
-from ...answers.place import answer_file
 from ...answers.records import Record
 from ...answers.values import Data, as_data, from_data
 from ...core.errors import InputError
 from . import internals, text
 from .state import LOCK
+from .store import answer_store, not_saving
 
 
 def entry_of(control: w.Widget, value: object) -> Data:
@@ -31,72 +31,76 @@ def value_of(control: w.Widget, entry: Data) -> Any:
     return from_data(entry)
 
 
-def not_saving(error: InputError) -> str:
-    """Return the notice that answers cannot be kept."""
-    return text.message("error", f"Nothing is being saved. {error}")
-
-
 class Keeper(w.HTML):
     """The record called `name`. On screen it is a notice, which is empty while all is well.
 
-    `restore` shows a record in the widget, and returns it with today's verdict. Where no answers
-    are kept, the record lasts only as long as the widget.
+    `restore` shows a record in the widget, and returns it with today's verdict. `on_change` is
+    called whenever the record may have been saved, or changed by another page.
     """
 
-    def __init__(self, name: str, restore: Callable[[Record], Record]) -> None:
+    def __init__(
+        self,
+        name: str,
+        restore: Callable[[Record], Record],
+        on_change: Callable[[], None] = lambda: None,
+    ) -> None:
         super().__init__()
-        self.name, self.record = name, Record()
-        self._others: dict[str, Record] = {}
-        self._file, self._restore, self._restoring = answer_file(), restore, False
+        self.name, self._store, self._on_screen = name, answer_store(), Record()
+        self._restore, self._on_change, self._restoring = restore, on_change, False
+        self._notice = ""
 
-    def load(self) -> None:
-        """Show the file's record, if that is not the one on screen."""
-        if self._file is None:
-            return
-        with LOCK:
-            try:
-                self.value = ""
-                if (found := self._file.read().get(self.name, Record())) != self.record:
-                    self._show(found)
-                self._file.require_writable()
-            except InputError as error:
-                self.value = not_saving(error)
+    @property
+    def record(self) -> Record:
+        """All work on the question, saved or not."""
+        return self._store.records.get(self.name, Record())
 
-    def turn_to(self, name: str) -> None:
-        """Show and keep another record from now on."""
+    @property
+    def saved(self) -> Record:
+        """The work that is in the file."""
+        return self._store.saved.get(self.name, Record())
+
+    def refresh(self) -> None:
+        """Say whether answers are being saved."""
+        self.value = not_saving(self._store.trouble) or self._notice
+        self._on_change()
+
+    def load(self, name: str | None = None) -> None:
+        """Show the record if it is not the one on screen, or turn to that of another `name`."""
         with LOCK:
-            self._others[self.name], self.name = self.record, name
-            self._show(self._others.get(name, Record()))
-            self.load()
+            self.name, self._notice = name or self.name, ""
+            self._store.listeners.add(self)
+            self._store.sync()
+            if name or self.record != self._on_screen:
+                self._show(self.record)
+                self.refresh()
 
     def _show(self, record: Record) -> None:
-        self.record, self._restoring = record, True
+        self._on_screen, self._restoring = record, True
         try:
             judged = self._restore(record)
         except (InputError, TraitError, KeyError, TypeError):
             words = "Your saved answer does not fit this question. It is still in answers.json."
-            self.value, judged = text.message("hint", words), record
+            self._notice, judged = text.message("hint", words), record
         finally:
             self._restoring = False
         if judged != record:
-            self.save(lambda _: judged)
+            self.save(lambda: judged)
 
-    def save(self, change: Callable[[Record], Record]) -> None:
-        """Change the record, and write it at once."""
+    def save(self, work: Callable[[], Record]) -> None:
+        """Add new work to the record. `work` may refuse, for a value that is not plain data."""
         if self._restoring:
             return
         try:
-            self.record = change(self.record)
-            if self._file is not None:
-                self.record = self._file.update(self.name, change)
-            self.value = ""
+            self._notice = ""
+            self._store.add(self.name, work())
+            self._on_screen = self.record
         except InputError as error:
-            if self._file is not None:
-                self.value = not_saving(error)
+            self._notice = not_saving(str(error)) if self._store.file else ""
+            self.refresh()
 
 
 def reload_all() -> None:
     """Bring every open exercise and guess of this kernel into line with the file."""
     for widget in internals.open_widgets():
-        if isinstance(widget, Keeper):
+        if isinstance(widget, Keeper) and widget.name:
             widget.load()
