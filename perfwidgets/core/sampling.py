@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
-from itertools import combinations
+from itertools import chain, combinations, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from .simplex import Array, Indices, Mask, binary, frozen, grid, total, uniform
 
 LINE_STEPS = 2048
 LATTICE_STEPS = {3: 72, 4: 48, 5: 32, 6: 20}
+_MOST_GROUPS = 500
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,26 @@ def _lattice(n: int, steps: int) -> Sample:
         for giver, taker in (pair, pair[::-1])
     ]
     return Sample(points, np.array(columns, dtype=np.int32).T)
+
+
+@cache
+def groups(n: int) -> Mask:
+    """Return sets of outcomes as rows, smallest first: all of them, or at most 500.
+
+    Among the reports that treat a set's members alike are ties, and the fixed points of a map in
+    which success breeds success. A lattice or a random sample seldom comes near them.
+    """
+    small = chain.from_iterable(combinations(range(n), size) for size in range(1, n + 1))
+    chosen = dict.fromkeys(
+        [*islice(small, _MOST_GROUPS - n), *(tuple(range(k + 1)) for k in range(n))]
+    )
+    return np.array([np.isin(np.arange(n), members) for members in chosen])
+
+
+def evened(points: Array, members: Mask) -> Array:
+    """Give each row's members their mean chance, so that they tie exactly."""
+    means = total(points * members) / members.sum(axis=-1)
+    return np.where(members, means[..., None], points)
 
 
 @cache

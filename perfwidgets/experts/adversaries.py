@@ -66,20 +66,26 @@ class Hedge:
 
 def _gap(rule: Rule) -> float:
     update = update_rule(rule)
-    if not update.symmetric or update.gap <= 0:
-        problem = (
-            f"Lemma 16 needs a symmetric rule with a positive gap, which {update.name} is not."
-        )
-        raise InputError(
-            f"{problem} Use against_truthful or against_untruthful.",
-            f"{problem} Choose another update, or the attack that suits this one.",
-        )
-    return update.gap
+    if update.gap <= 0:
+        fault = f"a positive gap, and that of {update.name} is {update.gap:.3g}"
+    elif not update.symmetric:
+        fault = f"a symmetric rule, and {update.name} is not one"
+    else:
+        return update.gap
+    raise InputError(
+        f"Lemma 16 needs {fault}. Use against_truthful or against_untruthful.",
+        f"Lemma 16 needs {fault}. Choose another update, or the attack that suits this one.",
+    )
 
 
 def lower_bound(rule: Rule) -> float:
-    """Return Lemma 16's ratio 2 + 1/⌈1/γ⌉."""
-    return _lemma_ratio(_gap(rule))
+    """Return Lemma 16's ratio 2 + 1/⌈1/γ⌉, for a symmetric and strictly proper rule."""
+    gap, update = _gap(rule), update_rule(rule)
+    if not update.strictly_truthful:
+        raise InputError(
+            f"Lemma 16 needs a strictly proper rule, and {update.name} is not one. Use against."
+        )
+    return _lemma_ratio(gap)
 
 
 def worst_case(

@@ -12,6 +12,7 @@ from ..core.errors import InputError
 from ..core.inputs import as_distribution, as_number, as_outcomes
 from ..core.progress import Progress, no_progress, stage
 from ..core.simplex import Array, Indices
+from ..forecasts import Forecasts
 from ..rules import ScoringRule, Spherical
 from ..solver.search import maximise
 from .adversaries import near_tie, worst_case
@@ -77,12 +78,25 @@ class Aggregation:
 
 
 def weighted_score_update(
-    reports: ArrayLike, outcomes: ArrayLike, eta: float = 0.1, progress: Progress = no_progress
+    reports: ArrayLike | Forecasts,
+    outcomes: ArrayLike | None = None,
+    eta: float = 0.1,
+    progress: Progress = no_progress,
 ) -> Aggregation:
     """Predict the weighted mean, under quadratic loss, with shares that follow the "wsu" update.
 
-    For η ≤ ½ the loss exceeds the best expert's by at most ηT + ln(n)/η.
+    For η ≤ ½ the loss exceeds the best expert's by at most ηT + ln(n)/η. The result of
+    `read_forecasts` may stand for both arguments, if everyone answered every yes-or-no question.
     """
+    if isinstance(reports, Forecasts):
+        if outcomes is not None or not (reports.complete and reports.binary):
+            raise InputError(
+                "Give the forecasts alone, with two options and nobody absent. For others, use "
+                "weighted_majority."
+            )
+        return weighted_score_update(reports.reports, reports.outcomes, eta, progress)
+    if outcomes is None:
+        raise InputError("Give the outcomes after the reports.")
     (p, r), eta = as_sequence(reports, outcomes), as_eta(eta)
     losses, (rounds, n) = (p - r[:, None]) ** 2, p.shape
     logs = np.full((rounds + 1, n), -math.log(n))

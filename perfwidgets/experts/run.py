@@ -12,7 +12,7 @@ from scipy.special import softmax
 from ..core.progress import Progress, no_progress
 from ..core.simplex import Array, Indices
 from ..solver.bounds import Bound
-from .algorithm import SPHERICAL_FACTOR, Algorithm
+from .algorithm import Algorithm
 
 
 class Run:
@@ -108,14 +108,9 @@ class Run:
 
     @property
     def bound(self) -> Array:
-        """`guarantee` times U after each round; ∞ if there is none, for `guarantee.reason`.
-
-        The spherical vote has Theorem 10's line at any η, to show that the theorem needs its limit.
-        """
+        """`guarantee` times U after each round; ∞ if there is none, for `guarantee.reason`."""
         factor = self.guarantee.value
-        if replace(self.algorithm, eta=0.5).guarantee().value == SPHERICAL_FACTOR:
-            factor = SPHERICAL_FACTOR
-        return (factor or math.inf) * self.budget
+        return factor * self.budget if factor else np.full(len(self.losses), math.inf)
 
     @property
     def guarantee(self) -> Bound:

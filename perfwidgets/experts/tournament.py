@@ -138,10 +138,6 @@ class TournamentRun(Run):
             return self.algorithm.guarantee()
         return Bound(None, "the vote's guarantees are for two options")
 
-    @property
-    def bound(self) -> Array:
-        return super().bound if self.guarantee.value else np.full(len(self.losses), math.inf)
-
     def by_expert(self) -> pd.DataFrame:
         n = len(self.names)
         own, ours = np.zeros((2, n))

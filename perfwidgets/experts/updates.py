@@ -244,4 +244,6 @@ def update_rule(rule: Rule) -> UpdateRule:
     >>> update_rule(rules.Brier()).gap
     0.25
     """
-    return rule if isinstance(rule, UpdateRule) else ScoreUpdate(rule)
+    if isinstance(rule, str) and rule == "wsu":
+        raise InputError("For the weighted-score update, call weighted_score_update.")
+    return rule if isinstance(rule, UpdateRule) else ScoreUpdate(as_rule(rule, 2))

@@ -249,11 +249,12 @@ class _Parser:
         return self.leaves[token.text]
 
     def between_bars(self, bar: str) -> Node:
-        outer, self.open_bar = self.open_bar, bar
+        outer, self.open_bar, start = self.open_bar, bar, self.at
         inner = self.sum()
+        doubled = inner.op == "abs" and self.tokens[start].kind in ("|", "|(")
         self.expect(bar.replace("(", ")"))
         self.open_bar = outer
-        if "‖" in bar or (inner.op == "abs" and inner.size > 1):  # ‖p‖ or ||p||
+        if "‖" in bar or doubled:  # ‖p‖ or ||p||
             return self.function("norm", [inner if "‖" in bar else inner.parts[0]])
         return self.build("abs", inner)
 

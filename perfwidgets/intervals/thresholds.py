@@ -6,7 +6,7 @@ from itertools import combinations, islice
 import numpy as np
 
 from ..core.rounding import snapped
-from ..core.simplex import Array, total
+from ..core.simplex import Array, Mask, binary, total
 from .algebra import Expr, in_order, reports
 from .functions import SWITCHES, gradient
 from .program import Program
@@ -49,7 +49,25 @@ def thresholds(parts: Sequence[Expr], starts: Array) -> Array:
     points, wanted = np.tile(starts, (len(goals), 1)), np.repeat(goals, len(starts), axis=0)
     found = _newton([levels[k] for k in live], whole[live], points, wanted)
     found = snapped(found, 1e-13)
+    if n == 2 and whole[live].any():
+        found = _onto_steps([levels[k] for k in live if whole[k]], found)
     return found[np.sort(np.unique(found.round(14), axis=0, return_index=True)[1])]
+
+
+def _onto_steps(levels: Sequence[Expr], points: Array) -> Array:
+    """Move two-outcome reports by a last digit, where rounding has left a floor just short."""
+    program, first = Program(levels), points[:, 0]
+
+    def is_short(p: Array) -> Mask:
+        values = program.at(p, *levels)
+        missing = np.ceil(values) - values
+        short = (missing > 0) & (missing < 1e-13 * np.abs(values))
+        return np.asarray(short.any(axis=1, keepdims=True))
+
+    for digits in (0, 1, -1, 2, -2):
+        other = binary((first + digits * 2.0**-53).clip(0, 1))
+        points = np.where(is_short(points) & ~is_short(other), other, points)
+    return points
 
 
 def _newton(levels: Sequence[Expr], whole: Array, points: Array, wanted: Array) -> Array:

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from ..core.errors import InputError
-from ..core.sampling import probe, sample
+from ..core.sampling import evened, groups, probe, sample
 from ..core.simplex import Array, Mask, binary, frozen, tangent_part, uniform
 from ..formula import Formula, with_limits
 from ..formula.expressions import expressions
@@ -75,7 +75,16 @@ class FormulaMap(Formula, ResponseMap, home="pw.ResponseMap"):
             beliefs = self.raw_belief(np.vstack([places, self._far_sides(places)]))
             honest = np.unique(beliefs.round(12), axis=0)[:: len(beliefs) // 400 + 1]
             places = np.vstack([self.thresholds(starts=honest), places])
-        return frozen(np.vstack([places, self._far_sides(places)]))
+        return frozen(np.vstack([self._ties(), places, self._far_sides(places)]))
+
+    def _ties(self) -> Array:
+        """Return reports at which some outcomes tie, each as near to its belief as that allows."""
+        if self.n == 2 or not self.tree.contains("==", ">=", "<=", ">", "<", "between"):
+            return np.empty((0, self.n))
+        members = groups(self.n)
+        leading = members / members.sum(axis=1, keepdims=True)
+        ties = np.vstack([evened(self.raw_belief(leading), members), leading])
+        return ties[jumps(self.raw_belief, ties).any(axis=1)]
 
     def _far_sides(self, places: Array) -> Array:
         """Return a report just across each jump, for each belief that is found there."""

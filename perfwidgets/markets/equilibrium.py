@@ -20,7 +20,8 @@ from ..rules.base import as_rule
 from ..solver.bounds import Bound, pull_bound, worst_case_ratio
 from ..solver.fixed_points import fixed_points
 from ..solver.optimum import Solution, solve
-from .responses import as_weights, balance, price_of, reply
+from .balancing import balance, balance_at_kink
+from .responses import as_weights, price_of, reply
 
 TOLERANCE = 1e-9
 """The most that any trader may gain by deviating, as a share of what is at stake."""
@@ -84,9 +85,9 @@ class Equilibria(tuple[Equilibrium, ...]):
         if not self:
             return "None found. A pure equilibrium need not exist, and the search may miss one."
         prices = listed(list(dict.fromkeys(show(entry.price) for entry in self)))
-        if self.continuum:
-            return f"A continuum, which includes the prices {prices}."
-        return f"{len(self)} found, at the {'price' if len(self) == 1 else 'prices'} {prices}."
+        found = f"{len(self)} found, at the {'price' if len(self) == 1 else 'prices'} {prices}."
+        found = f"A continuum, which includes the prices {prices}." if self.continuum else found
+        return f"{found} There may be others."
 
     __repr__ = __str__
 
@@ -128,9 +129,13 @@ def _candidates(rule: ScoringRule, f: ResponseMap, w: Array) -> tuple[int, Itera
         for first in range(0, len(starts), step)
         for reports in balance(rule, f, sizes, sizes * counts, starts[first : first + step])
     )
-    # At a kink or a jump no pulls balance, yet it can hold every trader in place.
+    # At a kink or a jump no pulls balance, yet it can hold every trader in place: all on one
+    # report or, if their shares differ, on reports whose mean is the kink.
     rough = [p for p in (*optima, *f.landmarks[:16]) if not f.raw_differentiable(p)]
-    return len(starts) + len(rough), chain((np.tile(p, (len(w), 1)) for p in rough), balanced)
+    agreed = (np.tile(p, (len(w), 1)) for p in rough)
+    kinks = rough if len(sizes) > 1 else []
+    held = (x[group] for p in kinks for x in balance_at_kink(rule, f, sizes, sizes * counts, p))
+    return len(starts) + len(rough) + len(kinks), chain(agreed, held, balanced)
 
 
 def _signature(w: Array, p: Array) -> Array:
@@ -148,12 +153,12 @@ def equilibria(
 
     >>> from perfwidgets import maps, rules
     >>> equilibria(rules.Brier(), maps.Affine((0.6, 0.4), 0.5), (0.6, 0.3, 0.1))
-    1 found, at the price (0.6921, 0.3079).
+    1 found, at the price (0.6921, 0.3079). There may be others.
     """
     as_rule(rule, as_map(f).n)
     w = as_weights(weights)
-    if len(w) == 1:
-        return _alone(solve(rule, f))
+    if np.count_nonzero(w) == 1:
+        return _alone(solve(rule, f), w)
     tried: list[Array] = []
     found: list[Equilibrium] = []
 
@@ -185,10 +190,13 @@ def equilibria(
     )
 
 
-def _alone(s: Solution) -> Equilibria:
-    """One trader's equilibria are the optima, but for one that is only approached at a jump."""
-    every = (Equilibrium(s.rule, s.f, np.ones(1), p[None], 0) for p in s.optima)
-    return in_order([e for e in every if distance(e.belief, s.f(e.reports[0])) < 1e-6], s.flat)
+def _alone(s: Solution, w: Array) -> Equilibria:
+    """One trader has all the capital, and any others report the belief.
+
+    The equilibria are the optima, but for one that is only approached at a jump.
+    """
+    every = (Equilibrium(s.rule, s.f, w, np.where(w[:, None], p, s.f(p)), 0) for p in s.optima)
+    return in_order([e for e in every if distance(e.belief, s.f(w @ e.reports)) < 1e-6], s.flat)
 
 
 def in_order(found: list[Equilibrium], continuum: bool) -> Equilibria:
@@ -207,11 +215,12 @@ def equal_traders(
     """Follow Corollary 2's limit: one row for each number of equal traders.
 
     `inaccuracy` is the worst of any trader in any equilibrium found, or NaN if none was. `bound`
-    is L·C/traders, where C is the rule's worst ratio ‖g‖/γ.
+    is L·C/traders, where C is the rule's worst ratio ‖g‖/γ; it is ∞ if a price is on a kink of f.
     """
     reach, rows = f.lipschitz and f.lipschitz * worst_case_ratio(rule, f.n).value, []
     for index, count in enumerate(counts):
         found = equilibria(rule, f, count, stage(progress, index, len(counts)))
         worst = max((float(entry.inaccuracies.max()) for entry in found), default=np.nan)
-        rows.append((count, len(found), worst, reach / count))
+        smooth = all(f.raw_differentiable(entry.price) for entry in found)
+        rows.append((count, len(found), worst, reach / count if smooth else np.inf))
     return pd.DataFrame(rows, columns=["traders", "equilibria", "inaccuracy", "bound"])

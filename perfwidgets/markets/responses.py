@@ -1,4 +1,4 @@
-"""How traders respond to each other: globally, and by their first-order conditions."""
+"""How traders respond to each other, when each may choose any report."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..core.errors import InputError
 from ..core.inputs import as_array, as_count
-from ..core.simplex import Array, on_tangent, project, tangent_basis, total
+from ..core.simplex import Array, total
 from ..intervals import algebra
 from ..intervals.branching import GLANCE
 from ..maps import ResponseMap
@@ -15,7 +15,6 @@ from ..maps.base import as_map
 from ..maps.singular import onto_jumps
 from ..rules import ScoringRule
 from ..rules.base import as_rule
-from ..solver.gradient import accuracy_term, influence_term
 from ..solver.optimum import may_hide_a_peak
 from ..solver.proof import bound_score
 from ..solver.search import maximise
@@ -94,56 +93,3 @@ def best_response(
         raise InputError(f"Give one report for each of the {len(w)} traders, not shape {p.shape}.")
     k = as_count(trader, "The trader", 0, len(w) - 1)
     return reply(rule, f, float(w[k]), p[k], w @ p, sure=True)[0]
-
-
-def _local_step(
-    rule: ScoringRule, f: ResponseMap, weights: Array, capital: Array, p: Array
-) -> Array:
-    """Move reports, shaped (starts, groups, n), to where accuracy and influence would balance."""
-    price, basis = (capital @ p)[:, None], tangent_basis(f.n)
-    influence = influence_term(rule, p, weights[:, None, None] * f.raw_jacobian(price))
-    gradient = np.nan_to_num(accuracy_term(rule, p, f.raw_belief(price)) + influence)
-    with np.errstate(all="ignore"):
-        hessian = on_tangent(rule.raw_hessian(p))
-    unit = rule.span(f.n) or 1
-    hessian = np.where(np.isfinite(hessian), hessian, 1e12 * unit)
-    size = np.trace(hessian, axis1=-2, axis2=-1)[..., None]
-    size = np.where(size > 1e-200 * unit, size, 1e-12 * unit)
-    damped = hessian + 1e-12 * size[..., None] * np.eye(f.n - 1)
-    newton = p + np.linalg.solve(damped, (gradient @ basis)[..., None])[..., 0] @ basis.T
-    # On a face only a projected gradient step rests exactly where the trader would.
-    return np.where(newton.min(axis=-1, keepdims=True) >= 0, newton, project(p + gradient / size))
-
-
-def _mixed(targets: Array, gaps: Array) -> Array:
-    """Return the mixture of past targets whose gaps cancel best; both are (starts, size, past)."""
-    shares = np.linalg.pinv(np.diff(gaps), rcond=1e-10) @ gaps[..., -1:]
-    return targets[..., -1] - (np.diff(targets) @ shares)[..., 0]
-
-
-def balance(
-    rule: ScoringRule, f: ResponseMap, weights: Array, capital: Array, starts: Array
-) -> Array:
-    """Seek reports that meet every first-order condition, for groups of traders that act alike.
-
-    Returns (starts, groups, n). Anderson mixing of past steps reaches unstable solutions too, in
-    time linear in the groups.
-    """
-    reports = np.repeat(starts[:, None], len(weights), axis=1)
-    active, floor = np.arange(len(starts)), 0 if rule.bounded(f.n) else 0.1
-    past = np.empty((2, len(starts), reports[0].size, 0))
-    for step in range(80):
-        p = reports[active]
-        target = _local_step(rule, f, weights, capital, p)
-        latest = np.reshape([target, target - p], (2, len(p), -1, 1))
-        # Old steps mislead once a face has been met, so the memory is cleared now and then.
-        past = np.concatenate([past[..., -5:], latest], axis=-1) if step % 12 else latest
-        move = project(_mixed(*past).reshape(p.shape)) - p
-        longest = np.abs(move).max(axis=(1, 2), keepdims=True)
-        moved = np.maximum(p + move * 0.15 / np.maximum(longest, 0.15), floor * p.clip(1e-200))
-        going = np.abs(target - p).max(axis=(1, 2)) >= max(1e-13, 100 * rule.noise)
-        reports[active] = np.where(going[:, None, None], moved / total(moved)[..., None], target)
-        active, past = active[going], past[:, going]
-        if not len(active):
-            break
-    return reports

@@ -1,7 +1,7 @@
 """Fixed points: the reports that come true, f(p) = p."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,8 @@ from .line_roots import Root, line_roots
 from .search.problem import descending
 from .space_roots import RESIDUAL, roots_from, space_roots
 from .stability import Stability, stability
+
+_SEARCHED = "This comes from a search, which may have missed some."
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +47,7 @@ class FixedPoint:
         return f"<{self.stability} fixed point {show(self.point)}>"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class FixedPoints(Sequence[FixedPoint]):
     """The fixed points of a map, in ascending order of p1.
 
@@ -54,7 +56,7 @@ class FixedPoints(Sequence[FixedPoint]):
 
     found: tuple[FixedPoint, ...]
     exact: bool
-    f: ResponseMap = field(repr=False)
+    f: ResponseMap
 
     def __len__(self) -> int:
         return len(self.found)
@@ -89,6 +91,12 @@ class FixedPoints(Sequence[FixedPoint]):
         return min(options, key=lambda point: float(distance(point, p)), default=None)
 
     def __str__(self) -> str:
+        return self.summary() + ("" if self.exact or self.everywhere else f" {_SEARCHED}")
+
+    __repr__ = __str__
+
+    def summary(self) -> str:
+        """Return in a sentence what was found, with no word on how."""
         if self.everywhere:
             return "Every report is a fixed point."
         if not self.found:
@@ -117,7 +125,7 @@ def fixed_points(f: ResponseMap) -> FixedPoints:
     They are exact for affine, linear and piecewise linear maps, and searched for otherwise.
 
     >>> from perfwidgets import maps
-    >>> print(fixed_points(maps.BankRun()))
+    >>> print(fixed_points(maps.BankRun()).summary())
     Fixed points: p1 = 0.1 stable; p1 = 0.6 unstable; p1 = 0.9 stable.
     """
     matrix = matrix_of(as_map(f))

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..core import differences
 from ..core.differences import Field
-from ..core.sampling import sample
+from ..core.sampling import groups, sample
 from ..core.simplex import (
     Array,
     Indices,
@@ -34,7 +34,9 @@ def truly_fixed(f: ResponseMap, points: Array) -> Array:
     """Keep the true fixed points, and drop those that f only approaches from one side of a jump."""
     points, jump = onto_jumps(f.raw_belief, points[_miss(f, points) <= 1e-8], f.landmarks)
     miss = _miss(f, points)
-    exactly = (miss <= 1e-15) & (_miss(f, f.raw_belief(points)) <= 1e-15)
+    # Rounding may leave the belief a hair to one side of the jump that it is on.
+    beliefs = onto_jumps(f.raw_belief, f.raw_belief(points), f.landmarks)[0]
+    exactly = (miss <= 1e-15) & (_miss(f, beliefs) <= 1e-15)
     return points[np.where(jump, exactly, miss <= RESIDUAL)]
 
 
@@ -86,10 +88,11 @@ def space_roots(f: ResponseMap) -> Array:
     dips = start.peaks(-dot(gaps, gaps), most=96)
     spread = start.points[:: len(start.points) // 12]
     named = np.vstack([f.landmarks, f.steep_places])
-    named = named[np.argsort(_miss(f, named), kind="stable")[:96]]
-    found = roots_from(
-        f, np.vstack([np.eye(n), np.full(n, 1 / n), named, start.points[dips], spread])
-    )
+    misses = _miss(f, named)
+    named = named[np.argsort(misses, kind="stable")[: 96 + (misses <= RESIDUAL).sum()]]
+    leaders = groups(n) / groups(n).sum(axis=1, keepdims=True)
+    rays = [share * leaders + (1 - share) / n for share in (1, 0.7, 0.4, 0.2)]
+    found = roots_from(f, np.vstack([*rays, named, start.points[dips], spread]))
 
     def one_flat_root(kept: Array, others: Array) -> Mask:
         near = distance(others, kept) < 0.02

@@ -61,6 +61,24 @@ def test_a_wanted_guarantee_is_met_and_only_just(ratio):
     assert ratio - 0.003 < on_a_fine_grid(rule.K, rule.bend, rule.flare)[0] <= ratio
 
 
+@pytest.mark.parametrize(("ratio", "most"), [(0.47, 23), (0.46, 119), (0.45, 1224)])
+def test_a_guarantee_costs_no_more_than_the_best_designs_known(ratio, most):
+    assert constructions.unevenness(constructions.three_outcome_rule(ratio)) <= most
+
+
+def test_every_listed_design_meets_its_ratio():
+    for ratio, settings in constructions.triangles._DESIGNS.items():
+        assert on_a_fine_grid(*settings)[0] <= ratio
+
+
+def test_unevenness_with_other_numbers_of_outcomes():
+    assert constructions.unevenness(BRIER, 4) == pytest.approx(1)
+    assert constructions.unevenness(rules.Exponential(3)) == pytest.approx(np.exp(3))
+    # The curvature is 2 + 6·(1/4) at the centre, and 2 at a corner.
+    cubic = pw.ScoringRule.from_formula("sum(p_i^2 + p_i^3)", 4)
+    assert constructions.unevenness(cubic) == pytest.approx(1.75)
+
+
 @pytest.mark.parametrize("ratio", [0.43, 0.5])
 def test_optima_keep_the_guarantee(ratio):
     rule, rng = constructions.three_outcome_rule(ratio), np.random.default_rng(0)

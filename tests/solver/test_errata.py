@@ -106,8 +106,9 @@ def test_the_greedy_spherical_entry():
 
 def test_why_theorem_10_limits_eta():
     run = experts.near_tie(rules.Spherical(), 10_000, eta=0.85)
-    assert run.mistakes / run.bound[-1] == pytest.approx(1.041, abs=5e-4)
+    assert run.mistakes / ((2 + 2**0.5) * run.budget[-1]) == pytest.approx(1.041, abs=5e-4)
     assert run.guarantee.value is None
+    assert np.isinf(run.bound).all()
 
 
 def test_why_decisions_must_follow_the_published_weights():

@@ -237,3 +237,19 @@ def test_a_rule_that_is_not_proper_is_no_truthful_update():
         p[update.expected_factor(p, 0.45, 0.5).argmax()], abs=1e-3
     )
     assert "Not proper" in pw.RulePicker(pw.constructions.Humped(1)).typeset.value
+
+
+def test_lemma_16_gives_no_number_where_a_hypothesis_fails():
+    flat = pw.ScoringRule.from_formula("max(p, 1 - p)", 2)
+    for rule, reason in [(CUBIC, "strictly proper"), (LOPSIDED, "symmetric"), (flat, "gap")]:
+        with pytest.raises(pw.InputError, match=f"needs a (positive )?{reason}"):
+            experts.lower_bound(rule)
+
+
+def test_the_weighted_score_update_takes_forecasts_and_is_named_where_it_is_not_a_rule():
+    data = experts.read_forecasts(experts.simulated_file())
+    run = experts.weighted_score_update(data)
+    assert run.mistakes == experts.weighted_score_update(data.reports, data.outcomes).mistakes
+    for rule, cure in [("wsu", "call weighted_score_update"), ("Brier", "rules.Brier")]:
+        with pytest.raises(pw.InputError, match=cure):
+            experts.weighted_majority(data.reports, data.outcomes, rule)

@@ -1,3 +1,5 @@
+import math
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -113,3 +115,39 @@ def test_a_narrow_bump_through_the_diagonal():
     found = pw.fixed_points(pw.ResponseMap.from_formula("0.5 + 0.4exp(-((p - 0.8123)/1e-6)^2)", 2))
     reach = 1e-6 * np.log(0.4 / 0.3123) ** 0.5
     assert_allclose(found.points[:, 0], [0.5, 0.8123 - reach, 0.8123 + reach], atol=1e-10, rtol=0)
+
+
+@pytest.mark.parametrize("steps", [7, 9, 11, 22, 37, 49])
+@pytest.mark.parametrize("formula", ["floor({k}p)/{k}", "1 - floor({k}(1 - p))/{k}"])
+def test_every_stair_of_a_staircase_has_its_fixed_point(formula, steps):
+    found = pw.fixed_points(pw.ResponseMap.from_formula(formula.format(k=steps), 2))
+    assert_allclose(found.points[:, 0], np.arange(steps + 1) / steps, atol=1e-14)
+
+
+def fair_bandwagon_count(n, strength):
+    """Each chance solves x·exp(−strength·x) = c, so k outcomes share a high one and the rest a low."""
+    count = 1
+    for k in range(1, n):
+        high = np.linspace(1 / n, 1 / k, 200_001)[1:-1]
+        low = (1 - k * high) / (n - k)
+        balance = np.append(np.log(high / low) - strength * (high - low), np.inf)
+        count += math.comb(n, k) * np.count_nonzero(np.diff(np.sign(balance)))
+    return count
+
+
+@pytest.mark.parametrize(("n", "strength"), [(7, 6), (6, 10), (4, 3.5), (5, 5.5), (8, 7), (8, 12)])
+def test_all_fixed_points_of_a_fair_bandwagon(n, strength):
+    found = pw.fixed_points(maps.Bandwagon((0,) * n, strength))
+    assert len(found) == fair_bandwagon_count(n, strength)
+
+
+@pytest.mark.parametrize("n", [3, 6])
+def test_every_set_of_tied_leaders_is_a_fixed_point(n):
+    f = pw.ResponseMap.from_formula("softmax(2(p == max(p)))", n)
+    assert len(pw.fixed_points(f)) == 2**n - 1
+
+
+def test_a_list_that_was_searched_for_says_so_when_printed():
+    for f in (maps.BankRun(), maps.Bandwagon((0,) * 7, 6)):
+        assert "may have missed" in str(pw.fixed_points(f)) == repr(pw.fixed_points(f))
+    assert "missed" not in str(pw.fixed_points(maps.Affine((0.7, 0.3), 0.3)))

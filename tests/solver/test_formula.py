@@ -337,3 +337,16 @@ def test_a_root_of_something_level_has_no_slope():
 
 def test_a_condition_can_be_subtracted():
     assert read_map("1 - (p > 0.5)", 2)([(0.2, 0.8), (0.8, 0.2)])[:, 0].tolist() == [1, 0]
+
+
+@pytest.mark.parametrize("n", [2, 3])
+@pytest.mark.parametrize("text", ["||p||^2", "| |p| |²", r"\left|\left|p\right|\right|^2", "‖p‖^2"])
+def test_doubled_bars_are_the_norm(text, n):
+    rule, f = pw.ScoringRule.from_formula(text, n), maps.Affine((0.7, 0.3, 0)[:n], 0.3)
+    assert_allclose(pw.solve(rule, f).report, pw.solve(rules.Brier(), f).report, atol=1e-6)
+
+
+def test_doubled_bars_around_one_number_are_refused():
+    with pytest.raises(pw.InputError, match="one value per outcome"):
+        pw.ScoringRule.from_formula("||p - 0.5||^2", 2)
+    assert pw.ResponseMap.from_formula("||p - 0.5| - 0.3|", 2)((0.5, 0.5))[0] == pytest.approx(0.3)

@@ -127,3 +127,28 @@ def test_a_narrow_peak_is_a_traders_best_response():
     f = pw.ResponseMap.from_formula("0.5 + 0.4exp(-((p - 0.70123)/1e-6)^2)", 2)
     best = markets.best_response(BRIER, f, 2, [(0.5, 0.5), (0.6, 0.4)], 0)
     assert best[0] == pytest.approx(2 * 0.70123 - 0.6, abs=1e-6)
+
+
+KINKED = pw.ResponseMap.from_formula("min(0.5 + 0.4p, 2.3 - 2p)", 2)
+
+
+@pytest.mark.parametrize(
+    "f", [KINKED, maps.PiecewiseLinear((0, 0.75, 1), (0.5, 0.8, 0.3))], ids=["typed", "curve"]
+)
+@pytest.mark.parametrize("rule", [BRIER, rules.Log()], ids=repr)
+def test_unequal_traders_hold_the_price_on_a_kink(rule, f):
+    (found,) = markets.equilibria(rule, f, [0.5, *[0.05] * 10])
+    assert found.price[0] == pytest.approx(0.75, abs=1e-9)
+    assert found.reports[0, 0] < 0.75 < found.reports[1, 0]
+    assert max(gains_on_a_grid(found)) < 1e-9
+    assert found.bounds[0].value is None
+
+
+def test_traders_with_no_capital_leave_the_lone_forecasters_optimum():
+    found = markets.equilibria(BRIER, KINKED, [1, *[0] * 20])
+    assert_allclose(found[0].reports[:, 0], [0.75, *[0.8] * 20])
+    assert str(found).endswith("There may be others.")
+
+
+def test_the_limit_of_many_traders_gives_no_bound_on_a_kink():
+    assert np.isinf(markets.equal_traders(BRIER, KINKED, [1, 5]).bound).all()

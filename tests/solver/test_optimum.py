@@ -3,6 +3,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.special import softmax
 
 import perfwidgets as pw
 from perfwidgets import maps, rules, simplex
@@ -273,3 +274,18 @@ def test_the_survey_finds_a_bump_between_its_first_points(rule, n):
 
         f = pw.ResponseMap.from_function(belief, n, vectorized=True)
         assert pw.solve(rule, f).score >= rule.expected_score(centre, f(centre))
+
+
+@pytest.mark.parametrize("n", [5, 8, 12])
+def test_an_optimum_at_which_leaders_tie(n):
+    beliefs = softmax(2 * np.tri(n), axis=1)  # one leader, two, and so on; each comes true
+    s = pw.solve(rules.Log(), pw.ResponseMap.from_formula("softmax(2(p == max(p)))", n))
+    assert s.score == pytest.approx((beliefs * np.log(beliefs)).sum(axis=1).max(), abs=1e-12)
+
+
+def test_the_search_climbs_while_it_keeps_a_tie():
+    f = pw.ResponseMap.from_formula("softmax(1.7(p == max(p)) + 0.2p)", 8)
+    lead = np.linspace(0.126, 0.499, 100_001)[:, None]
+    pairs = np.where(np.arange(8) < 2, lead, (1 - 2 * lead) / 6)
+    best = rules.Log().expected_score(pairs, f(pairs)).max()
+    assert pw.solve(rules.Log(), f).score == pytest.approx(best, abs=1e-9)

@@ -6,6 +6,7 @@ from ...core.sampling import sample
 from ...core.simplex import Array, distance, total
 from .climb import climb, evolve, is_smooth_peak
 from .problem import FLAT_WIDTH, Maxima, Problem, descending
+from .ties import along_ties
 
 _MOST_NAMED = 48
 
@@ -32,6 +33,8 @@ def search_space(problem: Problem, values: Array | None) -> Maxima:
         starts, heights = climb(problem, starts, scale, diagonal=True)
         starts = _leaders(starts, heights)[0][: n + 24]
     found, heights = _refine(problem, starts, scale)
+    if len(tied := along_ties(problem, named, scale)):
+        found, heights = np.vstack([found, tied]), np.append(heights, problem.objective(tied))
     scale = max(scale, abs(heights.max()))
     winners, level = problem.winners(found, heights, scale)
     flat = len(winners) > 1 and _joined(problem, winners, level, scale)

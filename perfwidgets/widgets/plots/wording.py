@@ -61,5 +61,7 @@ def best(solution: Solution | None) -> str:
 
 
 def honest(found: FixedPoints | None) -> str:
-    """List the fixed points."""
-    return "" if found is None else str(found).replace("p1 = ", "")
+    """List the fixed points. A plot of two outcomes shows every crossing, and needs no caution."""
+    if found is None:
+        return ""
+    return (found.summary() if found.f.n == 2 else str(found)).replace("p1 = ", "")
