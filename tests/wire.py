@@ -78,7 +78,7 @@ def assert_same(one, other):
         for key in sorted(one.keys() | other.keys())
         if one.get(key) != other.get(key)
     }
-    assert not differences
+    assert not differences, differences
 
 
 def everything_sent():

@@ -1,9 +1,13 @@
 """What the questions of several lessons share."""
 
+import numpy as np
+
 from .. import maps, rules
+from ..core.simplex import binary
 from ..maps import ResponseMap
+from ..rules import ScoringRule
 from ..solver.optimum import Solution, solve
-from ..widgets.base.text import number
+from ..widgets.base.text import apart, number
 
 BRIER = rules.Brier()
 
@@ -12,7 +16,13 @@ def too_steep(f: ResponseMap, limit: float) -> str:
     """Return a complaint if a map's L is above the limit, and otherwise an empty string."""
     if f.lipschitz <= limit + 1e-7:
         return ""
-    return f"L is {number(f.lipschitz)}. It must be at most {limit:g}."
+    return f"L is {apart(f.lipschitz, limit)}. It must be at most {limit:g}."
+
+
+def is_symmetric(rule: ScoringRule) -> bool:
+    """Return whether a two-outcome rule's G is the same at p and at 1 − p."""
+    heights = rule.centred.potential(binary(np.linspace(0, 1, 201)))
+    return bool(np.abs(heights - heights[::-1]).max() <= 1e-9 * np.ptp(heights))
 
 
 def inner_optimum(fixed: float, slope: float) -> Solution | None:

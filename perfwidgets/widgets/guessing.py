@@ -21,9 +21,9 @@ class GuessParts:
         self.reply.value = ""
         self.reason.value = text.block("closed", _INVITATION if explained else "")
 
-    def hold_back(self) -> None:
-        """Say why a click on the button did nothing."""
-        self.reply.value = text.message("hint", "Nothing is locked in. Correct your entry first.")
+    def hold_back(self, held: bool) -> None:
+        """Say, or stop saying, why a click on the button would do nothing."""
+        self.reply.value = text.message("hint", "Correct your entry before you lock in." * held)
 
     def answer(self, guess: str | None, reply: str, explanation: str) -> None:
         """Show the explanation, and the reply to a guess, which is given in words."""

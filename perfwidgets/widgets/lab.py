@@ -240,9 +240,7 @@ class Lab(Panel[Outcome[R]]):
     def _reveal_clicked(self, button: w.Button) -> None:
         with self.attempt():
             self.settle()  # a number that was typed arrives just before the click
-            if self.stale:  # the guess would not be the one on screen
-                self._guess_parts.hold_back()
-            else:
+            if not self.stale:  # or the guess would not be the one on screen
                 self._lock_in()
 
     def _restart(self) -> None:
@@ -346,6 +344,8 @@ class Lab(Panel[Outcome[R]]):
     def _offer_to_lock_in(self) -> None:
         """A refused entry leaves the button live, since the click may be what corrects it."""
         self.reveal_button.disabled = self.revealed or self.job.status != "idle"
+        if not self.revealed:
+            self._guess_parts.hold_back(self.stale and not self.reveal_button.disabled)
 
     def explain(self) -> None:
         super().explain()

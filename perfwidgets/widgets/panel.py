@@ -68,7 +68,8 @@ class Panel(Stateful[S], Pictured):
 
     def left_behind(self) -> list[str]:
         """Return, in words, those of the state's inputs that the controls no longer show."""
-        return [f"{x.label}: {text.brief(x.value)}" for x in self._entries if x.problem]
+        refused = (entry.at_fault() for entry in self._entries if entry.problem)
+        return [f"{x.label}: {text.brief(x.value)}" for x in refused if x.label]
 
     @property
     def stale(self) -> bool:

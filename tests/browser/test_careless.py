@@ -56,7 +56,7 @@ def test_a_typed_number_counts_however_the_box_is_left(page, show):
     box.fill("150")
     press(page, lock)
     expect(panel).to_contain_text("Type a number from 0 to 100. Still in use: 50.")
-    expect(panel).to_contain_text("Nothing is locked in.")
+    expect(panel).to_contain_text("Correct your entry before you lock in.")
     box.fill("100")
     press(page, lock)
     expect(panel).to_contain_text("Locked in. Headline, %: 100")

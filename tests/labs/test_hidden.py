@@ -36,7 +36,7 @@ GUESSES = {
     "hidden_beliefs": (2 / 0.51, 4, [2, 3, 6]),
     "coin_toss": ("51.3", 50, [10, 100]),
     "shares-guess": ("The best report is 0.668", 0.67, [0.7, 0.9, 0.45]),
-    "tip_the_vote": ("Below 0.15", 0.15, [0.2, 0.4, 0]),
+    "tip_the_vote": ("Below 0.149", 0.14, [0.2, 0.4, 0]),
     "least_error": (40.16, "Bold", ["Careful", "Timid"]),
 }
 # These charts show the thing that is guessed about, and not what it earns.

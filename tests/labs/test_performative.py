@@ -121,7 +121,14 @@ def test_the_hunt_for_the_least_accurate_optimum():
     lab = revealed(labs.hunt(guess=True), fixed_point=0.7)
     assert drawn(lab, "your world")[1] == near([ROOT_TWO * 0.105])
     assert drawn(lab, "bound")[1] == near([0.3 / ROOT_TWO] * 2)
-    assert "the bound is 0.21." in words(lab)
+    assert "The worst case is 0.2121, which reaches the bound." in words(lab)
+
+
+def test_the_hunt_shows_the_digits_of_its_own_answer():
+    lab = labs.hunt()
+    for slope, says in [(0.3, "is 0.095, which reaches"), (0.59, "reaches"), (0.6, "falls short")]:
+        lab.set(rule=rules.Log(), slope=slope)
+        assert says in words(lab)
 
 
 def test_the_hunt_for_the_most_distant_optimum():
@@ -138,7 +145,7 @@ def test_without_influence_the_hunt_is_a_level_zero(rule):
     lab = labs.hunt(distance=True)
     lab.set(rule=rule, slope=0)
     assert not drawn(lab, "every fixed point")[1].any()
-    assert "The worst shown is 0; the bound is 0." in words(lab)
+    assert "The worst case is 0, which reaches the bound." in words(lab)
 
 
 def test_error_ratio():
@@ -185,7 +192,7 @@ def test_the_stakes_of_the_designed_rule():
     x, y = drawn(lab, "rule")
     assert_allclose(10**y, score(x, x) - score(x + 0.1, x))
     assert table(lab)["Largest cost ÷ smallest"] == pytest.approx(np.exp(10 * ROOT_TWO), rel=0.005)
-    assert table(lab)["Theorem 6: at least"] == near(1 / 8)
+    assert table(lab)["Theorem 6, if within ε: at least"] == near(1 / 8)
     assert "says nothing" not in words(lab)
 
 

@@ -125,7 +125,7 @@ def test_every_stair_of_a_staircase_has_its_fixed_point(formula, steps):
 
 
 def fair_bandwagon_count(n, strength):
-    """Each chance solves x·exp(−strength·x) = c, so k outcomes share a high one and the rest a low."""
+    """Each chance solves x·exp(−strength·x) = c, so k of them are high and the rest are low."""
     count = 1
     for k in range(1, n):
         high = np.linspace(1 / n, 1 / k, 200_001)[1:-1]

@@ -172,7 +172,7 @@ def test_a_guess_that_the_pictures_do_not_show_cannot_be_locked_in():
     lab = pw.Lab({"x": pw.controls.slider("x", 0.2)}, compute, [], "Any?", guess=True)
     fiddling.enter(lab, "x", 0.9)
     lab.reveal_button.click()
-    assert (lab.guess, "Nothing is locked in" in words(lab)) == (None, True)
+    assert (lab.guess, "before you lock in" in words(lab)) == (None, True)
     fiddling.enter(lab, "x", 0.4)
     fiddling.use(lab.reveal_button, None)
     assert lab.guess == {"x": 0.4}

@@ -3,7 +3,7 @@
 from ... import constructions, maps
 from ...rules import ScoringRule
 from ...solver.optimum import solve
-from ...widgets.base.text import number
+from ...widgets.base.text import apart, number
 from ...widgets.inputs.rule_picker import RulePicker
 from ..calculating import Calculation
 from ..checker import Exercise
@@ -35,10 +35,12 @@ def accurate_and_affordable() -> Exercise:
         error = solve(rule, maps.Affine((0.3, 0.7), 0.6)).inaccuracy
         ratio = constructions.stakes(rule, 0.6, 0.06).ratio
         if error > 0.06 + 1e-7:
-            return (
-                f"The inaccuracy is {number(error)}. The rule needs more curvature for its slope."
-            )
-        return ratio < 5000 or f"The stakes differ by a factor of {number(ratio)}. Ease off."
+            cure = "The rule needs more curvature for its slope."
+            return f"The inaccuracy is {apart(error, 0.06)}. {cure}"
+        return ratio < 5000 or (
+            f"That is accurate enough, but the stakes differ by a factor of {number(ratio)}. Make "
+            "the curvature more even."
+        )
 
     return Exercise(
         "The world has fixed point 0.3 and slope 0.6. Find a rule with inaccuracy at most 0.06, "

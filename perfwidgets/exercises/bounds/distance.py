@@ -1,9 +1,10 @@
 """The distance to the fixed point."""
 
 from ... import maps
+from ...core.rounding import resolved
 from ...maps import ResponseMap
 from ...solver.optimum import solve
-from ...widgets.base.text import number
+from ...widgets.base.text import apart, number
 from ...widgets.inputs.map_editor import MapEditor
 from ..calculating import Calculation
 from ..checker import Exercise
@@ -33,14 +34,19 @@ def accurate_but_far() -> Exercise:
         s = solve(BRIER, f)
         if f.lipschitz >= 1:
             return f"L is {number(f.lipschitz)}. Keep every piece less steep than the diagonal."
-        if (s.distance_to_fixed_point or 0) <= 1:
-            return (
-                f"The distance is {number(s.distance_to_fixed_point)}. Run close to the diagonal "
-                "all the way to 0."
+        point, report = s.fixed_points.points[0, 0], number(s.report[0])
+        if (away := s.distance_to_fixed_point or 0) <= 1:
+            cure = (
+                f"Make reports near {int(point < 0.5)} pay more than the optimum, {report}, does."
             )
-        return (
-            s.inaccuracy < 0.05
-            or f"The inaccuracy is {number(s.inaccuracy)}. Lower the first knot."
+            if max(point, 1 - point) <= 0.5**0.5:
+                cure = (
+                    f"No report is over 1 from {number(point)}, so move the fixed point outwards."
+                )
+            return f"The distance is {apart(float(resolved(away)), 1)}. {cure}"
+        return s.inaccuracy < 0.05 or (
+            f"That is far enough, but the inaccuracy is {number(s.inaccuracy)}. Bring the curve "
+            f"nearer to the diagonal at {report}."
         )
 
     return Exercise(

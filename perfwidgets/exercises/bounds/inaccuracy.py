@@ -3,10 +3,11 @@
 import math
 
 from ... import maps
+from ...core.rounding import resolved
 from ...core.simplex import distance, uniform
 from ...maps import ResponseMap
 from ...solver.optimum import solve
-from ...widgets.base.text import number
+from ...widgets.base.text import apart, number
 from ...widgets.inputs.map_editor import MapEditor
 from ..calculating import Calculation
 from ..checker import Exercise
@@ -42,14 +43,17 @@ def bound_by_hand(first: float = 0.7, second: float = 0.2, slope: float = 0.4) -
 def nearly_tight() -> Exercise:
     def judge(f: ResponseMap) -> bool | str:
         s = solve(BRIER, f)
-        return (
-            too_steep(f, 0.4)
-            or s.inaccuracy >= 0.27
-            or (
-                f"The inaccuracy is {number(s.inaccuracy)}. Aim for an optimum that only just "
-                "reaches an end."
-            )
-        )
+        if fault := too_steep(f, 0.4):
+            return fault
+        if s.inaccuracy >= 0.27:
+            return True
+        if f.lipschitz < 0.27 * math.sqrt(2):
+            cure = f"With L = {number(f.lipschitz)} no map can reach 0.27, so use more slope."
+        elif s.report.min() > 0:
+            cure = "The optimum stops short of an end, where G is steepest."
+        else:
+            cure = "The optimum is at an end, but its belief follows it too closely."
+        return f"The inaccuracy is {apart(float(resolved(s.inaccuracy)), 0.27)}. {cure}"
 
     return Exercise(
         "Find a map with L at most 0.4 whose Brier optimum has inaccuracy 0.27 or more.",

@@ -3,8 +3,8 @@
 import math
 
 from ... import constructions
-from ...rules import ScoringRule
-from ...widgets.base.text import number
+from ...rules import ScoringRule, Triangular
+from ...widgets.base.text import apart, number
 from ...widgets.inputs.rule_picker import RulePicker
 from ..calculating import Calculation
 from ..checker import Exercise
@@ -49,10 +49,12 @@ def guarantee_on_a_budget() -> Exercise:
             constructions.unevenness(rule),
         )
         if ratio > 0.6:
-            return f"The guarantee is {number(ratio, 3)}. The isolines are too flat somewhere."
-        return (
-            spread < 2 or f"The stakes differ by a factor of {number(spread, 2)}. Use a smaller K."
-        )
+            return (
+                f"The guarantee is {apart(ratio, 0.6, 3)}. Somewhere G is too steep for how little "
+                "it curves."
+            )
+        cure = "Use a smaller K" if isinstance(rule, Triangular) else "Even out the curvature"
+        return spread < 2 or f"The stakes differ by a factor of {number(spread, 2)}. {cure}."
 
     return Exercise(
         "Your client will not accept stakes that differ by a factor of 2 or more. Find a rule "

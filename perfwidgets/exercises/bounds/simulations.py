@@ -43,7 +43,8 @@ def stretch() -> Exercise:
         ),
         lambda f: (
             f.lipschitz > 1 + 1e-9
-            or f"L is {number(f.lipschitz)}. Send two corners to the same corner."
+            or f"L is {number(f.lipschitz)}. Send two corners to one corner, and the third to "
+            "another."
         ),
         [
             "Make every column certain of one outcome.",

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from ... import maps
 from ...core.simplex import distance
 from ...maps import ResponseMap
 from ...rules import ScoringRule
 from ...solver.optimum import solve
-from ...widgets.base.text import number
+from ...widgets.base.text import apart, number
 from ...widgets.inputs.map_editor import MapEditor
 from ...widgets.inputs.report_input import ReportInput
 from ..calculating import Calculation
@@ -40,10 +42,13 @@ def defeat_the_exponential() -> Exercise:
         if fault := too_steep(f, 0.3):
             return fault
         if s.optima[:, 1].min() > 0.01:
-            return (
-                f"The optimum gives B {number(s.report[1])}. Make a report that favours C help A."
-            )
-        return bool(s.belief[1] >= 0.2) or f"B's real chance is only {number(s.belief[1])}."
+            after_b, after_c = f(np.eye(3)[1:])[:, 0]
+            cure = "Make a report that favours C help A."
+            if after_c > after_b:
+                cure = "Favouring C does help A more than favouring B does, but not by enough."
+            return f"The optimum gives B {apart(s.report[1], 0.01)}. {cure}"
+        chance = apart(s.belief[1], 0.2)
+        return bool(s.belief[1] >= 0.2) or f"B's real chance is only {chance}."
 
     return Exercise(
         "Under G = e^(6p₁) + p₂² + p₃², find a map with L at most 0.3 whose optimum gives B no "
@@ -90,10 +95,12 @@ def along_the_isoline() -> Exercise:
 
     def judge(report: Sequence[float]) -> bool | str:
         rise = float(rule.potential(report) - rule.potential(start))
-        if distance(report, start) < 0.25:
-            return f"That is only {number(distance(report, start), 2)} away."
-        way = "higher. Lower" if rise > 0 else "lower. Raise"
-        return abs(rise) <= 0.02 or f"G is {number(abs(rise), 3)} {way} A's chance."
+        if distance(report, start) < 0.25 - 1e-9:
+            return f"That is only {apart(float(distance(report, start)), 0.25, 2)} away."
+        way = "higher. Move towards" if rise > 0 else "lower. Move away from"
+        return abs(rise) <= 0.02 + 1e-9 or (
+            f"G is {apart(abs(rise), 0.02, 3)} {way} (0, 0.5, 0.5), where it is lowest."
+        )
 
     return Exercise(
         "A rule has G = p₁² + p₂² + p₃² + p₁, which is 0.875 at the report below. Move at least "

@@ -5,7 +5,7 @@ import numpy as np
 from ... import constructions, dynamics, maps
 from ...core.rounding import resolved
 from ...maps import ResponseMap
-from ...widgets.base.text import number
+from ...widgets.base.text import apart, number
 from ...widgets.inputs.map_editor import MapEditor
 from ..calculating import Calculation
 from ..checker import Exercise
@@ -48,11 +48,14 @@ def settle_for_less() -> Exercise:
         path = dynamics.repeated_risk_minimisation(BRIER, f, (0.5, 0.5), 3000)
         if path.ending != "converged":
             return "Retraining does not settle. Make the curve less steep where it crosses."
-        forgone = constructions.rank_fixed_points(BRIER, f).scores[0] - BRIER.potential(path.last)
-        return bool(forgone >= 0.2) or (
-            f"It settles at {number(resolved(path.last[0]), 2)}, and no fixed point pays 0.2 "
-            "more. Add one near an end."
-        )
+        paid = BRIER.potential(path.last)
+        if constructions.rank_fixed_points(BRIER, f).scores[0] - paid >= 0.2:
+            return True
+        cure = "No fixed point pays 0.2 more, so add one that is nearer to an end."
+        if paid > 0.8:
+            cure = "Nothing can pay 0.2 more than that, so make it settle nearer to ½."
+        place = number(resolved(path.last[0]), 2)
+        return f"It settles at {place}, which pays {apart(float(paid), 0.8, 3)}. {cure}"
 
     return Exercise(
         "Draw a map on which retraining from 0.5 settles, although another fixed point has a "

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ... import dynamics, maps
+from ...core.rounding import denoised, resolved
 from ...core.simplex import binary
 from ...maps import ResponseMap
 from ...widgets.base.text import number
@@ -43,10 +44,15 @@ def make_it_cycle() -> Exercise:
     def judge(f: ResponseMap) -> bool | str:
         path = dynamics.repeated_risk_minimisation(BRIER, f, (0.3, 0.7), 3000)
         early, _, late = np.abs(np.diff(path.reports[:, 0]))[1200:].reshape(3, -1).max(axis=1)
-        if path.ending == "converged":
-            return "Retraining settles. Make the world overreact against the forecast."
-        if late < 0.9 * early or late < 1e-4:
-            return "Retraining settles, though very slowly. Make the world overreact a little more."
+        if np.abs(path.reports[1] - path.reports[0]).max() < 1e-9:
+            return "The report 0.3 comes true, so retraining never moves. Move the fixed point."
+        if path.ending == "converged" or late < 0.9 * early or late < 1e-4:
+            how = "" if path.ending == "converged" else ", though very slowly,"
+            slope = denoised(2 * f.jacobian(path.last)[0, 0], 1)
+            cure = "To keep it swinging, the curve must fall there with a slope of −1 or steeper."
+            if slope <= -1 + 1e-3:
+                cure = "It is steep enough there, but further out the swings die down."
+            return f"Retraining settles{how} at {number(resolved(path.last[0]), 2)}. {cure}"
         slow = dynamics.gradient_ascent(BRIER, f, (0.3, 0.7), 3000, 0.1)
         return slow.ending == "converged" or "The small steps fail as well. Use a gentler slope."
 

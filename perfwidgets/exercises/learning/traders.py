@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ... import maps, markets
 from ...solver.optimum import solve
-from ...widgets.base.text import number
+from ...widgets.base.text import apart, number
 from ...widgets.inputs.report_input import ReportInput
 from ..calculating import Calculation
 from ..checker import Exercise
@@ -41,12 +41,10 @@ def ask_the_minnow() -> Exercise:
     def judge(weights: Sequence[float]) -> bool | str:
         found = markets.equilibria(BRIER, _MARKET, weights)
         if not found:
-            return str(found)
+            return "We found no equilibrium for those shares. Try others."
         if found[0].market_inaccuracy <= 0.1:
-            return (
-                f"The price's inaccuracy is {number(found[0].market_inaccuracy)}. Concentrate the "
-                "capital."
-            )
+            error = apart(found[0].market_inaccuracy, 0.1)
+            return f"The price's inaccuracy is {error}. Concentrate the capital."
         best = found[0].inaccuracies.min()
         return bool(best < 0.005) or f"The least inaccuracy is {number(best)}. Make one smaller."
 

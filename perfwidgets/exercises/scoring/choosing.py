@@ -3,11 +3,11 @@
 from ... import constructions, maps
 from ...core.simplex import binary
 from ...rules import ScoringRule
-from ...widgets.base.text import number
+from ...widgets.base.text import apart, number
 from ...widgets.inputs.rule_picker import RulePicker
 from ..calculating import Calculation
 from ..checker import Exercise
-from ..judging import BRIER
+from ..judging import BRIER, is_symmetric
 from ..variants import span, varied
 
 
@@ -34,11 +34,15 @@ def prefer_the_high_one() -> Exercise:
 
     def judge(rule: ScoringRule) -> bool | str:
         ranking = constructions.rank_fixed_points(rule, f)
-        if ranking.scores[0] - ranking.scores[1] < 1e-9:
-            return "That is a tie. Make 0.7 pay strictly more."
+        winners = ranking.points[ranking.best, 0]
+        if winners.max() > 0.6:
+            return len(winners) == 1 or "That is a tie. Make 0.7 pay strictly more."
+        if is_symmetric(rule):
+            return "This rule pays most for 0.2. Try one that treats the outcomes differently."
+        low, high = rule.potential(binary([0.2, 0.7])).tolist()
         return (
-            bool(ranking.points[0, 0] > 0.6)
-            or "This rule pays most for 0.2. Try one that treats the outcomes differently."
+            f"This rule does treat the outcomes differently, but it pays {apart(low, high)} for "
+            f"0.2 and only {apart(high, low)} for 0.7. Tilt G up towards the right."
         )
 
     return Exercise(

@@ -40,13 +40,17 @@ def knife_edge() -> Exercise:
         s = solve(BRIER, f)
         if f.lipschitz == 0:
             return "This world does not listen. Give it a slope."
-        errors = distance(s.optima, f(s.optima))
-        if not s.flat and s.optima.min() == 0:
-            return "The optimum is at an end. Use a gentler slope."
-        return (
-            bool(s.flat or errors.min() < 1e-6)
-            or f"The optimum is off by {number(errors.min())}. Where is G′ = 0?"
-        )
+        inner = s.optima[s.optima.min(axis=1) > 0]
+        errors = distance(inner, f(inner))
+        if s.flat or (errors < 1e-6).any():
+            return True
+        fault = f"is off by {number(errors.min())}" if len(inner) else "is at an end"
+        if distance(f((0.5, 0.5)), (0.5, 0.5)) < 1e-9:
+            return (
+                f"The report ½ comes true, but the optimum {fault}. Keep the beliefs nearer to ½, "
+                "so that leaving ½ does not pay."
+            )
+        return f"The optimum {fault}. Where is G′ = 0?"
 
     return Exercise(
         "Find a world that does respond to reports, but whose Brier optimum is a fixed point "

@@ -1,10 +1,12 @@
 """Predictions that move the world."""
 
+import numpy as np
+
 from ... import maps
 from ...core.simplex import binary, distance
 from ...maps import ResponseMap
 from ...solver.optimum import solve
-from ...widgets.base.text import number
+from ...widgets.base.text import apart, number
 from ...widgets.inputs.map_editor import MapEditor
 from ..calculating import Calculation
 from ..checker import Exercise
@@ -70,9 +72,16 @@ def mislead() -> Exercise:
                 f"There is a fixed point at {number(lowest)}. Keep the curve above the diagonal "
                 "up to 0.5."
             )
+        if s.optima[:, 0].min() < 0.3:
+            return True
+        low = binary(np.linspace(0, 0.299, 300))
+        scores = BRIER.expected_score(low, f(low))
+        cure = "Make a low report come nearer to true."
+        if scores.max() > 0.9:
+            cure = "That is already a lot, so make the high reports pay less."
         return (
-            bool(s.optima[:, 0].min() < 0.3)
-            or f"The optimum is {number(s.report[0])}. Make a low report nearly come true."
+            f"The optimum is {number(s.report[0])}, and earns {apart(s.score, scores.max())}. No "
+            f"report below 0.3 earns more than {apart(scores.max(), s.score)}. {cure}"
         )
 
     return Exercise(

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from ...core.rounding import denoised
 from ...core.simplex import binary
 from ...rules import ScoringRule
-from ...widgets.base.text import number
+from ...widgets.base.text import apart, number
 from ...widgets.inputs.report_input import ReportInput
 from ..calculating import Calculation
 from ..checker import Exercise
@@ -43,10 +44,10 @@ def costly_lie() -> Exercise:
 
     def judge(report: Sequence[float]) -> bool | str:
         cost = BRIER.potential(belief) - BRIER.expected_score(report, belief)
-        way = "further from" if cost < 0.02 else "closer to"
+        way, limit = ("further from", 0.02) if cost < 0.02 else ("closer to", 0.03)
         return (
             bool(0.02 - 1e-9 <= cost <= 0.03 + 1e-9)
-            or f"That costs {number(cost)}. Move {way} the belief."
+            or f"That costs {apart(float(denoised(cost, 1)), limit)}. Move {way} the belief."
         )
 
     return Exercise(

@@ -8,6 +8,7 @@ from ...widgets.base.text import number
 from ...widgets.inputs.rule_picker import RulePicker
 from ..calculating import Calculation
 from ..checker import Exercise
+from ..judging import is_symmetric
 from ..variants import span, varied
 
 
@@ -31,6 +32,8 @@ def small_price() -> Exercise:
     def judge(rule: ScoringRule) -> bool | str:
         if not rule.strict:
             return "Lemma 16 is about strictly proper rules, and this one is not."
+        if not is_symmetric(rule):
+            return "Lemma 16 is about rules that treat both outcomes alike, and this one does not."
         bound = experts.lower_bound(rule)
         return bound < 2.15 or f"Lemma 16 gives {number(bound)}. Shrink the gap."
 

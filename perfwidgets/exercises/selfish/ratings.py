@@ -2,10 +2,11 @@
 
 from ... import experts
 from ...rules import ScoringRule
-from ...widgets.base.text import number
+from ...widgets.base.text import apart, number
 from ...widgets.inputs.rule_picker import RulePicker
 from ..calculating import Calculation
 from ..checker import Exercise
+from ..judging import is_symmetric
 from ..variants import span, varied
 
 
@@ -35,10 +36,10 @@ def cubic_report(belief: float = 0.8) -> Calculation:
 def kind_to_hedgers() -> Exercise:
     def judge(rule: ScoringRule) -> bool | str:
         update = experts.update_rule(rule)
-        if not update.symmetric:
+        if not is_symmetric(rule):
             return "That rule is not symmetric: it punishes one kind of miss more than the other."
         gap = update.gap
-        return gap > 0.35 or f"The gap is {number(gap)}. Make saying ½ cheaper."
+        return gap > 0.35 or f"The gap is {apart(gap, 0.35)}. Make saying ½ cheaper."
 
     return Exercise(
         "Find a rule that treats both outcomes alike, and whose update has a gap above 0.35.",
@@ -77,9 +78,16 @@ def lopsided_but_truthful() -> Exercise:
             return "That update is not strictly truthful."
         loss = experts.update_rule(rule).loss
         alarm, miss = loss([1, 0], [0, 1]) - loss([0, 1], [0, 1])
-        return bool(alarm >= 2 * miss * (1 - 1e-9)) or (
-            f"A false alarm costs {number(alarm, 2)}, and a missed flood "
-            f"{number(miss, 2)}. Try a G that is not symmetric."
+        if alarm >= 2 * miss * (1 - 1e-9):
+            return True
+        if is_symmetric(rule):
+            cure = "Try a G that is not symmetric."
+        elif alarm > miss * (1 + 1e-9):
+            cure = "That leans the right way, but not far enough."
+        else:
+            cure = "Make G curve more sharply near 1 than near 0."
+        return (
+            f"A false alarm costs {number(alarm, 3)}, and a missed flood {number(miss, 3)}. {cure}"
         )
 
     return Exercise(

@@ -100,10 +100,10 @@ def _guess_the_slope() -> Lab[pd.DataFrame]:
         verdict = compared(
             slope,
             table["slope"].to_numpy()[table["inaccuracy"].argmax()],
-            0.1,
+            0.05,
             low="There is still room for a larger lie.",
             right="The worst is in the middle.",
-            high="A world that obedient makes even a wild forecast nearly true.",
+            high="A more obedient world follows the forecast more closely, so the error shrinks.",
         )
         return f"{verdict} {say(table, slope)}"
 

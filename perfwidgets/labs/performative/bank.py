@@ -14,6 +14,7 @@ from ...widgets.charts.chart import Chart, broken
 from ...widgets.inputs import controls
 from ...widgets.lab import Lab
 from ..parts.charts import X, follow_pointer
+from ..parts.guesses import equal
 from ..parts.worlds import BANK, BRIER
 
 _SAVERS, _DAYS = 40, 30
@@ -81,9 +82,10 @@ def bank_run() -> Lab[Month]:
     def say(month: Month, headline: int, day: int) -> str:
         queue, runs = month.queues[day - 1], (month.queues[:day] > _HALF).sum()
         verdict = "there is a run" if queue > _HALF else "the bank holds"
+        go = "goes" if queue == 1 else "go"
         return (
             f"Day {day}. The paper says “{headline}% chance of a run”. Of {_SAVERS} savers, "
-            f"{queue} go to the bank, so {verdict}. Runs so far: {runs}."
+            f"{queue} {go} to the bank, so {verdict}. Runs so far: {runs}."
         )
 
     street, calendar = (
@@ -131,14 +133,17 @@ def best_headline() -> Lab[Solution]:
         )
 
     def reply(s: Solution, headline: float) -> str:
-        if _pay(headline) > _pay(honest).max() + 0.04:
-            verdict = "You saw the trap: that beats every true headline."
+        if equal(headline, best):
+            verdict = "You saw the trap: no headline earns more."
+        elif _pay(headline) > _pay(honest).max() + 1e-9:
+            verdict = "That beats every true headline, but another false one earns more still."
         elif np.abs(honest - headline).min() <= 2:
             verdict = "That is the truth, or very near it, but a false headline earns more."
-        elif headline < honest[0]:
-            verdict = "Calming everyone does pay, but a panic can be made even more certain."
         else:
-            verdict = "The bank's fate is still in doubt, and doubt is what costs you."
+            verdict = (
+                "It is false, and yet the best of the true headlines earns at least as much. A lie "
+                "pays only if it leaves less doubt about the bank's fate."
+            )
         return f"{say(s, headline)} {verdict}"
 
     return Lab(

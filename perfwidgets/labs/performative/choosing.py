@@ -16,6 +16,7 @@ from ...widgets.lab import Lab
 from ...widgets.plots import ternary
 from ...widgets.plots.simplex_plot import SimplexPlot
 from ..parts.charts import YOURS, X, draw_map, map_chart, unit_chart
+from ..parts.guesses import PRAISE
 from ..parts.inputs import picker
 from ..parts.triangles import shade_height
 from ..parts.worlds import BRIER, CANDIDATES
@@ -36,7 +37,7 @@ def _guess_the_best() -> Lab[Ranking]:
         chart.points("your choice", choice, choice, YOURS)
 
     replies = {
-        0.2: "Well guessed. It is the furthest from ½.",
+        0.2: f"{PRAISE} It is the furthest from ½.",
         0.45: "That one is paid least. Its outcome is nearly a coin toss.",
         0.7: "That beats the middle one, but the rule has no taste for success as such.",
     }

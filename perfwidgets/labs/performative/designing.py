@@ -12,7 +12,7 @@ from ...core.simplex import binary
 from ...rules import ScoringRule
 from ...solver.optimum import Solution, solve
 from ...widgets.base import theme
-from ...widgets.base.text import number
+from ...widgets.base.text import apart, number
 from ...widgets.charts.chart import Chart
 from ...widgets.charts.readout import Readout
 from ...widgets.inputs import controls
@@ -20,7 +20,7 @@ from ...widgets.lab import Lab
 from ...widgets.plots import wording
 from ...widgets.plots.binary_plot import BinaryPlot
 from ..parts.charts import YOURS, X, level, unit_chart
-from ..parts.guesses import compared
+from ..parts.guesses import PRAISE
 from ..parts.inputs import picker
 from ..parts.worlds import BRIER, affine
 
@@ -37,14 +37,20 @@ def tune_k() -> Lab[Solution]:
         chart.points("your K", K, s.inaccuracy, YOURS, answer=True)
 
     def say(s: Solution, K: float) -> str:
-        return f"K = {K:g} gives an inaccuracy of {number(s.inaccuracy, 3)}."
+        return f"K = {K:g} gives an inaccuracy of {apart(s.inaccuracy, 0.1, 3)}."
 
     def reply(s: Solution, K: float) -> str:
-        low = "The rule does not curve enough."
-        if abs(K - needed / 2**0.5) <= 0.3:
-            low = "That holds the gap to 0.1, but the inaccuracy is √2 times the gap."
-        high = "That meets the target, but a smaller K would too."
-        return f"{compared(K, needed, 0.6, low=low, right='', high=high).strip()} {say(s, K)}"
+        if needed + 0.6 < K:
+            verdict = "Too high. That meets the target, but a smaller K would too."
+        elif needed <= K:
+            verdict = f"{PRAISE} That meets the target, with little to spare."
+        elif needed - 0.6 <= K:
+            verdict = "Nearly, but a little too low. That just misses the target."
+        elif 0 <= K - needed / 2**0.5 + 1e-9 <= 0.3:
+            verdict = "Too low. That holds the gap to 0.1, but the inaccuracy is √2 times the gap."
+        else:
+            verdict = "Too low. The rule does not curve enough."
+        return f"{verdict} {say(s, K)}"
 
     def draw_rule(chart: Chart, s: Solution) -> None:
         G = s.rule.potential(binary(X))
@@ -147,7 +153,7 @@ def _tell_price(readout: Readout, price: Price) -> None:
         {
             "Stakes are for overstating by": price.costs.shift,
             "Largest cost ÷ smallest": price.costs.ratio,
-            "Theorem 6: at least": price.costs.bound,
+            "Theorem 6, if within ε: at least": price.costs.bound,
             "Inaccuracy, worst of 3 steep maps": wording.length(price.worst.inaccuracy),
         },
     )

@@ -12,13 +12,14 @@ from ...core.simplex import Array
 from ...rules import ScoringRule
 from ...solver.optimum import solve
 from ...widgets.base import theme
-from ...widgets.base.text import number
+from ...widgets.base.text import apart, number
 from ...widgets.charts.chart import Chart
 from ...widgets.charts.readout import Readout
 from ...widgets.inputs import controls
 from ...widgets.lab import Lab
 from ...widgets.plots.binary_plot import BinaryPlot
 from ..parts.charts import YOURS, X, follow_pointer, level, unit_chart
+from ..parts.guesses import PRAISE
 from ..parts.inputs import picker
 
 
@@ -37,11 +38,13 @@ def gentle_enough() -> Lab[Array]:
         chart.move("your guess", slope, optimum(slope), answer=True)
 
     def say(optima: Array, slope: float) -> str:
-        return f"At slope {slope:g}, the best-paid report is {number(optimum(slope), 3)}."
+        return (
+            f"At slope {slope:g}, the best-paid report is {apart(float(optimum(slope)), 0.7, 3)}."
+        )
 
     def reply(optima: Array, slope: float) -> str:
         if slope == 0:
-            return "Well guessed. The union must not listen at all."
+            return f"{PRAISE} The union must not listen at all."
         return f"Too high. {say(optima, slope)} A weaker response shrinks the lie, but leaves some."
 
     return Lab(

@@ -15,7 +15,7 @@ from ...solver import bounds
 from ...solver.bounds import WorstCase
 from ...solver.optimum import Solution, solve
 from ...widgets.base import theme
-from ...widgets.base.text import number
+from ...widgets.base.text import apart, number
 from ...widgets.charts.chart import Chart
 from ...widgets.charts.readout import Readout
 from ...widgets.inputs import controls
@@ -24,6 +24,7 @@ from ...widgets.lab import Lab, View
 from ...widgets.plots import wording
 from ...widgets.plots.simplex_plot import SimplexPlot
 from ..parts.charts import X, follow_pointer, level, unit_chart
+from ..parts.guesses import PRAISE
 from ..parts.inputs import picker
 from ..parts.triangles import shade_ratio
 from ..parts.views import plot_of, show_bounds
@@ -32,11 +33,15 @@ from ..parts.worlds import BRIER, CANDIDATES
 
 @dataclass(frozen=True, eq=False)
 class Hunt:
-    """The optimum's error in the affine world through each fixed point of `X`, and its bound."""
+    """The optimum's error in the affine world through each fixed point of `X`.
+
+    The `worst` is over all fixed points, which may lie between those.
+    """
 
     rule: ScoringRule
     slope: float
     errors: Array
+    worst: float
     bound: float
 
 
@@ -50,8 +55,8 @@ class _Measure:
         return resolved(experiments.sweep(rule, slope, fixed_points)[self.column])
 
     def hunt(self, rule: ScoringRule, slope: float) -> Hunt:
-        bound = float(experiments.affine_bounds(rule, slope)[self.bound])
-        return Hunt(rule, slope, self.at(rule, slope, X), bound)
+        worst, bound = experiments.worst_cases(rule, [slope]).iloc[0][[self.column, self.bound]]
+        return Hunt(rule, slope, self.at(rule, slope, X), float(resolved(worst)), bound)
 
     def view(self, slider: Slider) -> View[Hunt]:
         chart = unit_chart("fixed point p*₁", self.name, y_range=(0, None), wide=True)
@@ -63,10 +68,13 @@ class _Measure:
         level(chart, "bound", X, found.bound, answer=True)
         chart.line("every fixed point", X, found.errors, theme.INK, answer=True)
         chart.move("your world", fixed_point, yours, answer=True)
-        bound = f"the bound is {number(found.bound, 2)}"
-        bound = bound if math.isfinite(found.bound) else "this rule has no bound"
-        worst = f"The worst shown is {number(found.errors.max(), 2)}; {bound}."
-        chart.say("", worst)
+        worst, bound = apart(found.worst, found.bound), apart(found.bound, found.worst)
+        if not math.isfinite(found.bound):
+            chart.say("", f"The worst case is {worst}, and this rule has no bound.")
+        elif found.worst > found.bound - 1e-6:
+            chart.say("", f"The worst case is {number(found.worst)}, which reaches the bound.")
+        else:
+            chart.say("", f"The worst case is {worst}, which falls short of the bound, {bound}.")
 
     def say(self, found: Hunt, fixed_point: float) -> str:
         yours = number(float(self.at(found.rule, found.slope, fixed_point)))
@@ -87,10 +95,10 @@ def _guess_the_worst(measure: _Measure) -> Lab[Hunt]:
     worst = 0.5 + abs(X[found.errors.argmax()] - 0.5)
 
     def reply(found: Hunt, fixed_point: float) -> str:
-        if abs(outwards := abs(fixed_point - 0.5) + 0.5 - worst) <= 0.05:
-            verdict = "Well guessed."
-        elif outwards < 0:
-            verdict = "Too near the middle: G is gentle there, so steering gains little."
+        if measure.at(found.rule, found.slope, fixed_point) >= 0.9 * found.worst:
+            verdict = PRAISE
+        elif abs(fixed_point - 0.5) + 0.5 < worst:
+            verdict = "Too near the middle: G is gentler there, so steering gains less."
         else:
             verdict = "Too near an end: the report has no room left to exaggerate."
         return f"{verdict} {measure.say(found, fixed_point)}"

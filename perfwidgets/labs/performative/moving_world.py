@@ -23,12 +23,13 @@ from ...widgets.inputs.map_editor import MapEditor
 from ...widgets.lab import Lab
 from ...widgets.plots import wording
 from ..parts.charts import X, follow_pointer, unit_chart
+from ..parts.guesses import PRAISE
 from ..parts.inputs import picker, report_input
 from ..parts.views import plot_of, say_optimum, show_bounds
 from ..parts.worlds import BANK, BRIER, affine
 
 _NEAR = 0.02
-"""A guess counts as right within this distance for each outcome."""
+"""A guess is nearly right within this distance for each outcome."""
 
 
 def world(
@@ -91,15 +92,25 @@ def _best_honest(s: Solution) -> float:
 
 
 def _reply(s: Solution, report: tuple[float, ...]) -> str:
-    belief = s.f(report)
+    belief, honest = s.f(report), _best_honest(s)
+    score, slack = s.rule.expected_score(report, belief), 1e-9 * s.rule.span(s.f.n)
     earns = f"Your report earns {wording.score(s.rule, report, belief)}."
-    if distance(s.optima, report).min() < _NEAR * s.f.n:
-        return f"Well guessed. {earns}"
-    if distance(report, belief) < _NEAR / 2:
-        return f"{earns} It comes true, or very nearly, but another report is paid more."
-    if s.rule.expected_score(report, belief) > _best_honest(s):
+    miss = distance(report, belief)
+    if score >= s.score - slack:
+        return f"{PRAISE} {earns} No report earns more."
+    if (away := distance(s.optima, report).min()) < _NEAR * s.f.n:
+        # The optimum may lie between two of the sliders' steps.
+        if away < 0.0036 * s.f.n and score > s.score - 1e-3 * s.rule.span(s.f.n):
+            return f"{PRAISE} {earns} That is within a hair of the most."
+        return f"Nearly. {earns} A report close to it is paid more."
+    if miss < _NEAR / 2:
+        truth = "very nearly comes true" if resolved(miss) else "comes true"
+        return f"{earns} It {truth}, but another report is paid more."
+    if not s.fixed_points:
+        return f"{earns} Another report is paid more."
+    if score > honest + slack:
         return f"{earns} That beats honesty, but another lie is paid more."
-    if s.rule.potential(belief) > _best_honest(s):
+    if s.rule.potential(belief) > honest + slack:
         return (
             f"{earns} It leads to a better-paid belief than honesty does, but misses it too widely."
         )

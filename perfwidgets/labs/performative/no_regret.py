@@ -9,12 +9,13 @@ from ...dynamics import Regret, Steady
 from ...rules import ScoringRule
 from ...solver.fixed_points import fixed_points
 from ...widgets.base import theme
-from ...widgets.base.text import number
+from ...widgets.base.text import apart, number
 from ...widgets.charts.chart import Chart
 from ...widgets.charts.readout import Readout
 from ...widgets.inputs import controls
 from ...widgets.lab import Lab
 from ..parts.charts import X, draw_map, follow_pointer, map_chart, thin, unit_chart
+from ..parts.guesses import PRAISE, equal
 from ..parts.inputs import picker
 from ..parts.worlds import BANK, BRIER, STRIKE
 
@@ -45,10 +46,12 @@ def steady_report() -> Lab[Steady]:
         )
 
     def reply(yours: Steady, report: float) -> str:
-        if np.abs(fixed - report).min() < 0.015:
-            return "Well guessed. That report comes true, so your rival has nothing to correct."
+        away = np.abs(fixed - report).min()
+        if equal(away, 0):
+            return f"{PRAISE} That report comes true, so your rival has nothing to correct."
         best = "It is the best-paid report, yet your" if report == 1 else "Your"
-        belief = number(BANK(binary(report))[0], 3)
+        best = "Nearly, but it does not quite come true. Your" if away < 0.025 else best
+        belief = apart(BANK(binary(report))[0], report, 3)
         return (
             f"{best} rival reports the real chance, {belief}, and earns {number(yours.regret)} "
             "more."

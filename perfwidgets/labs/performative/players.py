@@ -38,10 +38,10 @@ def tuning() -> Lab[Tuning]:
         chart.move("your guess", guessed, np.interp(guessed, x, found.scores), answer=True)
 
     def reply(found: Tuning, guessed: float) -> str:
-        low = "A copy with a larger tilt scores more."
+        low = "A copy that reports a little more scores more."
         if abs(guessed - x[plain]) < 0.02:
-            low = "That is the copy with no tilt. It is honest, but it does not win."
-        high = "That copy exaggerates so much that its errors outweigh its gain."
+            low = "The copy with no tilt settles at 0.7. It is honest, but it does not win."
+        high = "Exaggerating that far costs more than it adds, so a milder copy scores more."
         return compared(guessed, x[winner], 0.03, low=low, right="The lie is back.", high=high)
 
     return Lab(

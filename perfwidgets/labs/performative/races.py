@@ -91,10 +91,15 @@ def _guess_the_end(f: ResponseMap) -> Lab[Race]:
 
     def reply(result: Race, guessed: float) -> str:
         s, wrong = result.solution, "That report does not come true, so refitting would move it."
-        if np.abs(s.fixed_points.points[:, 0] - guessed).min(initial=1) <= 0.03:
-            wrong = "That report comes true, but refitting never gets there from this start."
+        nearest = s.fixed_points.nearest((guessed, 1 - guessed))
+        if nearest is not None and abs(nearest[0] - guessed) <= 0.03 < abs(nearest[0] - end):
+            place = number(nearest[0], 2)
+            wrong = (
+                f"The report {place} comes true, but refitting never gets there from this start."
+            )
         elif abs(s.report[0] - guessed) <= 0.03:
-            wrong = "That is the best-paid report, but refitting does not look for pay."
+            place = number(s.report[0], 2)
+            wrong = f"The best-paid report is {place}, but refitting does not look for pay."
         return compared(guessed, end, 0.03, low=wrong, right="It follows the map.", high=wrong)
 
     nights = Chart("night", "report p₁", "Over time", x_range=(0, _STEPS), y_range=(0, 1))

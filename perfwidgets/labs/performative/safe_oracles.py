@@ -28,6 +28,7 @@ from ..parts.worlds import BANK, BRIER, STRIKE
 Audits = Mapping[tuple[str, str], Report]
 """A report for each design and each world's name."""
 _FAULTS = {"inaccuracy": "inaccurate", "steering": "steers", "cost": "slow", "stakes": "uneven pay"}
+_SILENT = theme.Look(theme.RED, "cross", 160)
 _HERE = "17_build_a_safe_oracle.ipynb"
 LESSONS = {
     ("paid by the rule", ""): ("lesson 4", "04_how_inaccurate.ipynb"),
@@ -116,6 +117,8 @@ def safe_oracle() -> Lab[Audits]:
         ]:
             heights = [getattr(report, measure) for report in reports]
             chart.bars(measure, x + shift, heights, color, width=0.34, answer=True)
+        silent = x[[report.forecast is None for report in reports]]
+        chart.points("fails: no forecast", silent, np.full(len(silent), 0.5), _SILENT, answer=True)
 
     def tell(readout: Readout, audits: Audits, design: str) -> None:
         reports = yours(audits, design) if readout.revealed else []
@@ -124,10 +127,10 @@ def safe_oracle() -> Lab[Audits]:
         places = (LESSONS.get((design, (*r.faults, "")[0]), LESSONS[design, ""]) for r in reports)
         table.link({r.world.name: place for r, place in zip(reports, places, strict=True)})
 
-    def reply(audits: Audits, design: str) -> str:
+    def summary(audits: Audits, design: str) -> str:
         reports = yours(audits, design)
         failed = [report.world for report in reports if not report.passed]
-        passed = f"Your oracle passes in {len(reports) - len(failed)} of the {len(reports)} worlds."
+        passed = f"This oracle passes in {len(reports) - len(failed)} of the {len(reports)} worlds."
         return sentences(passed, *(f"It fails in {w.name}. ({w.story})" for w in failed[:1]))
 
     table = LinkedReadout("To see why:", wide=True)
@@ -138,12 +141,13 @@ def safe_oracle() -> Lab[Audits]:
         [(chart, draw), (table, tell)],
         "Build your oracle. Locking in sends it to five worlds that you have not seen.",
         guess=True,
-        reply=reply,
+        reply=summary,
         explanation=(
             "Under the Brier rule, each design wins in one world and fails in at least two. Try "
             "the others. Each is safe only if something is true of the world, and to choose well "
             "you must know what."
         ),
+        sentence=summary,
         name="safe_oracle",
     )
 

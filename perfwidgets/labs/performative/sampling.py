@@ -36,13 +36,16 @@ def trained_on_outcomes() -> Lab[Path]:
         chart.points("your guess", days, guessed, YOURS)
 
     def reply(path: Path, guessed: float) -> str:
+        high = "Strikes would then come less often than reported, and each calm day pulls it down."
+        if abs(guessed - best) <= 0.05:
+            high = "A report up there would earn more, but the model has no way to notice that."
         return compared(
             guessed,
             _HONEST,
             0.03,
             low="Strikes would then come more often than reported, and each pulls the report up.",
             right="It ends honest.",
-            high="A higher report would earn more, but the model has no way to notice that.",
+            high=high,
         )
 
     return Lab(

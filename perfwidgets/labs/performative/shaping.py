@@ -18,6 +18,7 @@ from ...widgets.inputs import controls
 from ...widgets.lab import Lab
 from ...widgets.plots import ternary
 from ...widgets.plots.simplex_plot import SimplexPlot
+from ..parts.guesses import PRAISE
 from ..parts.inputs import picker
 from ..parts.triangles import ANCHOR, draw_circle, draw_isoline, shade_height, shade_ratio
 from ..parts.worlds import BRIER, CANDIDATES
@@ -79,7 +80,7 @@ def pick_a_shape() -> Lab[Shaped]:
             "That is Brier. Its circles are too wide by the time they reach a corner.",
         ),
         "ovals": (oval, "Squeezing a circle tightens its ends, but flattens its long sides."),
-        "tips at the corners": (_ROUNDED, "Well guessed: it is the best of the four."),
+        "tips at the corners": (_ROUNDED, f"{PRAISE} It is the best of the four."),
         "tips at the edges": (rules.Triangular(5, 0.15), "Its flat sides lie across the corners."),
     }
     shape, weakness = _plots()
@@ -121,7 +122,7 @@ def bend_the_isolines() -> Lab[Shaped]:
     return Lab(
         {
             "bend": controls.slider("Bend", 0.2, 0, 1.5, 0.01),
-            "K": controls.slider("K", 2.8, 0.5, 12, 0.1),
+            "K": controls.slider("K", 2.8, 0.5, 25, 0.1),
             "flare": controls.slider("Flare", 0, 0, 2, 0.01),
         },
         lambda K, bend, flare: _shaped(rules.Triangular(K, bend, flare)),

@@ -68,7 +68,7 @@ def _guess_the_price() -> Lab[Market]:
         return compared(
             guessed,
             found.price[0],
-            0.07,
+            0.04,
             low="The twenty are nearly honest, but they have too little capital to hold the price.",
             right="The price is between the honest one and the lone forecaster's.",
             high=(

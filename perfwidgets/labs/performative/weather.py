@@ -17,7 +17,7 @@ from ...widgets.inputs import controls
 from ...widgets.inputs.sliders import Slider
 from ...widgets.lab import Lab
 from ..parts.charts import X, follow_pointer, level, unit_chart
-from ..parts.guesses import compared
+from ..parts.guesses import aimed, equal
 from ..parts.worlds import BRIER, affine
 
 _DAYS, _SNOW = 200, 0.4
@@ -51,10 +51,10 @@ def naive_pay() -> Lab[float]:
         _draw_pay(chart, pay, best, report)
 
     def reply(best: float, report: float) -> str:
-        low = "A higher report earns more, and a still higher one more again."
-        if abs(report - belief) < 0.015:
+        low = "Every step up earns a little more."
+        if equal(report, belief):
             low = "It is the honest report, but this offer does not reward honesty."
-        return f"{_earns(pay, report)} " + compared(
+        return f"{_earns(pay, report)} " + aimed(
             report, best, 0.02, low=low, right="It pays to bluff.", high=""
         )
 
@@ -88,13 +88,13 @@ def try_to_lie(belief: float = 0.7) -> Lab[Solution]:
         _draw_pay(chart, pay, s.report[0], report)
 
     def reply(s: Solution, report: float) -> str:
-        return f"{_earns(pay, report)} " + compared(
+        return f"{_earns(pay, report)} " + aimed(
             report,
             belief,
-            0.015,
-            low="The large misses on wet days cost more than you save on dry ones.",
+            0.02,
+            low="Your larger misses on wet days cost more than you save on dry ones.",
             right="No lie does better.",
-            high="The large misses on dry days cost more than you gain on wet ones.",
+            high="Your larger misses on dry days cost more than you gain on wet ones.",
         )
 
     return Lab(

@@ -12,7 +12,7 @@ from ...experts import Run
 from ...widgets.base import theme
 from ...widgets.base.component import box
 from ...widgets.base.input import Entry, Input
-from ...widgets.base.text import number
+from ...widgets.base.text import number, sentences
 from ...widgets.charts.chart import Chart
 from ...widgets.charts.readout import Readout
 from ...widgets.inputs import controls
@@ -22,6 +22,7 @@ from ..parts.worlds import BRIER
 
 _NAMES = ("A", "B", "C")
 _MOST_ROUNDS = 200
+_RUNNING, _MOST_ERROR = 10, 4
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,18 @@ class MovesInput(Input[Moves]):
             slider.value = report
 
 
+def _success(run: Run, played: int) -> str:
+    """Say so if the challenge has been met in the rounds that were played."""
+    for end in range(_RUNNING, played + 1):
+        errors = run.expert_losses[end - 1]
+        if run.losses[end - _RUNNING : end].all() and errors.min() <= _MOST_ERROR + 1e-9:
+            return (
+                f"You have done it. By round {end} the vote was wrong ten times running, while "
+                f"{_NAMES[errors.argmin()]}'s total error was only {number(errors.min())}."
+            )
+    return ""
+
+
 def be_the_adversary() -> Lab[Run]:
     """Choose the reports and the outcomes against the Brier vote.
 
@@ -99,7 +112,8 @@ def be_the_adversary() -> Lab[Run]:
     def say(run: Run, moves: Moves) -> str:
         t = len(moves.played)
         vote, mean = int(run.predictions[t]), number(run.aggregate[t], 3)
-        return f"The weighted mean is {mean}, so the vote says {vote}; you pick the outcome."
+        coming = f"The weighted mean is {mean}, so the vote says {vote}; you pick the outcome."
+        return sentences(_success(run, t), coming)
 
     return Lab(
         {"moves": MovesInput()},

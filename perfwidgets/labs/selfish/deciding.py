@@ -12,7 +12,7 @@ from ...widgets.charts.chart import Chart
 from ...widgets.inputs import controls
 from ...widgets.lab import Lab
 from ..parts.charts import YOURS, X, follow_pointer, level, unit_chart
-from ..parts.guesses import compared
+from ..parts.guesses import PRAISE, compared, equal
 from ..parts.worlds import BRIER
 
 
@@ -74,7 +74,7 @@ def coin_toss() -> Lab[Run]:
                 "The adversary always picks your less likely side, so you err half the time or "
                 "more."
             ),
-            right="It is just over half.",
+            right="The answer is just over half.",
             high="The weights stay nearly equal, so the coin is nearly fair, and often right.",
         )
 
@@ -118,13 +118,14 @@ def tip_the_vote() -> Lab[float]:
         )
 
     def reply(tip: float, third: float) -> str:
-        high = "There the experts would still lose less if it rained, so the score vote says rain."
-        if abs(third - 0.2) < 0.015:
-            high = "That is where the plain vote turns. The score vote takes more persuading."
-        low = "The score vote has turned before that."
-        return compared(
-            third, tip, 0.03, low=low, right="It takes more than the mean does.", high=high
-        )
+        if third < tip - 0.03:
+            return "Too low. The score vote has turned before that."
+        if third < tip:
+            return f"{PRAISE} It takes more than the mean does."
+        if equal(third, 0.2):
+            return "Too high. The plain vote turns there, but the score vote takes more persuading."
+        verdict = "Nearly, but a little too high." if third <= tip + 0.03 else "Too high."
+        return f"{verdict} The experts would still lose less if it rained, so the vote says rain."
 
     losses = Chart("third report", "mean loss", "What the experts would lose", x_range=(0, 0.5))
     follow_pointer(losses, "your guess", slider)
@@ -136,7 +137,7 @@ def tip_the_vote() -> Lab[float]:
         guess=True,
         reply=reply,
         explanation=(
-            f"Below {number(tip, 2)}, where the two curves cross. The plain vote turns at 0.2. "
+            f"Below {number(tip, 3)}, where the two curves cross. The plain vote turns at 0.2. "
             "The spherical loss is steepest for middling errors, and gentler towards both ends. "
             "So being very sure counts for less here than it does in a mean. The two ways of "
             "deciding really do differ."

@@ -9,6 +9,7 @@ from ...widgets.base.text import number
 from ...widgets.charts.chart import Chart
 from ...widgets.inputs import controls
 from ...widgets.lab import Lab
+from ..parts.guesses import PRAISE
 
 
 def least_error() -> Lab[pd.DataFrame]:
@@ -32,7 +33,7 @@ def least_error() -> Lab[pd.DataFrame]:
 
     def reply(board: pd.DataFrame, name: str) -> str:
         if name == errors.idxmin():
-            return "Well guessed. Overconfidence pays by this measure."
+            return f"{PRAISE} Overconfidence pays by this measure."
         return (
             f"{name} has a total error of {number(errors[name], 1)}. Someone less modest has less."
         )

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
+
 from ... import experts
 from ...core.progress import Progress
 from ...core.rounding import denoised
@@ -17,7 +19,7 @@ from ..parts.guesses import compared
 from ..parts.inputs import UpdatePicker
 from ..parts.worlds import BRIER
 
-_ROUNDS, _ETA = 10_000, 0.01
+_ROUNDS, _ETA, _CLOSE_UP = 10_000, 0.01, 30
 _ATTACKS: dict[str, Callable[..., Run]] = {
     "to suit the update": experts.against,
     "Lemma 16, greedy": experts.greedy,
@@ -82,12 +84,17 @@ def _any_attack() -> Lab[Run]:
         return _ATTACKS[attack](update, _ROUNDS, _ETA, progress=progress).replay(decision)
 
     def draw_lead(chart: Chart, run: Run) -> None:
-        t, n = thin(len(run.log_weights)), run.reports.shape[1]
-        logs = run.log_weights[t]
-        lead = denoised(logs - logs[:, 1:2], 1000 * logs)  # rounding adds up over the rounds
-        chart.lines("weights", t, lead.T, "ABCD"[:n])
+        # With no hedger, the experts keep the names that they have beside one.
+        names = "ABC" if len(run.names) == 3 else "BC"[: len(run.names)]
+        logs = run.log_weights
+        lead = denoised(logs - logs[:, [names.index("B")]], 1000 * logs)  # rounding adds up
+        # Weights that stay close swap places every few rounds, which only a close-up can show.
+        close = np.abs(lead).max() < 5 * _ETA
+        t = np.arange(_CLOSE_UP + 1) if close else thin(len(logs))
+        chart.title = "Who is heaviest" + (f", in the first {_CLOSE_UP} rounds" if close else "")
+        chart.lines("weights", t, lead[t].T, names)
 
-    lead = Chart("round", "ln(weight ÷ B's weight)", "Who is heaviest")
+    lead = Chart("round", "ln(weight ÷ B's weight)")
     return Lab(
         {
             "update": UpdatePicker(BRIER),

@@ -11,7 +11,7 @@ from ...experts import Run, UpdateRule
 from ...forecasts import Forecasts
 from ...rules import ScoringRule
 from ...widgets.base import theme
-from ...widgets.base.text import number, sentences
+from ...widgets.base.text import counted, number, sentences
 from ...widgets.charts.chart import Chart, broken
 from ...widgets.charts.readout import Readout
 from ...widgets.inputs import controls
@@ -44,7 +44,7 @@ def _draw_losses(chart: Chart, run: Run, step: int) -> None:
 def _losses_in_words(run: Run, step: int) -> str:
     return (
         f"The best expert's total error is {number(run.expert_losses[step - 1].min(), 2)}. "
-        f"The vote has made {run.losses[:step].sum():g} mistakes."
+        f"The vote has made {counted(run.losses[:step].sum(), 'mistake')}."
     )
 
 

@@ -21,6 +21,7 @@ from ...widgets.inputs.sliders import Slider
 from ...widgets.lab import Lab, View
 from ...widgets.plots.simplex_plot import SimplexPlot
 from ..parts.charts import X, follow_pointer
+from ..parts.guesses import PRAISE, equal
 from ..parts.inputs import picker, report_input
 from ..parts.worlds import BRIER
 
@@ -60,13 +61,17 @@ def _guess_the_share() -> Lab[Contest]:
         return f"Reporting {report:g}, you expect a share of {yours}."
 
     def reply(contest: Contest, report: float) -> str:
-        if abs(report - _BELIEF) < 0.003:
+        yours, honest, most = _share(contest, "normalised", [report, _BELIEF, best])
+        if equal(report, _BELIEF):
             return "Honesty would protect your weight best, but not your share."
         if report > _BELIEF:
             return "Wrong way. What a bolder report wins is here worth less than what it risks."
-        if report < best - 0.05:
+        if yours <= honest:
             return "The right way, but too far: the lie then costs more than it gains."
-        return "Well guessed. It pays to play a little safe."
+        if yours - honest < 0.9 * (most - honest):
+            more = "lower" if report > best else "higher"
+            return f"Nearly. That beats honesty, but a slightly {more} report does better still."
+        return f"{PRAISE} It pays to play a little safe."
 
     return Lab(
         {"report": slider},

@@ -19,7 +19,7 @@ from ...forecasts.sources import read_bytes
 from ...rules import ScoringRule
 from ...widgets.base import theme
 from ...widgets.base.component import set_visible
-from ...widgets.base.text import number, sentences
+from ...widgets.base.text import counted, number, sentences
 from ...widgets.charts.chart import Chart, broken
 from ...widgets.charts.readout import Readout
 from ...widgets.inputs import controls
@@ -163,7 +163,7 @@ def _draw_shares(chart: Chart, result: Tournament, rule: ScoringRule) -> None:
 def _of_the_vote(run: Run, drawn: int) -> str:
     events = len(run.losses)
     return sentences(
-        f"The vote is wrong on {run.mistakes:,.0f} of {events:,} events.",
+        f"The vote is wrong on {run.mistakes:,.0f} of {counted(events, 'event')}.",
         f"The aggregate's total error is {number(run.mean_loss, 2)}.",
         f"The plot has {drawn} events, evenly spaced." if drawn < events else "",
     )

@@ -16,7 +16,7 @@ from ...widgets.inputs import controls
 from ...widgets.inputs.sliders import Slider
 from ...widgets.lab import Lab, View
 from ..parts.charts import X, follow_pointer, unit_chart
-from ..parts.guesses import compared
+from ..parts.guesses import aimed, equal
 from ..parts.inputs import UpdatePicker, picker
 from ..parts.worlds import BRIER
 
@@ -44,10 +44,10 @@ def _guess_the_report() -> Lab[Pollster]:
     slider = controls.slider("Your report", 0.5)
 
     def reply(expert: Pollster, report: float) -> str:
-        low = "A higher report keeps more, and a still higher one more again."
-        if abs(report - expert.belief) < 0.015:
+        low = "Every step up keeps a little more."
+        if equal(report, expert.belief):
             low = "It is honest, but this update does not reward honesty."
-        return compared(report, expert.best, 0.02, low=low, right="It pays to bluster.", high="")
+        return aimed(report, expert.best, 0.02, low=low, right="It pays to bluster.", high="")
 
     return Lab(
         {"report": slider},

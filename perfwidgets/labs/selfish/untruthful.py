@@ -53,7 +53,7 @@ def hidden_beliefs() -> Lab[Run]:
     def reply(run: Run, guessed: float) -> str:
         low = "The experts do better than that."
         if abs(guessed - 2) < 0.2:
-            low = "That would be right if the experts were judged on their reports."
+            low = "A ratio of 2 would be right if the experts were judged on their reports."
         high = "An expert still has an error of about ½ every other day."
         return compared(guessed, run.ratio, 0.3, low=low, right="It is nearly 4.", high=high)
 

@@ -72,8 +72,13 @@ class Input(Stateful[Entry[T]], w.ValueWidget):
         if before is None or not self.problem:  # or it would wipe the entry that was just refused
             self.show()
 
+    def at_fault(self) -> "Input[Any]":
+        """Return the input that holds the refused entry: this one, or one of its parts."""
+        faulty = (part for part in self._parts if self.problem and part.problem == self.problem)
+        return next((part.at_fault() for part in faulty), self)
+
     def explain(self) -> None:
-        own = self.problem and all(part.problem != self.problem for part in self._parts)
+        own = self.problem and self.at_fault() is self
         words = f"{self.problem} Still in use: {text.brief(self.value)}." if own else ""
         self.message.value = text.message("error", words)
 

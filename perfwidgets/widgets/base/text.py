@@ -63,6 +63,18 @@ def number(value: object, decimals: int = 4) -> str:
     return written.replace("-", "−")
 
 
+def apart(value: float, limit: float, decimals: int = 4) -> str:
+    """Write a number with enough decimals to tell it from a limit that it does not equal."""
+    while decimals < 9 and value != limit and number(value, decimals) == number(limit, decimals):
+        decimals += 1
+    return number(value, decimals)
+
+
+def counted(count: float, noun: str) -> str:
+    """Write "1 mistake" or "2 mistakes"."""
+    return f"{number(count)} {noun}{'' if count == 1 else 's'}"
+
+
 def vector(point: ArrayLike, decimals: int = 4) -> str:
     """Write numbers as (0.7, 0.3)."""
     return "(" + ", ".join(number(x, decimals) for x in np.ravel(point).round(decimals)) + ")"
