@@ -1,10 +1,12 @@
 """Installing away from the checkout: as Binder does, from a wheel, and at the lowest versions."""
 
+import re
 import shutil
 import subprocess
 import sys
 import tomllib
 import zipfile
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
@@ -13,6 +15,12 @@ from tests.browser import harness, ticks
 
 ROOT = Path(__file__).parents[1]
 LESSONS = len(list((ROOT / "lessons").glob("*.ipynb")))
+PIP_NAMES = {
+    "brotli-python": "brotli",
+    "jupyterhub-base": "jupyterhub",
+    "nbconvert-core": "nbconvert",
+    "python-fastjsonschema": "fastjsonschema",
+}
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Binder's steps need a POSIX shell")
 
 
@@ -35,13 +43,28 @@ def source(tmp_path_factory):
     return folder
 
 
+def binders_base():
+    """Return, as pip's pins, the Python packages that repo2docker starts each image with."""
+    version = (ROOT / "binder/runtime.txt").read_text().strip().removeprefix("python-")
+    lock = files("repo2docker") / f"buildpacks/conda/environment.py-{version}-linux-64.lock"
+    packages = re.findall(r"/([^/]+)-([^-/]+)-py[^-/]+\.(?:conda|tar\.bz2)", lock.read_text())
+    return [f"{PIP_NAMES.get(name, name)}=={release}" for name, release in packages]
+
+
 @pytest.fixture(scope="module")
 def python(tmp_path_factory, source):
-    """Replay Binder's install step in a clean environment."""
-    venv = tmp_path_factory.mktemp("clean")
+    """Replay Binder's install step on top of its base environment."""
+    venv = tmp_path_factory.mktemp("binder")
     run(sys.executable, "-m", "venv", venv)
-    run(venv / "bin/pip", "install", "--no-compile", "-r", "binder/requirements.txt", cwd=source)
+    install = [venv / "bin/pip", "install", "--no-compile"]
+    run(*install, "--no-deps", *binders_base())
+    run(*install, "-r", "binder/requirements.txt", cwd=source)
     return venv / "bin/python"
+
+
+def test_binders_pins_agree_with_its_base(python):
+    assert "notebook==" in " ".join(binders_base())
+    run(python, "-m", "pip", "check")
 
 
 def test_binders_steps_open_and_run_the_first_lesson(page, source, python):

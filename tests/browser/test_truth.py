@@ -26,7 +26,7 @@ def seed_that_puts_first(key):
 
 @pytest.mark.parametrize("first", ["tick_values", "tick_labels"])
 def test_every_tick_reads_as_its_value_under_either_hash_seed(page, tmp_path, first):
-    tiny = """pw.Lab({"k": pw.controls.choice("Power", [0, -7, -12, 22, 3])}, lambda k: 10.0**k,
+    tiny = """pw.Lab({"k": pw.controls.choice("Power", [0, -7, -12, 22, 3, 61])}, lambda k: 10.0**k,
         [(pw.Chart(), lambda chart, x: chart.line("a", [0, x], [-x, 3 * x]).say(f"x is {x:g}."))],
     )"""
     cells = ["pw.labs.beat_the_fixed_point()", tiny]
@@ -39,10 +39,11 @@ def test_every_tick_reads_as_its_value_under_either_hash_seed(page, tmp_path, fi
             page.get_by_label("Rule").select_option(rule)
             expect(honest).to_contain_text(score)
             ticks.assert_true(page)
-        for power in (-7, -12, 22, 3):
+        for power in (-7, -12, 22, 3, 61):
             page.get_by_label("Power").select_option(str(power))
             expect(page.get_by_text(f"x is {10.0**power:g}.")).to_be_visible()
             ticks.assert_true(page)
+        assert not [error for error in page.errors if "attribute" in error]
         run_notebook(page, url("lab/workspaces/b/tree/b.ipynb"))
         for rule in ("Exponential", "Log"):
             before = page.get_by_text("One trader's inaccuracy").inner_text()

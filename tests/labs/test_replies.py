@@ -216,7 +216,7 @@ def test_an_oracles_summary_counts_the_table_beside_it():
         passes = sum(not verdict.startswith("✗") for verdict in verdicts)
         assert re.findall(r"passes in (\d) of", fiddling.words(lab)) == [str(passes)]
         silent = [k for k, row in enumerate(lab.views[1].rows) if ":" not in row[0]]
-        assert lab.charts()[0].marks["fails: no forecast"].x.tolist() == silent
+        assert lab.charts()[0].marks["_silent"].x.tolist() == silent
         assert design != "rivals" or silent
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -28,7 +29,7 @@ from ..parts.worlds import BANK, BRIER, STRIKE
 Audits = Mapping[tuple[str, str], Report]
 """A report for each design and each world's name."""
 _FAULTS = {"inaccuracy": "inaccurate", "steering": "steers", "cost": "slow", "stakes": "uneven pay"}
-_SILENT = theme.Look(theme.RED, "cross", 160)
+_FAILURE: dict[str, Any] = {"colors": [theme.RED], "font_weight": "bold"}
 _HERE = "17_build_a_safe_oracle.ipynb"
 LESSONS = {
     ("paid by the rule", ""): ("lesson 4", "04_how_inaccurate.ipynb"),
@@ -117,8 +118,9 @@ def safe_oracle() -> Lab[Audits]:
         ]:
             heights = [getattr(report, measure) for report in reports]
             chart.bars(measure, x + shift, heights, color, width=0.34, answer=True)
-        silent = x[[report.forecast is None for report in reports]]
-        chart.points("fails: no forecast", silent, np.full(len(silent), 0.5), _SILENT, answer=True)
+        silent = x[[chart.revealed and report.forecast is None for report in reports]]
+        words = ["✗ fails"] * len(silent)
+        chart.words("_silent", silent, [0.25] * len(silent), words, align="middle", **_FAILURE)
 
     def tell(readout: Readout, audits: Audits, design: str) -> None:
         reports = yours(audits, design) if readout.revealed else []

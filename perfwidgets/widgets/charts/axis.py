@@ -14,6 +14,7 @@ from ..base import internals, maths, text
 Range = tuple[float | None, float | None]
 _LEVEL = 1e-6
 """Data that vary by less than this share of their size are drawn level, or ticks run long."""
+_VAST = 1e20
 _ACROSS = 24
 """The most characters of ticks that fit along a narrow chart."""
 
@@ -69,6 +70,16 @@ class Axis:
         if self.log:
             x = np.log10(np.where(x > 0, x, np.nan))
         return np.where(np.isfinite(x), x, np.nan)
+
+    def make_room(self, placed: Array) -> None:
+        """Widen the scale at once for data that are vastly beyond it, until `fit` sets it.
+
+        The browser draws new data on the old scale first, and SVG cannot hold such coordinates.
+        """
+        reach = float(np.fmax.reduce(np.abs(placed), axis=None, initial=0))
+        if reach > _VAST * (self.scale.max - self.scale.min):
+            internals.assign(self.scale, min=-reach, max=reach)
+            self._drawn = None
 
     def fit(self, data: list[Array]) -> None:
         """Set the range and the ticks to suit the placed data."""

@@ -108,6 +108,10 @@ class Canvas(Component):
         ]
         self.x.fit([np.asarray(mark.x, dtype=float) for mark in data])
         self.y.fit([np.asarray(mark.y, dtype=float) for mark in data])
+        if self.figure.axes and self.y.label:  # long numbers push the axis's label outwards
+            more = 7 * max(max(map(len, self.y.ticks.values()), default=0) - 5, 0)
+            internals.assign(self.figure, fig_margin=self.figure.fig_margin | {"left": 60 + more})
+            internals.assign(self.y.widget, label_offset=f"{46 + more}px")
         if (blank := self.y.blank or not (data or self.revealed)) or _NOTICE in self.marks:
             x, y = (np.array([(s.min + s.max) / 2]) for s in self._scales.values())
             style = {"align": "middle", "colors": [theme.GREY], "default_size": 13.0}

@@ -56,7 +56,11 @@ class Chart(Pointable, Pictured):
         if xs.shape[-1] != ys.shape[-1]:
             raise ValueError(f"There are {xs.shape[-1]} x values but {ys.shape[-1]} y values.")
         hidden = (answer and not self.revealed) or not np.isfinite(xs + ys).any()
-        return (np.empty(0), np.empty(0)) if hidden else (xs, ys)
+        if hidden:
+            return np.empty(0), np.empty(0)
+        self.x.make_room(xs)
+        self.y.make_room(ys)
+        return xs, ys
 
     def _place_finite(self, x: ArrayLike, y: ArrayLike, answer: bool) -> tuple[Array, Array]:
         xs, ys = self._place(x, y, answer)
