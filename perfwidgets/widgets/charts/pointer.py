@@ -49,7 +49,7 @@ class Pointable(Canvas):
             place = np.array([mark.x, mark.y], dtype=float)
             place[:, event["index"]] = event["point"]["x"], event["point"]["y"]
             self._held.discard(name)
-            shadow.visible = False
+            internals.assign(shadow, x=np.empty(0), y=np.empty(0), visible=False)
             arrive(place)
 
         mark.observe(lambda _: arrive(np.array([mark.x, mark.y], dtype=float)), ["x", "y"])
