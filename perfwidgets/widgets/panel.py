@@ -63,7 +63,7 @@ class Panel(Stateful[S], Pictured):
     def lag(self) -> tuple[str, str] | None:
         """Return the kind and words of a message on why the state is not what the controls say."""
         if any(entry.problem for entry in self._entries):
-            return "error", "The entry above was not accepted."
+            return "error", "Your entry was not accepted."
         return None
 
     def left_behind(self) -> list[str]:

@@ -39,7 +39,7 @@ class NumberInput(Input[N], Generic[N]):
         super().__init__(label, "slider", **options)
         self.min, self.max, self.track = low, high, track
         self.box = w.Text(
-            continuous_update=False, tooltip="Type a number", layout={"width": "4.8em"}
+            continuous_update=False, tooltip="Type a number", layout={"width": "4.4em"}
         )
         self.watch(self.track, self._value_at)
         self.watch_entry(self.box, self._read)
@@ -51,9 +51,12 @@ class NumberInput(Input[N], Generic[N]):
     def _read(self, typed: str) -> float:
         # On a slider that is labelled in per cent and runs to 100, "85%" is 85.
         units = "%°" if "%" in self.label and self.max > 1 else "°"
-        number = read_typed_number(typed.strip().rstrip(units))
-        if not self.min <= number <= self.max:
-            raise InputError(f"Type a number from {text.tick(self.min)} to {text.tick(self.max)}.")
+        limits = f" from {text.number(self.min, 9)} to {text.number(self.max, 9)}"
+        cure = f"Type a number{limits if math.isfinite(self.max) else ''}."
+        if not any(map(str.isnumeric, typed)):
+            raise InputError(f"{typed.strip()[:40]!r} is not a number. {cure}")
+        if not self.min <= (number := read_typed_number(typed.strip().rstrip(units))) <= self.max:
+            raise InputError(cure)
         return number
 
     def _written(self) -> str:
