@@ -7,6 +7,7 @@ are ours.
 
 from ..forecasts import Forecasts, read_forecasts, simulated_file, to_csv
 from .adversaries import greedy, lower_bound, near_tie, threshold_attack, worst_case
+from .builtin import Kinked, LossUpdate, PowerLoss, Standard, WeightedScore
 from .calibrating import calibration
 from .impossibility import against, against_level, against_truthful, against_untruthful
 from .majority import weighted_majority
@@ -23,27 +24,20 @@ from .poster import poster_table
 from .ranking import leaderboard
 from .run import Run
 from .simulation import hidden_markov, hidden_markov_experiment
-from .updates import (
-    Kinked,
-    LossUpdate,
-    PowerLoss,
-    ScoreUpdate,
-    Standard,
-    UpdateRule,
-    outcome_losses,
-    update_rule,
-)
+from .updates import Round, ScoreUpdate, UpdateRule, outcome_losses, update_rule
 
 __all__ = [
     "Forecasts",
     "Kinked",
     "LossUpdate",
     "PowerLoss",
+    "Round",
     "Run",
     "ScoreUpdate",
     "Standard",
     "Standing",
     "UpdateRule",
+    "WeightedScore",
     "against",
     "against_level",
     "against_truthful",

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 
 import numpy as np
+from scipy.special import softmax
 
 from ..core.inputs import as_count
 from ..core.progress import Progress
@@ -22,16 +23,18 @@ class Game:
         self.update, self.eta, self.progress = update_rule(rule), as_eta(eta), progress
         self.rounds = as_count(rounds, "rounds", 1, 10_000_000)
         self.log_weights = [0.0] * 3  # an instance with fewer experts uses the first few
+        self._sees_others = self.update.sees_others
         self._beliefs: list[Beliefs] = []
         self._outcomes: list[int] = []
         self._known: dict[Beliefs, tuple[list[float], list[list[float]]]] = {}
 
     def effects(self, beliefs: Beliefs) -> tuple[list[float], list[list[float]]]:
         """Return the reports, and the change in the log weights for each outcome."""
-        if beliefs not in self._known:
-            p = self.update.rationality(beliefs)
-            changes = [np.log1p(-self.eta * self.update.raw_loss(p, r)).tolist() for r in (0, 1)]
-            self._known[beliefs] = p.tolist(), changes
+        if self._sees_others or beliefs not in self._known:
+            p = np.tile(self.update.rationality(beliefs), (2, 1))
+            shares = softmax([self.log_weights[: len(beliefs)]] * 2, axis=1)
+            changes = self.update.log_factors(p, np.array([[0], [1]]), self.eta, shares)
+            self._known[beliefs] = p[0].tolist(), changes.tolist()
         return self._known[beliefs]
 
     def lean(self, beliefs: Beliefs, level: float = 0.5) -> float:

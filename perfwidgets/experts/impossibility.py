@@ -10,9 +10,10 @@ from ..core.errors import InputError
 from ..core.inputs import as_number
 from ..core.progress import Progress, no_progress
 from .adversaries import Hedge, as_split
+from .builtin import Standard
 from .game import Game
 from .run import Run
-from .updates import Rule, Standard, UpdateRule, update_rule
+from .updates import Rule, UpdateRule, update_rule
 
 _ALIKE = 1e-7
 """Losses that differ by less count as equal: a searched report is good to about 1e-8."""

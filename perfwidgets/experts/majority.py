@@ -12,8 +12,8 @@ from ..forecasts import Forecasts
 from ..rules import ScoringRule, Spherical
 from .algorithm import Algorithm
 from .run import Run
-from .tournament import TournamentRun
 from .updates import UpdateRule, as_eta, as_probabilities, update_rule
+from .weights import DenseWeights, weigh
 
 
 def _aligned(reports: ArrayLike, outcomes: ArrayLike) -> ArrayLike:
@@ -31,14 +31,6 @@ def _check_shapes(p: Array, r: Indices) -> None:
             "The reports need one row per round and one column per expert, and the outcomes one "
             f"entry per round; their shapes are {p.shape} and {r.shape}."
         )
-
-
-def as_sequence(reports: ArrayLike, outcomes: ArrayLike) -> tuple[Array, Indices]:
-    """Return read-only copies of reports (T, n) and outcomes (T,)."""
-    p, r = as_probabilities(reports, "reports"), as_outcomes(_aligned(reports, outcomes), 2)
-    _check_shapes(p, r)
-    r.flags.writeable = False
-    return frozen(p), r
 
 
 def _as_forecasts(p: Array, outcomes: ArrayLike) -> Forecasts:
@@ -68,23 +60,37 @@ def weighted_majority(
     loss: str = "absolute",
     progress: Progress = no_progress,
 ) -> Run:
-    """Aggregate reports (T, n) on outcomes (T,), under the spherical rule unless given another.
-
-    A report of NaN is an absent expert, and reports (T, n, K) are for K options. The result of
-    `read_forecasts` may stand for both arguments, which saves the memory of the empty cells.
+    """Combine experts' reports round by round, giving more weight to those who have done well.
 
     Parameters
     ----------
-    decision
+    reports : array_like or Forecasts
+        Shape (T, n): in each of T rounds, each of n experts' chance that the outcome is 1. NaN is
+        an absent expert. With K options it is (T, n, K). The result of `read_forecasts` stands for
+        the outcomes too, and saves the memory of the empty cells.
+    outcomes : array_like, shape (T,)
+        1 or 0. With K options, the index of the one that happened.
+    rule : ScoringRule or UpdateRule
+        What the experts are charged. A scoring rule must be bounded. The default is spherical.
+    eta : float
+        The learning rate η, between 0 and 1: a weight is multiplied by 1 − η × its charge.
+    decision : str
         "vote" predicts 1 if the weighted mean is at least ½. "randomised" predicts 1 with that
         mean as its chance, rounded to 0 or 1 within `theta` of either. "average" predicts the mean.
         "score vote" and "score draw" compare the weighted losses that each outcome would bring.
-        The default is "vote" under absolute loss and "average" under quadratic loss.
-    selfish
+        The default is "vote" under absolute loss and "average" under quadratic loss. With more
+        than two options, it is "vote", for the highest weighted mean, or "score vote".
+    selfish : bool
         If true, the first argument holds beliefs, and each expert reports what pays best.
-    loss
+    loss : str
         "absolute" or "quadratic": how the algorithm and the experts are judged.
 
+    Returns
+    -------
+    Run
+
+    Examples
+    --------
     >>> weighted_majority([[0.9, 0.2], [0.8, 0.1]], [1, 0]).mistakes
     0.0
     """
@@ -94,12 +100,13 @@ def weighted_majority(
     if isinstance(reports, Forecasts):
         if outcomes is not None:
             raise InputError("The forecasts hold their own outcomes. Give the rule as rule=.")
-        if reports.complete and reports.binary:
-            return Run(algorithm, reports.reports, reports.outcomes, progress, reports.forecasters)
-        return TournamentRun(algorithm, reports, progress)
+        return Run(algorithm, weigh(update, algorithm.eta, reports, selfish, progress))
     if outcomes is None:
         raise InputError("Give the outcomes after the reports.")
     p, r = as_array(reports, "reports"), _aligned(reports, outcomes)
-    if p.ndim == 3 or np.isnan(p).any():
-        return TournamentRun(algorithm, _as_forecasts(p, r), progress)
-    return Run(algorithm, *as_sequence(p, r), progress)
+    if p.ndim == 3 or update.sees_others or np.isnan(p).any():
+        return Run(algorithm, weigh(update, algorithm.eta, _as_forecasts(p, r), selfish, progress))
+    p, r = frozen(as_probabilities(p, "reports")), as_outcomes(r, 2)
+    _check_shapes(p, r)
+    r.flags.writeable = False
+    return Run(algorithm, DenseWeights(update, algorithm.eta, p, r, selfish, progress))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from scipy.special import softmax, stdtrit
+from scipy.special import stdtrit
 
 from ..core.errors import InputError
 from ..core.progress import Progress, no_progress
@@ -13,8 +13,8 @@ from ..forecasts import Forecasts
 from ..forecasts.record import Block
 from ..rules import ScoringRule
 from ..rules.base import as_rule
-from .absences import log_factors, walk
 from .updates import as_eta, score_range, update_rule
+from .weights import weigh
 
 _TAIL = 0.025
 _DUST = 1e-9
@@ -70,13 +70,6 @@ def _student(shared: Array, tail: float) -> Array:
     return stdtrit(counts - 1, 1 - tail)[which]
 
 
-def _final_weights(data: Forecasts, rule: ScoringRule, eta: float, progress: Progress) -> Array:
-    factors = log_factors(data, update_rule(rule), as_eta(eta))
-    if data.complete:
-        return softmax(factors.reshape(len(data.events), -1).sum(axis=0))
-    return softmax(walk(data, factors, progress)[1])
-
-
 def leaderboard(
     forecasts: Forecasts, rule: ScoringRule, eta: float = 0.1, *, progress: Progress = no_progress
 ) -> pd.DataFrame:
@@ -120,7 +113,7 @@ def leaderboard(
         "absolute_loss": error,
     }
     if bounded:
-        columns["final_weight"] = _final_weights(data, rule, eta, progress)
+        columns["final_weight"] = weigh(update_rule(rule), as_eta(eta), data, False, progress).final
     order = "mean_score" if data.complete else "total_lead"
     table = pd.DataFrame(columns)
     return table.sort_values(order, ascending=False, kind="stable", ignore_index=True)

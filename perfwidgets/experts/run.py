@@ -1,7 +1,6 @@
-"""Weighted majority when every expert answers a yes-or-no question, vectorised over time."""
+"""The result of weighted majority: its decisions, everyone's losses, and what is proved of them."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -9,52 +8,85 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
-from ..core.progress import Progress, no_progress
 from ..core.simplex import Array, Indices
+from ..forecasts.record import require_room
 from ..solver.bounds import Bound
 from .algorithm import Algorithm
+from .weights import Batch, Weights
 
 
 class Run:
-    """What happened in T rounds with n experts. Randomised losses are expectations.
+    """What happened in T rounds with n experts. `weighted_majority` and the adversaries return one.
+
+    Randomised losses are expectations. If experts were absent there is no best one, since no two
+    need have faced the same events. Then `best_loss` and `ratio` are NaN, and `by_expert` has a
+    bound for each. A table of every round and expert is made only when it is asked for.
 
     Attributes
     ----------
-    beliefs, reports
-        (T, n). They differ only for selfish experts under an untruthful update.
-    log_weights
-        (T + 1, n): before each round, and at the end.
-    aggregate, predictions, losses
-        (T,): the weighted mean report, the algorithm's prediction (or its chance of saying 1),
-        and its loss.
+    names : sequence
+        The experts' names, or their indices.
+    outcomes : ndarray, shape (T,)
+        1 or 0. With more than two options, the index of the one that happened.
+    aggregate : ndarray, shape (T,) or (T, K)
+        The weighted mean report, before that round's update.
+    predictions : ndarray, shape (T,)
+        What the algorithm predicted, in the same terms as `outcomes`, or its chance of saying 1.
+    losses : ndarray, shape (T,)
+        The algorithm's loss in each round.
     """
 
-    def __init__(
-        self,
-        algorithm: Algorithm,
-        beliefs: Array,
-        outcomes: Indices,
-        progress: Progress,
-        names: Sequence[object] = (),
-    ) -> None:
-        self.algorithm, self.beliefs, self.outcomes = algorithm, beliefs, outcomes
-        update, (rounds, n) = algorithm.update, beliefs.shape
-        self.names = names or range(n)
-        self.reports = update.rationality(beliefs) if algorithm.selfish else beliefs
-        log_weights = np.zeros((n, rounds + 1))
-        self.aggregate: Array = np.empty(rounds)
-        self.predictions: Array = np.empty(rounds)
-        step = max(16_000 // n, 1)  # small enough for the processor's cache
-        for start in range(0, rounds, step):
-            progress(start / rounds)
-            now, stop = slice(start, start + step), min(start + step, rounds)
-            p, block = np.ascontiguousarray(self.reports[now].T), log_weights[:, start : stop + 1]
-            np.log1p(-algorithm.eta * update.raw_loss(p, outcomes[now]), out=block[:, 1:])
-            np.cumsum(block, axis=1, out=block)
-            decided = algorithm.decide(block[:, :-1], p, np.arange(start, stop))
-            self.aggregate[now], self.predictions[now] = decided
-        self.log_weights: Array = log_weights.T
-        self.losses = algorithm.cost(self.predictions, outcomes)
+    def __init__(self, algorithm: Algorithm, weights: Weights) -> None:
+        self.algorithm, self._weights = algorithm, weights
+        self.names, self.outcomes = weights.names, weights.outcomes
+        rounds, options = len(self.outcomes), weights.options
+        if options == 2:
+            self.aggregate, self.predictions = np.empty(rounds), np.empty(rounds)
+            for batch in weights.batches():
+                decided = algorithm.decide(batch.log_weights.T, batch.reports.T, batch.rounds)
+                self.aggregate[batch.rounds], self.predictions[batch.rounds] = decided
+            self.losses = algorithm.cost(self.predictions, self.outcomes)
+        else:
+            require_room(rounds * options, "The aggregate", "Leave out the largest events.")
+            self.aggregate, self.predictions = np.zeros((rounds, options)), np.empty(rounds, int)
+            for batch in weights.batches():
+                mean, self.predictions[batch.rounds] = algorithm.choose(
+                    batch.log_weights, batch.reports
+                )
+                self.aggregate[batch.rounds, : mean.shape[1]] = mean
+            self.losses = (self.predictions != self.outcomes).astype(float)
+
+    @cached_property
+    def beliefs(self) -> Array:
+        """What the experts believed, (T, n) or (T, n, K), with NaN for the absent."""
+        return self._weights.table(reported=False)
+
+    @cached_property
+    def reports(self) -> Array:
+        """What they said. It differs from `beliefs` only if they were selfish, and lying paid."""
+        return self._weights.table(reported=True)
+
+    @cached_property
+    def log_weights(self) -> Array:
+        """The logarithm of each weight, (T + 1, n): before each round, and at the end.
+
+        Weights start at 1. With absences, or an update that sees the others, their mean stays 1.
+        """
+        return self._weights.logs(slice(None), slice(None))
+
+    @cached_property
+    def weights(self) -> Array:
+        """Each expert's share of the weight, (T + 1, n)."""
+        return softmax(self.log_weights, axis=1)
+
+    @property
+    def final_weights(self) -> Array:
+        """Each expert's share of the weight at the end, (n,)."""
+        return self._weights.final
+
+    def weights_of(self, experts: Indices, rounds: Indices) -> Array:
+        """Return the given columns and rows of `weights`, without making the others."""
+        return self._weights.shares(np.asarray(experts), np.asarray(rounds))
 
     @property
     def mistakes(self) -> float:
@@ -64,21 +96,27 @@ class Run:
     @property
     def mean_loss(self) -> float:
         """The total absolute loss of the weighted mean report, whatever the decision."""
-        return float(np.abs(self.aggregate - self.outcomes).sum())
+        return float(_errors(self.aggregate[:, None], self.outcomes).sum())
 
-    @cached_property
-    def weights(self) -> Array:
-        """Each expert's share of the weight, (T + 1, n)."""
-        return softmax(self.log_weights, axis=1)
+    def _own_losses(self, batch: Batch) -> Array:
+        errors = _errors(batch.beliefs, self.outcomes[batch.rounds])
+        return errors**2 if self.algorithm.loss == "quadratic" else errors
 
     @cached_property
     def expert_losses(self) -> Array:
         """Each expert's running total mᵢ, (T, n), judged on beliefs and not on reports."""
-        errors = np.abs(self.beliefs - self.outcomes[:, None])
-        return np.cumsum(errors**2 if self.algorithm.loss == "quadratic" else errors, axis=0)
+        shape = len(self.outcomes), len(self.names)
+        if not self._weights.complete:
+            require_room(math.prod(shape), "A table of every round and expert", "Use by_expert.")
+        losses = np.zeros(shape)
+        for batch in self._weights.batches():
+            losses[batch.rounds[:, None], batch.who] = self._own_losses(batch)
+        return np.cumsum(losses, axis=0, out=losses)
 
     @property
     def _least(self) -> Array:
+        if not self._weights.complete:
+            return np.full(len(self.losses), math.nan)
         return self.expert_losses.min(axis=1)
 
     @property
@@ -95,62 +133,66 @@ class Run:
 
     @property
     def running_ratio(self) -> Array:
-        """`ratio` after each round."""
+        """`ratio` after each round, (T,)."""
         mistakes, best = np.cumsum(self.losses), self._least
         unbeaten = np.where(mistakes > 0, math.inf, 1.0)
         return np.divide(mistakes, best, out=unbeaten, where=best != 0)
 
-    @property
-    def budget(self) -> Array:
-        """U = (1 + η)·min mᵢ + ln(n)/η after each round."""
+    def _budget_for(self, own: Array) -> Array:
         eta = self.algorithm.eta
-        return (1 + eta) * self._least + math.log(len(self.names)) / eta
+        return (1 + eta) * own + math.log(len(self.names)) / eta
 
     @property
-    def bound(self) -> Array:
-        """`guarantee` times U after each round; ∞ if there is none, for `guarantee.reason`."""
-        factor = self.guarantee.value
-        return factor * self.budget if factor else np.full(len(self.losses), math.inf)
+    def budget(self) -> Array:
+        """U = (1 + η)·min mᵢ + ln(n)/η after each round, (T,)."""
+        return self._budget_for(self._least)
 
     @property
     def guarantee(self) -> Bound:
         """The factor c for which M ≤ c·U is proved under these settings, or why none is."""
-        return self.algorithm.guarantee()
-
-    def replay(self, decision: str, theta: float = 0) -> "Run":
-        """Run the same beliefs and outcomes with another way of deciding."""
-        settings = replace(self.algorithm, decision=decision, theta=theta)
-        return Run(settings, self.beliefs, self.outcomes, no_progress, self.names)
+        factor = self.algorithm.guarantee(self._weights.options)
+        if factor.value and not self._weights.complete:
+            return Bound(None, "experts are absent; by_expert() has a bound for each")
+        return factor
 
     @property
-    def final_weights(self) -> Array:
-        """Each expert's share of the weight at the end."""
-        return softmax(self.log_weights[-1])
-
-    def weights_of(self, experts: Indices, rounds: Indices) -> Array:
-        """Return those rows and columns of `weights`, without making the others."""
-        return softmax(self.log_weights[rounds], axis=1)[:, experts]
+    def bound(self) -> Array:
+        """`guarantee` times `budget`, (T,); ∞ if there is none, for `guarantee.reason`."""
+        factor = self.guarantee.value
+        return factor * self.budget if factor else np.full(len(self.losses), math.inf)
 
     def by_expert(self) -> pd.DataFrame:
-        """Return, on the events that each expert answered, their loss, ours, and its bound."""
-        own = self.expert_losses[-1]
-        return self._account(len(self.losses), own, self.mistakes, self.guarantee)
+        """Return a row for each expert, counting only the events that they `answered`.
 
-    def _account(
-        self,
-        answered: Indices | int,
-        own: Array,
-        ours: Array | float,
-        factor: Bound,
-    ) -> pd.DataFrame:
-        eta = self.algorithm.eta
-        bound = (factor.value or math.inf) * ((1 + eta) * own + math.log(len(own)) / eta)
+        The columns are their `own_loss`, the `algorithm_loss`, and the `bound` on that, or ∞.
+        """
+        n = len(self.names)
+        answered, (own, ours) = np.zeros(n, dtype=np.intp), np.zeros((2, n))
+        for batch in self._weights.batches():
+            answered += np.bincount(who := batch.who.ravel(), minlength=n)
+            own += np.bincount(who, self._own_losses(batch).ravel(), n)
+            ours += np.bincount(who, np.repeat(self.losses[batch.rounds], batch.who.shape[1]), n)
+        factor = self.algorithm.guarantee(self._weights.options).value
+        bound = factor * self._budget_for(own) if factor else math.inf
         columns = {"answered": answered, "own_loss": own, "algorithm_loss": ours, "bound": bound}
         return pd.DataFrame({"expert": self.names, **columns})
 
+    def replay(self, decision: str, theta: float = 0) -> "Run":
+        """Return the run with the same weights and another `decision`; see `weighted_majority`."""
+        return Run(replace(self.algorithm, decision=decision, theta=theta), self._weights)
+
     def __repr__(self) -> str:
-        rounds, experts = len(self.losses), len(self.names)
+        size = f"{len(self.losses):,} rounds, {len(self.names):,} experts"
+        if not self._weights.complete:
+            return f"<{size} who come and go: loss {self.mistakes:.6g}>"
         return (
-            f"<{rounds:,} rounds, {experts} experts: loss {self.mistakes:.6g}, "
+            f"<{size}: loss {self.mistakes:.6g}, "
             f"best expert {self.best_loss:.6g}, ratio {self.ratio:.4f}>"
         )
+
+
+def _errors(chances: Array, outcomes: Indices) -> Array:
+    """Return the chance given to what did not happen, for chances (e, k) or (e, k, K)."""
+    if chances.ndim == 2:
+        return np.abs(chances - outcomes[:, None])
+    return 1 - np.take_along_axis(chances, outcomes[:, None, None], axis=2)[..., 0]

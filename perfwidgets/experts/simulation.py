@@ -9,8 +9,9 @@ from ..core.inputs import as_count, as_number
 from ..core.progress import Progress, no_progress
 from ..core.simplex import Array, Indices, Seed
 from ..rules import Beta, Brier, ScoringRule, Spherical
+from .builtin import Standard
 from .majority import weighted_majority
-from .updates import Standard, UpdateRule
+from .updates import UpdateRule
 
 _RULES = (Brier(), Spherical(), *(Beta(alpha) for alpha in (0.1, 0.5, 0.7, 0.9)))
 

@@ -1,10 +1,9 @@
 """Weight updates: a weight is multiplied by 1 − η·L(p, r), for a loss L from 0 to 1."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,12 +11,12 @@ from numpy.typing import ArrayLike
 from ..core.errors import InputError
 from ..core.inputs import as_array, as_distribution, as_number, as_outcomes
 from ..core.sampling import sample
-from ..core.simplex import Array
+from ..core.simplex import Array, Indices
 from ..rules import ScoringRule
 from ..rules.base import as_rule
 from ..solver.search.golden import golden_maximum
 
-_GRID = np.arange(513) / 512
+GRID = np.arange(513) / 512
 
 
 def as_probabilities(values: ArrayLike, name: str) -> Array:
@@ -58,8 +57,50 @@ def outcome_losses(rule: ScoringRule, reports: ArrayLike) -> Array:
     return ((high - rule.raw_scores(p)) / (high - low)).clip(0, 1)
 
 
+class Round(NamedTuple):
+    """All that an update may see. Each array has a row for a round, and a column for an expert.
+
+    Only the experts who answered have a column, so the shapes mean the same with absences.
+
+    Attributes
+    ----------
+    reports : ndarray, shape (rounds, experts)
+        The chances given to the outcome 1. With K > 2 options it is (rounds, experts, K).
+    outcomes : ndarray, shape (rounds, 1)
+        1 or 0, or the index of the option that happened.
+    losses : ndarray, shape (rounds, experts)
+        Each report's own loss, from 0 to 1.
+    shares : ndarray, shape (rounds, experts)
+        The weights before the round, scaled to sum to 1 in each row.
+    """
+
+    reports: Array
+    outcomes: Indices
+    losses: Array
+    shares: Array
+
+
 class UpdateRule(ABC):
-    """A weight update. A subclass gives `name` and `raw_loss`."""
+    """A weight update: after each round, a weight is multiplied by 1 − η × the expert's charge.
+
+    A subclass gives `name` and `raw_loss`, and each expert is then charged their own loss. To let
+    the charge depend on the others too, it also gives `charges`. `rationality`, `truthful` and
+    `gap` describe the loss alone.
+
+    Examples
+    --------
+    >>> from perfwidgets import experts
+    >>> class WorstOnly(experts.UpdateRule):
+    ...     name = "Only the worst pays"
+    ...
+    ...     def raw_loss(self, p, r):
+    ...         return abs(p - r)
+    ...
+    ...     def charges(self, now):
+    ...         return now.losses == now.losses.max(axis=1, keepdims=True)
+    >>> experts.weighted_majority([[0.9, 0.6, 0.2]], [1], WorstOnly(), eta=0.5).final_weights
+    array([0.4, 0.4, 0.2])
+    """
 
     @property
     @abstractmethod
@@ -68,7 +109,46 @@ class UpdateRule(ABC):
 
     @abstractmethod
     def raw_loss(self, p: Array, r: Any) -> Array:
-        """Return L(p, r) for valid reports, and outcomes that broadcast against them."""
+        """Return L(p, r) from 0 to 1, entry by entry, for valid reports p and outcomes r.
+
+        In a run, p is (rounds, experts) and r is (rounds, 1). Elsewhere they may have any shapes
+        that broadcast against each other.
+        """
+
+    def charges(self, now: Round) -> Array:
+        """Return what each expert is charged, shaped as `now.losses` is, and at most 1."""
+        return now.losses
+
+    @property
+    def sees_others(self) -> bool:
+        """Whether it has `charges` of its own. A run then goes round by round, which is slower."""
+        return type(self).charges is not UpdateRule.charges
+
+    def log_factors(
+        self, reports: Array, outcomes: Indices, eta: float, shares: Array | None = None
+    ) -> Array:
+        """Return the logarithm of what each weight is multiplied by. Every run goes through here.
+
+        The arrays are those of a `Round`. `shares` are needed only if the update `sees_others`.
+        """
+        if reports.ndim == 2:
+            charged = self.raw_loss(reports, outcomes)
+        else:
+            charged = np.take_along_axis(self.option_losses(reports), outcomes[..., None], 2)[
+                ..., 0
+            ]
+        if shares is not None:
+            charged = as_array(self.charges(Round(reports, outcomes, charged, shares)), "charges")
+            if charged.shape != shares.shape or not (np.isfinite(charged) & (charged <= 1)).all():
+                raise InputError(
+                    f"The charges of {self.name} must be finite numbers of at most 1, in an array "
+                    f"of shape {shares.shape}, not {charged!r:.80}."
+                )
+        return np.log1p(-eta * charged)
+
+    def option_losses(self, reports: Array) -> Array:
+        """Return the loss of reports (..., K) under each of their K options."""
+        raise InputError(f"{self.name} is for two options. Use a rule such as Spherical.")
 
     def loss(self, report: ArrayLike, outcome: ArrayLike) -> Array:
         """Return L(p, r), from 0 to 1."""
@@ -92,19 +172,19 @@ class UpdateRule(ABC):
 
     def _best_reports(self, b: Array) -> Array:
         beliefs, which = np.unique(b, return_inverse=True)
-        table = np.stack([self.raw_loss(_GRID, 1), self.raw_loss(_GRID, 0)])
+        table = np.stack([self.raw_loss(GRID, 1), self.raw_loss(GRID, 0)])
         parts = np.array_split(beliefs, 1 + len(beliefs) // 2000)
         k = np.concatenate([(np.column_stack([x, 1 - x]) @ table).argmin(axis=1) for x in parts])
-        low, high = _GRID[np.maximum(k - 1, 0)], _GRID[np.minimum(k + 1, len(_GRID) - 1)]
+        low, high = GRID[np.maximum(k - 1, 0)], GRID[np.minimum(k + 1, len(GRID) - 1)]
         best, gain = golden_maximum(lambda p: -self._expected_loss(p, beliefs), low, high, 30)
-        for plain in (_GRID[k], beliefs):
+        for plain in (GRID[k], beliefs):
             best = np.where(self._expected_loss(plain, beliefs) <= 1e-14 - gain, plain, best)
         return best[which].reshape(b.shape)
 
     @cached_property
     def _lying_gains(self) -> Array:
         """What each report (columns) saves over honesty, for each belief (rows) on a grid."""
-        losses = self._expected_loss(_GRID[::2], _GRID[::2, None])
+        losses = self._expected_loss(GRID[::2], GRID[::2, None])
         return np.diag(losses)[:, None] - losses
 
     @property
@@ -123,7 +203,7 @@ class UpdateRule(ABC):
     @property
     def symmetric(self) -> bool:
         """Whether the loss depends only on the error |p − r|."""
-        return bool(np.allclose(self.raw_loss(_GRID, 0), self.raw_loss(1 - _GRID, 1), atol=1e-8))
+        return bool(np.allclose(self.raw_loss(GRID, 0), self.raw_loss(1 - GRID, 1), atol=1e-8))
 
     @property
     def gap(self) -> float:
@@ -141,7 +221,7 @@ class ScoreUpdate(UpdateRule):
     rule: ScoringRule
 
     def __post_init__(self) -> None:
-        _ = self._range
+        score_range(self.rule.centred, as_rule(self.rule).n or 2)
 
     @cached_property
     def _range(self) -> tuple[float, float]:
@@ -160,78 +240,16 @@ class ScoreUpdate(UpdateRule):
         return self.rule.strict
 
     def raw_loss(self, p: Array, r: Any) -> Array:
-        # With the outcome as the slowest axis in memory, each step runs over long rows.
-        scores = self.rule.centred.raw_scores(np.moveaxis(np.array([p, 1 - p]), 0, -1))
         low, high = self._range
+        # With the outcome as the slowest axis in memory, each step runs over long rows.
+        scores = self.rule.centred.raw_scores(np.array([np.transpose(p), 1 - np.transpose(p)]).T)
         return ((high - np.where(r, scores[..., 0], scores[..., 1])) / (high - low)).clip(0, 1)
+
+    def option_losses(self, reports: Array) -> Array:
+        return outcome_losses(self.rule, reports)
 
     def _best_reports(self, b: Array) -> Array:
         return b if self.truthful else super()._best_reports(b)
-
-
-@dataclass(frozen=True)
-class PowerLoss(UpdateRule):
-    """L = |p − r|^exponent. Only the exponent 2, which is Brier's, is truthful."""
-
-    exponent: float
-
-    def __post_init__(self) -> None:
-        as_number(self.exponent, "exponent", 0, 20, strict=True)
-
-    @property
-    def name(self) -> str:
-        return "Standard" if self.exponent == 1 else f"Error^{self.exponent:g}"
-
-    def raw_loss(self, p: Array, r: Any) -> Array:
-        return np.abs(p - r) ** self.exponent
-
-    def _best_reports(self, b: Array) -> Array:
-        if self.exponent <= 1:
-            return np.where((b == 0.5) & (self.exponent == 1), 0.5, b >= 0.5)
-        if self.exponent == 2:
-            return b
-        with np.errstate(divide="ignore", over="ignore"):
-            return 1 / (1 + ((1 - b) / b) ** (1 / (self.exponent - 1)))
-
-
-@dataclass(frozen=True)
-class Standard(PowerLoss):
-    """The textbook update, L = |p − r|. It pays to round a belief to 0 or 1."""
-
-    exponent: float = 1
-
-
-@dataclass(frozen=True)
-class Kinked(UpdateRule):
-    """A strictly proper loss that stays below the error s and has L(½) = (ln 2)/2.
-
-    It is −ln(1 − s) − s for s below ½, and s above. It is our own example.
-    """
-
-    name = "Kinked"
-
-    def raw_loss(self, p: Array, r: Any) -> Array:
-        s = np.abs(p - r)
-        return np.select([s < 0.5, s > 0.5], [-np.log1p(-np.minimum(s, 0.5)) - s, s], np.log(2) / 2)
-
-    def _best_reports(self, b: Array) -> Array:
-        return b
-
-
-@dataclass(frozen=True)
-class LossUpdate(UpdateRule):
-    """The update of your own `fn(p, r)`, which takes arrays and gives losses from 0 to 1."""
-
-    fn: Callable[[Array, Array], ArrayLike]
-    name = "Your loss"
-
-    def __post_init__(self) -> None:
-        self.raw_loss(_GRID[:, None], np.array([0, 1]))
-
-    def raw_loss(self, p: Array, r: Any) -> Array:
-        p, r = np.broadcast_arrays(p, r)
-        losses = as_array(self.fn(p.copy(), r.astype(float)), "losses")
-        return as_probabilities(np.broadcast_to(losses.round(15), p.shape), "losses")
 
 
 Rule = ScoringRule | UpdateRule
@@ -245,5 +263,5 @@ def update_rule(rule: Rule) -> UpdateRule:
     0.25
     """
     if isinstance(rule, str) and rule == "wsu":
-        raise InputError("For the weighted-score update, call weighted_score_update.")
-    return rule if isinstance(rule, UpdateRule) else ScoreUpdate(as_rule(rule, 2))
+        raise InputError("For the weighted-score update, give experts.WeightedScore() as the rule.")
+    return rule if isinstance(rule, UpdateRule) else ScoreUpdate(as_rule(rule))

@@ -115,7 +115,7 @@ def test_the_bounds_of_a_run_worked_by_hand():
     run = experts.weighted_majority(reports, outcomes, eta=0.25)
     assert_allclose([run.budget, run.bound], [budget, (2 + 2**0.5) * budget])
     shares = experts.weighted_score_update(reports, outcomes, eta=0.25)
-    assert shares.bound == pytest.approx(0.65 + 0.25 * 2 + 4 * np.log(2))
+    assert_allclose(shares.bound, (1.25 * np.array([0.01, 0.65]) + 4 * np.log(2)) / 0.75)
 
 
 def test_the_posters_table():
@@ -176,7 +176,7 @@ def test_shares_are_truthful_only_under_the_weighted_score_update():
     assert experts.best_report_for_share(0.7, 1) == pytest.approx(0.668, abs=5e-4)
     assert experts.best_report_for_share(0.7, 1, update="wsu") == pytest.approx(0.7)
     run = experts.weighted_score_update(*experts.hidden_markov(5, 2000), eta=0.03)
-    assert run.mistakes <= run.bound
+    assert run.mistakes <= min(run.bound[-1], run.best_loss + 0.03 * 2000 + np.log(5) / 0.03)
     assert_allclose(run.weights.sum(axis=1), 1)
 
 
@@ -185,7 +185,7 @@ def test_score_vote_with_three_outcomes():
     reports, outcomes = rng.dirichlet([0.3] * 3, (3000, 4)), rng.integers(3, size=3000)
     reports[:, 2] = 0.1 * reports[:, 2] + 0.9 * np.eye(3)[outcomes]
     run = experts.score_vote(reports, outcomes)
-    assert 0 < run.mistakes <= run.bound
+    assert 0 < run.mistakes <= run.bound[-1] < np.inf
     losses = experts.outcome_losses(SPHERICAL, pw.simplex.grid(3, 60))
     assert (losses[:, 0] + losses[:, 1]).min() == pytest.approx(2 - 2**0.5)
 
@@ -250,6 +250,77 @@ def test_the_weighted_score_update_takes_forecasts_and_is_named_where_it_is_not_
     data = experts.read_forecasts(experts.simulated_file())
     run = experts.weighted_score_update(data)
     assert run.mistakes == experts.weighted_score_update(data.reports, data.outcomes).mistakes
-    for rule, cure in [("wsu", "call weighted_score_update"), ("Brier", "rules.Brier")]:
+    for rule, cure in [("wsu", "experts.WeightedScore"), ("Brier", "rules.Brier")]:
         with pytest.raises(pw.InputError, match=cure):
             experts.weighted_majority(data.reports, data.outcomes, rule)
+
+
+def simulated(absent):
+    rng = np.random.default_rng(1)
+    reports, outcomes = rng.random((40, 3)), rng.integers(2, size=40)
+    reports[5:20:3, 1] = np.nan if absent else 0.5
+    return reports, outcomes
+
+
+@pytest.mark.parametrize("absent", [False, True])
+def test_the_weighted_score_update_against_a_plain_loop(absent):
+    (reports, outcomes), shares, total = simulated(absent), np.full(3, 1 / 3), 0
+    for p, r in zip(reports, outcomes, strict=True):
+        here = ~np.isnan(p)
+        mix, losses = shares[here] / shares[here].sum(), (p[here] - r) ** 2
+        total += (mix @ p[here] - r) ** 2
+        shares[here] *= 1 - 0.4 * (losses - mix @ losses)
+    run = experts.weighted_score_update(reports, outcomes, 0.4)
+    assert_allclose([*run.final_weights, run.mistakes], [*shares, total])
+    assert (run.by_expert().algorithm_loss <= run.by_expert().bound).all()
+
+
+@pytest.mark.parametrize("absent", [False, True])
+def test_a_users_rule_gets_a_row_for_each_round_whoever_is_absent(absent):
+    seen = []
+
+    class Own(experts.UpdateRule):
+        name = "Own"
+
+        def raw_loss(self, p, r):
+            seen.append((p.shape[1] in (2, 3), np.shape(r) == (len(p), 1)))
+            return np.abs(p - r)
+
+    class Seeing(Own):
+        def charges(self, now):
+            assert now.reports.shape == now.losses.shape == now.shares.shape
+            assert (now.outcomes.shape, now.shares.sum()) == ((1, 1), pytest.approx(1))
+            return now.losses
+
+    runs = [experts.weighted_majority(*simulated(absent), x) for x in (STANDARD, Own(), Seeing())]
+    assert set(seen) == {(True, True)}
+    for run in runs:
+        assert type(run) is experts.Run
+        assert_allclose(run.weights, runs[0].weights)
+    assert runs[2].guarantee.value is None
+
+
+def test_an_adversary_watches_the_weights_of_a_rule_that_sees_the_others():
+    assert experts.near_tie(experts.WeightedScore(), 300, 0.3).losses[-100:].all()
+
+
+def test_charges_that_could_make_a_weight_negative_are_refused():
+    class Harsh(experts.WeightedScore):
+        def charges(self, now):
+            return 9 * now.losses
+
+    with pytest.raises(pw.InputError, match="at most 1"):
+        experts.weighted_majority(*simulated(False), Harsh())
+
+
+@pytest.mark.parametrize("absent", [False, True])
+def test_the_score_vote_picks_the_option_that_costs_least_weight(absent):
+    rng = np.random.default_rng(2)
+    reports, outcomes = rng.dirichlet([0.5] * 3, (60, 4)), rng.integers(3, size=60)
+    reports[::4, 0] = np.nan if absent else 1 / 3
+    run = experts.score_vote(reports, outcomes)
+    costs = np.nan_to_num(1 - reports / np.linalg.norm(reports, axis=2, keepdims=True))
+    assert_allclose(
+        run.predictions, np.einsum("ti,tik->tk", run.weights[:-1], costs).argmin(axis=1)
+    )
+    assert (run.predictions != run.replay("vote").predictions).any()
