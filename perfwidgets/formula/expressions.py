@@ -1,36 +1,17 @@
 """A formula's tree as expressions, which can be bounded over boxes."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import reduce
 
 import numpy as np
 
+from ..core.elementary import ELEMENTARY
 from ..intervals import functions as fn
 from ..intervals.algebra import Expr, as_expr, node, product, total
 from .jets import evaluate
 from .tree import COMPARISONS, Node
 
-_CURVES: dict[str, Callable[[Expr], Expr]] = {
-    "neg": lambda x: -x,
-    "over": lambda x: x**-1,
-    "exp": fn.exp,
-    "ln": fn.ln,
-    "log2": lambda x: fn.ln(x) * (1 / math.log(2)),
-    "log10": lambda x: fn.ln(x) * (1 / math.log(10)),
-    "sqrt": lambda x: x**0.5,
-    "abs": fn.absolute,
-    "floor": lambda x: node("floor", x),
-    "sin": lambda x: node("sin", x),
-    "cos": lambda x: node("cos", x),
-    "tan": lambda x: node("sin", x) * node("cos", x) ** -1,
-    "arctan": lambda x: node("arctan", x),
-    "sinh": lambda x: 0.5 * (fn.exp(x) - fn.exp(-x)),
-    "cosh": lambda x: 0.5 * (fn.exp(x) + fn.exp(-x)),
-    "tanh": lambda x: 2 * fn.softmax([2 * x, 0])[0] - 1,
-    "sigmoid": lambda x: fn.softmax([x, 0])[0],
-    "logit": lambda x: fn.ln(x) - fn.ln(1 - x),
-}
 _ANYTHING = node("anything")
 
 
@@ -43,11 +24,15 @@ def _power(base: Expr, exponent: Expr) -> Expr:
 
 def _single(op: str, xs: Sequence[Expr]) -> Expr:
     """Apply an operation that gives one value."""
-    if op in _CURVES:
-        return _CURVES[op](xs[0])
+    if op in ELEMENTARY:
+        return fn.apply(op, xs[0])
     if op in COMPARISONS:
         return fn.compare(xs[0], op, xs[1])
     match op:
+        case "neg":
+            return -xs[0]
+        case "over":
+            return xs[0] ** -1
         case "+" | "sum":
             return total(xs)
         case "*":

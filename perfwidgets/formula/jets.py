@@ -1,52 +1,16 @@
 """Values with exact first and second derivatives, carried through a tree by the chain rule."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
 import numpy as np
-from scipy import special
 
+from ..core.elementary import ELEMENTARY, in_domain
 from ..core.simplex import Array
 from .tree import ROUGH, Node
 
-Curve = Callable[[Array], Any]
-
-
-def _in_domain(x: Array) -> Array:
-    """Forgive the rounding that leaves 1 − p1 − p2 just below 0 on a face."""
-    return np.where((x < 0) & (x > -1e-15), 0, x)
-
-
-def _logarithm(base: float) -> tuple[Curve, Curve, Curve]:
-    k = 1 / np.log(base)
-    return lambda x: k * np.log(_in_domain(x)), lambda x: k / np.abs(x), lambda x: -k / x**2
-
-
-def _bell(x: Array) -> Array:
-    return special.expit(x) * special.expit(-x)
-
-
-CURVES: dict[str, tuple[Curve, Curve, Curve]] = {
-    "exp": (np.exp, np.exp, np.exp),
-    "ln": _logarithm(np.e),
-    "log2": _logarithm(2),
-    "log10": _logarithm(10),
-    "sqrt": (lambda x: np.sqrt(_in_domain(x)), lambda x: 0.5 / x**0.5, lambda x: -0.25 / x**1.5),
-    "abs": (np.abs, np.sign, np.zeros_like),
-    "floor": (np.floor, np.zeros_like, np.zeros_like),
-    "sin": (np.sin, np.cos, lambda x: -np.sin(x)),
-    "cos": (np.cos, lambda x: -np.sin(x), lambda x: -np.cos(x)),
-    "tan": (np.tan, lambda x: np.cos(x) ** -2, lambda x: 2 * np.tan(x) / np.cos(x) ** 2),
-    "arctan": (np.arctan, lambda x: 1 / (1 + x**2), lambda x: -2 * x / (1 + x**2) ** 2),
-    "sinh": (np.sinh, np.cosh, np.sinh),
-    "cosh": (np.cosh, np.sinh, np.cosh),
-    "tanh": (np.tanh, lambda x: np.cosh(x) ** -2, lambda x: -2 * np.tanh(x) / np.cosh(x) ** 2),
-    "sigmoid": (special.expit, _bell, lambda x: -_bell(x) * np.tanh(x / 2)),
-    "logit": (special.logit, lambda x: 1 / (x - x**2), lambda x: (2 * x - 1) / (x - x**2) ** 2),
-}
-"""Each function of one number, with its first and second derivatives."""
 _TESTS = {
     "<": np.less,
     ">": np.greater,
@@ -77,35 +41,48 @@ class Jet:
         zeros = (np.zeros((1,) * (k + 2)) for k in range(1, len(self.terms)))
         return Jet((np.array(value, dtype=float, ndmin=2), *zeros))
 
-    def __add__(self, other: "Jet") -> "Jet":
+    def __add__(self, other: "Jet | float") -> "Jet":
+        if not isinstance(other, Jet):
+            return Jet((self.value + other, *self.terms[1:]))
         return Jet(tuple(a + b for a, b in zip(self.terms, other.terms, strict=True)))
 
     def __neg__(self) -> "Jet":
         return Jet(tuple(-term for term in self.terms))
 
-    def __mul__(self, other: "Jet") -> "Jet":
+    def __mul__(self, other: "Jet | float") -> "Jet":
+        if not isinstance(other, Jet):
+            return Jet(tuple(other * term for term in self.terms)) if other else self.constant(0)
         a, b = self.terms, other.terms
         terms = [a[0] * b[0], *(a[k] * b[0] + a[0] * b[k] for k in range(1, len(a)))]
         if len(a) > 2:
             terms[2] = terms[2] + a[1][:, None] * b[1] + b[1][:, None] * a[1]
         return Jet(tuple(terms))
 
-    def through(self, curve: tuple[Curve, Curve, Curve]) -> "Jet":
-        """Apply a function of one number."""
-        x, *derivatives = self.terms
-        slope = curve[1](x) if derivatives else 0
-        terms = [curve[0](x), *(slope * term for term in derivatives)]
+    __radd__, __rmul__ = __add__, __mul__
+
+    def _chained(self, outer: Sequence[Array]) -> "Jet":
+        """Apply the chain rule, given a function's value and derivatives at this jet's value."""
+        _, *inner = self.terms
+        terms = [outer[0], *(outer[1] * term for term in inner)]
         if len(terms) > 2:
-            terms[2] = terms[2] + curve[2](x) * derivatives[0][:, None] * derivatives[0]
+            terms[2] = terms[2] + outer[2] * inner[0][:, None] * inner[0]
         return Jet(tuple(terms))
 
-    def power(self, c: Any) -> "Jet":
+    def through(self, name: str) -> "Jet":
+        """Apply one of the `ELEMENTARY` functions."""
+        function, x, order = ELEMENTARY[name], self.value, len(self.terms) - 1
+        outer = [function.value(x)]
+        if order:
+            # The slope's own jet in x, of one order less, holds the second derivative.
+            variable = Jet((x, np.ones((1, 1, 1)))[:order])
+            slope, *bend = function.slope(variable, lambda other, y: y.through(other)).terms
+            outer += [slope, *(term[0] for term in bend)]
+        return self._chained(outer)
+
+    def __pow__(self, c: Any) -> "Jet":
         """Raise to a constant power."""
-
-        def term(factor: Any, drop: int) -> Curve:
-            return lambda x: np.where(factor == 0, 0, factor * _in_domain(x) ** (c - drop))
-
-        return self.through((term(1, 0), term(c, 1), term(c * (c - 1), 2)))
+        x, factors = in_domain(self.value), (1, c, c * (c - 1))[: len(self.terms)]
+        return self._chained([np.where(a == 0, 0, a * x ** (c - k)) for k, a in enumerate(factors)])
 
     def where(self, chosen: Any, other: "Jet") -> "Jet":
         """Take this jet where `chosen`, and the other elsewhere."""
@@ -145,7 +122,7 @@ def _product(node: Node, factors: list[Jet]) -> Jet:
         value = reduce(
             np.multiply,
             (
-                factor.value.clip(-1e3, 1e3) if _logarithmic(part) else _in_domain(factor.value)
+                factor.value.clip(-1e3, 1e3) if _logarithmic(part) else in_domain(factor.value)
                 for part, factor in zip(node.parts, factors, strict=True)
             ),
         )
@@ -156,8 +133,8 @@ def _product(node: Node, factors: list[Jet]) -> Jet:
 
 def _apply(node: Node, parts: list[Jet]) -> Jet:
     op, first = node.op, parts[0]
-    if op in CURVES:
-        return first.through(CURVES[op])
+    if op in ELEMENTARY:
+        return first.through(op)
     if op in _TESTS:
         return first.constant(_TESTS[op](first.value, parts[1].value))
     if op in ("min", "max"):
@@ -175,21 +152,21 @@ def _apply(node: Node, parts: list[Jet]) -> Jet:
         case "neg":
             return -first
         case "over":
-            return first.power(-1.0)
+            return first**-1.0
         case "^" if not node.parts[1].varies:
-            return first.power(parts[1].value)
+            return first ** parts[1].value
         case "^":
-            general = (parts[1] * first.through(CURVES["ln"])).through(CURVES["exp"])
-            return Jet((_in_domain(first.value) ** parts[1].value, *general.terms[1:]))
+            general = (parts[1] * first.through("ln")).through("exp")
+            return Jet((in_domain(first.value) ** parts[1].value, *general.terms[1:]))
         case "if":
             return parts[1].where(first.value != 0, parts[2])
         case "sum":
             return first.total()
         case "norm":
-            return (first * first).total().through(CURVES["sqrt"])
+            return (first * first).total().through("sqrt")
         case "softmax":
-            weights = (first + first.constant(-first.value.max(axis=0))).through(CURVES["exp"])
-            return weights * weights.total().power(-1.0)
+            weights = (first + first.constant(-first.value.max(axis=0))).through("exp")
+            return weights * weights.total() ** -1.0
     columns = zip(*(part.terms for part in parts), strict=True)
     return Jet(tuple(np.concatenate(np.broadcast_arrays(*terms), axis=-2) for terms in columns))
 

@@ -7,11 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..core.elementary import TYPED
 from ..core.errors import InputError
 from ..core.inputs import as_number
 from ..core.sampling import probe
 from ..core.simplex import Array
-from .jets import CURVES, evaluate
+from .jets import evaluate
 from .tokens import MAX_LENGTH, Token, tokenize
 from .tree import COMPARISONS, TESTS, Node
 from .typesetting import name_in_latex, number_in_latex
@@ -19,7 +20,7 @@ from .typesetting import name_in_latex, number_in_latex
 MAX_DEPTH = 50
 _REDUCERS = ("sum", "norm", "softmax")
 _INVERSES = {"tan": "arctan", "exp": "ln", "ln": "exp", "logit": "sigmoid", "sigmoid": "logit"}
-FUNCTIONS = (*CURVES, *_REDUCERS, "Σ", "min", "max", "clip", "where", "pow", "frac")
+FUNCTIONS = (*TYPED, *_REDUCERS, "Σ", "min", "max", "clip", "where", "pow", "frac")
 _ONE = Node("number", value=1, shown="1")
 _KEYWORDS = ("if", "else", "and", "or")
 RESERVED = (*FUNCTIONS, *_KEYWORDS, "e", "pi", "π", "log")

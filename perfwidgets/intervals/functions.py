@@ -5,11 +5,12 @@ switch is fixed, what is left is smooth.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from scipy import special
 
+from ..core.elementary import ELEMENTARY
 from .algebra import (
     Expr,
     Operand,
@@ -118,6 +119,29 @@ def piecewise(x: Expr, cuts: Sequence[float], pieces: Sequence[Expr]) -> Expr:
     return choose(compare(x, "<", cuts[k]), below, above)
 
 
+_FORMS: dict[str, Callable[[Expr], Expr]] = {
+    "exp": exp,
+    "ln": ln,
+    "log2": lambda x: ln(x) * (1 / math.log(2)),
+    "log10": lambda x: ln(x) * (1 / math.log(10)),
+    "sqrt": lambda x: x**0.5,
+    "abs": absolute,
+    "signum": lambda x: compare(x, ">", 0) - compare(x, "<", 0),
+    "tan": lambda x: node("sin", x) * node("cos", x) ** -1,
+    "sinh": lambda x: 0.5 * (exp(x) - exp(-x)),
+    "cosh": lambda x: 0.5 * (exp(x) + exp(-x)),
+    "tanh": lambda x: 2 * softmax([2 * x, 0])[0] - 1,
+    "sigmoid": lambda x: softmax([x, 0])[0],
+    "logit": lambda x: ln(x) - ln(1 - x),
+}
+"""Functions that are written in terms of others. `Program` bounds the rest directly."""
+
+
+def apply(name: str, x: Expr) -> Expr:
+    """Return one of the `ELEMENTARY` functions of x."""
+    return _FORMS[name](x) if name in _FORMS else node(name, x)
+
+
 def _pulled_back(x: Expr, pull: Expr) -> list[tuple[Expr, Expr]]:
     """Return each argument of x, with `pull` times the slope of x in it."""
     args = x.args
@@ -129,24 +153,13 @@ def _pulled_back(x: Expr, pull: Expr) -> list[tuple[Expr, Expr]]:
             return [(b, pull * monomial(e, {**powers, b: e - 1})) for b, e in powers.items()]
         case "choose" | "maximum" | "minimum":
             return [(args[1], choose(args[0], pull, 0)), (args[2], choose(args[0], 0, pull))]
-        case "abs":
-            return [(args[2], pull * (args[0] - args[1]))]
-        case "exp":
-            slope = x
-        case "ln":
-            slope = args[0] ** -1
-        case "sin":
-            slope = node("cos", *args)
-        case "cos":
-            slope = -node("sin", *args)
-        case "arctan":
-            slope = (1 + args[0] ** 2) ** -1
+        case op if op in ELEMENTARY:
+            return [(args[-1], pull * ELEMENTARY[op].slope(args[-1], apply))]
         case "beta":
             scale = roughly(1 / special.beta(x.data + 1, x.data))
             slope = scale * args[0] ** x.data * (1 - args[0]) ** (Fraction(x.data) - 1)
-        case _:
-            return []
-    return [(args[0], pull * slope)]
+            return [(args[0], pull * slope)]
+    return []
 
 
 def gradient(x: Expr, p: Sequence[Expr]) -> list[Expr]:
