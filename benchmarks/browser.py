@@ -29,7 +29,6 @@ _MOVES = {
 }
 _DRAGS = {
     "Explorer, log": (_MOVES["Explorer, log"], "slope"),
-    "Four learners in the triangle": ("labs.race(n=3)", "A"),
     "Adversary": ("labs.adversary()", "L"),
     "Basins": ("labs.basins()", "Bandwagon strength"),
     "Market in the bank run": ("labs.market(editable=True)", "Large share"),

@@ -11,7 +11,7 @@ from perfwidgets.answers.records import Record, Try, to_bytes
 from perfwidgets.answers.values import as_data
 from perfwidgets.course.marking.asked import sources
 from perfwidgets.course.marking.marks import mark
-from perfwidgets.exercises.variants import Family
+from perfwidgets.exercises.variants import Variants
 from tests.exercises.test_exercises import ANSWERS, EVERY
 
 
@@ -32,7 +32,7 @@ def _nudged(data, rng):
 
 def _tries(name, student, options, rng):
     """Return up to two wrong answers, and for four students in five a right one."""
-    if isinstance(family := EVERY[name], Family):
+    if isinstance(family := EVERY[name], Variants):
         drawn = family.drawn(student)
         wrong, right = [f"{x:.4f}" for x in drawn.mistakes], [f"{drawn.answer:.4f}"]
     elif name in options:

@@ -37,7 +37,7 @@ def _is_fair(calculation: Calculation, public: float) -> bool:
     return all(abs(a - b) > _APART * calculation.tolerance + 1e-9 for a, b in pairs)
 
 
-class Family:
+class Variants:
     """A calculation and its variants. Calling it makes the exercise; see `varied`."""
 
     def __init__(
@@ -83,7 +83,7 @@ class Family:
         return found
 
 
-def varied(**choices: Iterable[Any]) -> Callable[[Callable[..., Calculation | None]], Family]:
+def varied(**choices: Iterable[Any]) -> Callable[[Callable[..., Calculation | None]], Variants]:
     """Turn a function from numbers to a `Calculation` into an exercise that has variants.
 
     Its defaults are the standard numbers, and `choices` the values that each may take. It returns
@@ -96,4 +96,4 @@ def varied(**choices: Iterable[Any]) -> Callable[[Callable[..., Calculation | No
     >>> area().check(25), area(seed="Ann").question == area(seed="ann").question
     (Right., True)
     """
-    return lambda pose: Family(pose, choices)
+    return lambda pose: Variants(pose, choices)

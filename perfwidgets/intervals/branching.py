@@ -25,7 +25,7 @@ Ending = Literal["closed", "budget", "rounding"]
 
 
 @dataclass(frozen=True, eq=False)
-class Verdict:
+class Enclosure:
     """No report's value is above `bound`. `leaders` are reports that came near it, best first."""
 
     bound: float
@@ -68,7 +68,7 @@ def branch_and_bound(
     budget: int = GLANCE,
     progress: Progress = no_progress,
     known: float = np.inf,
-) -> Verdict:
+) -> Enclosure:
     """Bound the maximum to within `gap` of `best`, or of a better value that `objective` shows.
 
     `known` is a bound that holds already.
@@ -103,4 +103,4 @@ def branch_and_bound(
         boxes = queue.pop().split_into(few)
     bound = float(max(dropped, stuck, queue.bound))
     ending: Ending = "closed" if bound <= best + gap else "rounding" if bound == stuck else "budget"
-    return Verdict(bound, leaders[heights >= best - 4 * gap], ending)
+    return Enclosure(bound, leaders[heights >= best - 4 * gap], ending)

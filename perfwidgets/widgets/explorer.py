@@ -19,7 +19,7 @@ from ..rules import ScoringRule
 from ..rules.base import as_rule
 from ..solver.optimum import Solution
 from .base import text
-from .base.component import Fold, Options, set_visible
+from .base.component import Details, Options, set_visible
 from .base.state import Field
 from .charts.canvas import Canvas
 from .charts.readout import Readout
@@ -101,7 +101,7 @@ class Explorer(Panel[Exploration]):
         self.readout, self.code = Readout(wide=True), w.HTML()
         self.best_button = w.Button(description="Report the optimum")
         self.code_button = w.Button(description="Show code")
-        more = Fold("Outcomes and view", [self.count, self.heat, self.zoom])
+        more = Details("Outcomes and view", [self.count, self.heat, self.zoom])
         self.lay_out(
             [self.picker, self.editor, self.input, more],
             [self.best_button, self.code_button],
@@ -165,7 +165,7 @@ class Explorer(Panel[Exploration]):
         self.follow(self.picker, lambda rule: self.change(rule=rule))
         self.follow(self.editor, lambda f: self.change(f=f))
         self.follow(self.input, lambda report: self.change(report=report))
-        self.mind([self.picker, self.editor, self.input])
+        self.watch_for_refusals([self.picker, self.editor, self.input])
         self.follow(self.count, self._switch)
         self.follow(self.heat, lambda heat: self._try(heat=heat))
         self.follow(self.zoom, lambda zoom: self._try(zoom=zoom))

@@ -12,7 +12,7 @@ from ..answers.records import Record
 from ..core.errors import InputError
 from ..core.progress import Progress, no_progress
 from .base import text
-from .base.component import Fold, Options, family
+from .base.component import Details, Options, family
 from .base.input import Input
 from .base.job import Job
 from .base.keeper import Keeper, entry_of, value_of
@@ -40,7 +40,7 @@ View: TypeAlias = (
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome(Generic[R]):
+class LabState(Generic[R]):
     """A lab's state: a value for every control, and the result of exactly those values."""
 
     inputs: Mapping[str, Any]
@@ -50,7 +50,7 @@ class Outcome(Generic[R]):
     reply: str = ""
 
 
-class Lab(Panel[Outcome[R]]):
+class Lab(Panel[LabState[R]]):
     """A panel: when a control moves, compute a result and draw it in every view.
 
     Parameters
@@ -116,7 +116,7 @@ class Lab(Panel[Outcome[R]]):
         result = self._work(pick(self._first, self._needs), no_progress)
         super().__init__(**options)
         self._assemble(folded)
-        self.start(Outcome(self._first, result, not guess))
+        self.start(LabState(self._first, result, not guess))
         if guess and self.name:
             self._keeper.load()
 
@@ -131,7 +131,7 @@ class Lab(Panel[Outcome[R]]):
         controls = list(self.controls.values())
         self.adopt(*controls, *self.views)
         self._arrange(folded)
-        self.mind(controls)
+        self.watch_for_refusals(controls)
         for control in controls:
             self.follow(control, lambda _: self._update())
         plots = [view for view in self.views if isinstance(view, WorldPlot) and view.report]
@@ -153,7 +153,7 @@ class Lab(Panel[Outcome[R]]):
         tall = len(side) > 4 or any(isinstance(x, Picker) for x in family(side))
         roomy = bool(self.charts()) and not (crowded or tall or any(x.wide for x in readouts))
         self.lay_out(
-            [*side, Fold("More settings", hidden)] if hidden else side,
+            [*side, Details("More settings", hidden)] if hidden else side,
             [self.reveal_button, self.reset_button, self._guess_parts.reply],
             readouts,
             above=[w.HTML(text.block("question", self.question))],
@@ -290,14 +290,14 @@ class Lab(Panel[Outcome[R]]):
     def _show(self, needed: Mapping[str, Any], result: R) -> None:
         self.commit(replace(self.state, inputs={**self._on_screen(), **needed}, result=result))
 
-    def derive(self, wanted: Outcome[R]) -> Outcome[R]:
+    def derive(self, wanted: LabState[R]) -> LabState[R]:
         if not (self.guessing and wanted.revealed):
             return replace(wanted, guess=None, reply="")
         if wanted.guess is not None:
             return wanted
         return replace(wanted, guess=wanted.inputs, reply=_words(self._reply, wanted))
 
-    def draw(self, before: Outcome[R] | None) -> None:
+    def draw(self, before: LabState[R] | None) -> None:
         now = self.state
         afresh = before is None or before.revealed != now.revealed
         moved = set(now.inputs) if before is None else differing(now.inputs, before.inputs)
@@ -359,14 +359,14 @@ class Lab(Panel[Outcome[R]]):
         self._trouble = "failure", text.failure(error)
         self.explain()
 
-    def lag(self) -> tuple[str, str] | None:
+    def why_stale(self) -> tuple[str, str] | None:
         if self.job.status != "idle":
             return "hint", "Working." if self.job.status == "slow" else "Cancelled."
-        return self._trouble or super().lag()
+        return self._trouble or super().why_stale()
 
-    def left_behind(self) -> list[str]:
+    def stale_settings(self) -> list[str]:
         behind = differing(self._on_screen(), self.state.inputs)
-        return [*self._settings(pick(self.state.inputs, behind)), *super().left_behind()]
+        return [*self._settings(pick(self.state.inputs, behind)), *super().stale_settings()]
 
     def _settings(self, values: Mapping[str, Any]) -> list[str]:
         return list(filter(None, (setting(k, self.controls[k], x) for k, x in values.items())))
@@ -392,5 +392,5 @@ class Lab(Panel[Outcome[R]]):
         return text.paragraph(self.question, bold=True) + super().as_html()
 
 
-def _words(speaker: tuple[Callable[..., str], set[str]] | None, state: Outcome[Any]) -> str:
+def _words(speaker: tuple[Callable[..., str], set[str]] | None, state: LabState[Any]) -> str:
     return speaker[0](state.result, **pick(state.inputs, speaker[1])) if speaker else ""

@@ -54,19 +54,19 @@ class Panel(Stateful[S], Pictured):
         """Set the sentence."""
         self.sentence, self._sentence.value = sentence, text.block("plain", sentence)
 
-    def mind(self, controls: Sequence[w.Widget]) -> None:
+    def watch_for_refusals(self, controls: Sequence[w.Widget]) -> None:
         """Fade the pictures whenever one of these controls holds an entry that it refused."""
         self._entries = inputs_in(controls)
         for entry in self._entries:
             self.follow(entry, lambda _: self.explain(), "problem")
 
-    def lag(self) -> tuple[str, str] | None:
+    def why_stale(self) -> tuple[str, str] | None:
         """Return the kind and words of a message on why the state is not what the controls say."""
         if any(entry.problem for entry in self._entries):
             return "error", "Your entry was not accepted."
         return None
 
-    def left_behind(self) -> list[str]:
+    def stale_settings(self) -> list[str]:
         """Return, in words, those of the state's inputs that the controls no longer show."""
         refused = (entry.at_fault() for entry in self._entries if entry.problem)
         return [f"{x.label}: {text.brief(x.value)}" for x in refused if x.label]
@@ -74,15 +74,15 @@ class Panel(Stateful[S], Pictured):
     @property
     def stale(self) -> bool:
         """Whether the pictures are faded, being for other inputs than the controls show."""
-        return self.lag() is not None
+        return self.why_stale() is not None
 
     def explain(self) -> None:
-        if (lag := self.lag()) is None:
+        if (why := self.why_stale()) is None:
             self.message.value = ""
             self.remove_class("pw-stale")
             return
-        kind, reason = lag
-        settings = "; ".join(self.left_behind())
+        kind, reason = why
+        settings = "; ".join(self.stale_settings())
         faded = "The faded pictures are for the earlier settings"
         words = f"{faded} ({settings})." if settings else f"{faded}."
         self.message.value = text.message(kind, f"{reason} {words}")

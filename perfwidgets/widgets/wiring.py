@@ -7,9 +7,10 @@ from html import unescape
 from typing import Any
 
 from ..core.errors import InputError
-from .base import internals, text
+from .base import text
 from .base.input import Input
 from .base.state import same
+from .base.traits import option_label
 
 
 def wanted(
@@ -41,7 +42,7 @@ def label_of(name: str, control: Any) -> str:
 
 def setting(name: str, control: Any, value: object) -> str:
     """Return a control's label and one of its values in plain text; "" if that has no words."""
-    value = internals.option_label(control, value) or getattr(value, "name", value)
+    value = option_label(control, value) or getattr(value, "name", value)
     if not isinstance(value, str | int | float | tuple):
         return ""
     return f"{label_of(name, control)}: {text.brief(value)}"

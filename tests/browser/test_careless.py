@@ -77,7 +77,14 @@ pw.Lab({"a": c.slider("Even", 0.5), "b": c.count("Whole", 1, 0, 9),
     )
 
 
-@pytest.mark.parametrize("code", ["labs.world()", "labs.tangent()", "labs.race(n=3)"])
+SLOW_WORK = """start = (0.2, 0.3, 0.5)
+pw.Lab({"report": pw.ReportInput(start)}, lambda report, progress: __import__("time").sleep(0.05),
+    [(pw.SimplexPlot(report=start), lambda plot, result: None)])"""
+
+
+@pytest.mark.parametrize(
+    "code", ["labs.world()", "labs.tangent()", SLOW_WORK], ids=["world", "tangent", "slow work"]
+)
 def test_a_dragged_dot_stays_under_the_pointer(page, show, code):
     figure = show(code).locator(".bqplot.figure").first
     page.wait_for_function(harness.ALL_DRAWN)

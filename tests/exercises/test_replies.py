@@ -10,12 +10,12 @@ import pytest
 import perfwidgets as pw
 from perfwidgets import maps, rules
 from perfwidgets.exercises.calculating import Drill
-from perfwidgets.exercises.variants import Family
+from perfwidgets.exercises.variants import Variants
 from perfwidgets.simplex import binary, grid
 from tests.exercises.test_exercises import ANSWERS, EVERY, columns
 from tests.labs.by_hand import bank, brier
 
-CALCULATIONS = {name: make for name, make in EVERY.items() if isinstance(make, Family)}
+CALCULATIONS = {name: make for name, make in EVERY.items() if isinstance(make, Variants)}
 
 
 @pytest.mark.parametrize(

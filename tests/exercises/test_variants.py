@@ -9,11 +9,11 @@ import pytest
 import perfwidgets as pw
 from perfwidgets import exercises
 from perfwidgets.exercises.checker import verdict_of
-from perfwidgets.exercises.variants import Family
+from perfwidgets.exercises.variants import Variants
 from tests import fiddling
 from tests.exercises.test_exercises import EVERY
 
-FAMILIES = {name: make for name, make in EVERY.items() if isinstance(make, Family)}
+FAMILIES = {name: make for name, make in EVERY.items() if isinstance(make, Variants)}
 P, ROOT = np.linspace(0, 1, 20_001), math.sqrt(2)
 
 

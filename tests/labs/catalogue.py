@@ -16,8 +16,7 @@ PANELS |= {
     if parameter.default is False
 }
 PANELS |= {
-    f"{name}-3": partial(PANELS[name], 3)
-    for name in ("race", "error_ratio", "choose_a_fixed_point")
+    f"{name}-3": partial(PANELS[name], 3) for name in ("error_ratio", "choose_a_fixed_point")
 }
 PANELS |= {
     "world-editable": partial(labs.world, families=FAMILIES),

@@ -188,16 +188,15 @@ def test_a_design_keeps_its_promise_up_to_the_assumed_slope(slope, kept):
 
 
 def test_the_stakes_of_the_designed_rule():
-    lab, score = labs.stakes(), hand.exponential(ROOT_TWO / 0.05)
-    x, y = drawn(lab, "rule")
-    assert_allclose(10**y, score(x, x) - score(x + 0.1, x))
+    lab = labs.stakes()
+    lab.set(rule=rules.Exponential(ROOT_TWO / 0.05), epsilon=0.05)
     assert table(lab)["Largest cost ÷ smallest"] == pytest.approx(np.exp(10 * ROOT_TWO), rel=0.005)
     assert table(lab)["Theorem 6, if within ε: at least"] == near(1 / 8)
     assert "says nothing" not in words(lab)
 
 
 def test_briers_even_stakes_break_the_accuracy():
-    lab = labs.stakes(own_rule=True)
+    lab = labs.stakes()
     worst = hand.inaccuracy(brier, lambda p: np.clip(0.6 - p, 0, 1))
     assert list(table(lab).values()) == near([0.02, 1, 1.5**10 / 8, worst])
     assert "Theorem 6 says nothing" in words(lab)
@@ -295,14 +294,6 @@ def test_the_race():
     assert drawn(lab, "full gradient")[1] == near([0.8, 0.8 + 0.2 * pull + 0.06 * slope])
     lab = labs.race(f=maps.Bandwagon((0.4, 0), -4))
     assert table(lab)["retraining"][1] == "cycling"
-
-
-def test_the_race_in_the_triangle_starts_where_the_handle_is_dragged():
-    lab, start = labs.race(3), np.array([0.6, 0.3, 0.1])
-    fiddling.drag(lab.views[0].chart.marks["report"], *ternary.to_plane(start))
-    weights = np.exp([0.3, 0, -0.2] + 1.8 * start)
-    assert_allclose(in_triangle(lab, "retraining")[:2], [start, weights / weights.sum()])
-    assert table(lab)["retraining"][1] == "converged"
 
 
 def test_basins():

@@ -138,8 +138,6 @@ CLAIMS = {
     },
     "market-guess": estimate(brentq(excess_price, 0.5, 1), 0.04),
     "outvoted": estimate(4, 0) | {"still outweigh her": lambda x: 15 / 2**x > 1},
-    "rounds-guess": estimate(40, 4),
-    "attacks-guess": estimate(2.25, 0.101),
     "neutral_lead": estimate(0.925**10 / (0.925**10 + 2 * 0.7**5), 0.08),
     "hidden_beliefs": estimate(2 / 0.51, 0.3),
     "coin_toss": estimate(51.3, 4.1) | {"half the time or more": lambda x: x < 50},

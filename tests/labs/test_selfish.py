@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
+import perfwidgets as pw
 from perfwidgets import experts, labs, rules
 from tests import fiddling
 from tests.fiddling import FILES, choose, enter, words
@@ -74,10 +75,10 @@ def test_the_vote_over_120_days():
     weights, means = vote(reports, outcomes, spherical, 0.1)
     mistakes = np.cumsum((means >= 0.5) != outcomes)
     best = np.abs(reports - outcomes[:, None]).cumsum(axis=0).min(axis=1)
-    guess, lab = labs.rounds(guess=True), labs.rounds()
-    guess.reveal()
-    assert_allclose(drawn(guess, "the vote", 1)[1], mistakes)
-    assert_allclose(drawn(guess, "weights")[1].T, weights / weights.sum(axis=1, keepdims=True))
+    whole, lab = labs.rounds(), labs.rounds()
+    whole.set(step=120)
+    assert_allclose(drawn(whole, "the vote", 1)[1], mistakes)
+    assert_allclose(drawn(whole, "weights")[1].T, weights / weights.sum(axis=1, keepdims=True))
     assert_allclose(drawn(lab, "bound", 1)[1], (2 + ROOT_TWO) * (1.1 * best[:60] + 10 * np.log(5)))
     assert f"The vote has made {mistakes[59]} mistakes." in words(lab)
     assert f"the vote says {'rain' if means[59] >= 0.5 else 'dry'}." in words(lab)
@@ -130,17 +131,25 @@ def test_after_a_reset_the_announced_vote_is_the_one_that_is_played():
 
 
 def test_attacks():
-    guess, lab = labs.attacks(guess=True), labs.attacks()
-    guess.reveal()
+    lab = labs.attacks()
     # The vote is always wrong, and the best expert errs in 4,444 rounds.
-    assert drawn(guess, "this attack")[1][-1] == near(10_000 / 4444)
-    assert "error is 10,000 against the best expert's 4,444: a ratio of 2.2502." in words(guess)
+    assert drawn(lab, "this attack")[1][-1] == near(10_000 / 4444)
+    assert "error is 10,000 against the best expert's 4,444: a ratio of 2.2502." in words(lab)
     assert drawn(lab, "classical limit")[1] == near([2, 2])
     choose(lab, "Decision", "randomised")
     run = lab.result
     means = vote(run.reports, run.outcomes, lambda p, r: (p - r) ** 2, 0.01)[1]
     assert drawn(lab, "this attack")[1][-1] == near(np.abs(means - run.outcomes).sum() / 4444)
     assert drawn(lab, "classical limit")[1] == near([1, 1])
+
+
+def test_two_experts_who_stay_close_keep_their_names_and_are_shown_close_up():
+    lab = labs.attacks()
+    lab.set(update=pw.ScoringRule.from_formula("p^3", 2))
+    rounds, (_, lead) = drawn(lab, "weights", 1)
+    assert [key.label for key in lab.charts()[1].entries()] == ["B", "C"]
+    assert rounds.tolist() == list(range(31))
+    assert (np.diff(lead) > 0).sum() == 20  # B is wrong twice for each time that C is
 
 
 @pytest.mark.parametrize("guess", [True, False])
@@ -205,7 +214,7 @@ def test_a_tournament_is_read_through_the_menus():
     enter(lab, "Add outcomes", ("ends.csv", b"id,resolution\nq,yes\nr,no"))
     for menu, column in [("Event", "id"), ("Forecaster", "who"), ("Probability", "says")]:
         assert lab.stale
-        assert "=" not in lab.lag()[1]
+        assert "=" not in lab.why_stale()[1]
         choose(lab, menu, column)
     assert 'the column of times in the menu "Time"' in words(lab)
     choose(lab, "Time", "at")

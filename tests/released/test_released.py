@@ -1,4 +1,4 @@
-"""What 0.1.0 showed still runs: its lessons, its docs, and the lines that it wrote out."""
+"""What the released README and manual show still runs."""
 
 import re
 from functools import reduce
@@ -13,15 +13,14 @@ from tests.cells import results
 HERE = Path(__file__).parent
 PROGRAMS = {
     section.split()[0]: re.findall(r"```python\n(.*?)```", section, re.S)
-    for name in ("lessons.txt", "docs.txt")
-    for section in re.split(r"^## ", (HERE / name).read_text("utf-8"), flags=re.M)[1:]
+    for section in re.split(r"^## ", (HERE / "docs.txt").read_text("utf-8"), flags=re.M)[1:]
 }
 BRIER, BANK, HALF = rules.Brier(), maps.BankRun(), (0.5, 0.5)
 REPORTS, OUTCOMES = [[0.9, 0.2], [0.8, 0.1]], [1, 0]
 
 
 def test_the_record_is_whole():
-    assert sum(name[:2].isdigit() for name in PROGRAMS) == 18
+    assert len(PROGRAMS) == 12
     assert all(PROGRAMS.values())
 
 

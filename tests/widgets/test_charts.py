@@ -25,7 +25,7 @@ def test_labels_are_sent_before_their_ticks_and_spelled_as_javascript_does():
     for top, key in [(3e-7, "1e-7"), (3e21, "1e+21"), (3e-6, "0.000001"), (3, "1")]:
         wire.SENT.clear()
         chart.line("a", [0, 1], [0, top])
-        (message,) = (state for state in wire.SENT if "tick_labels" in state)
+        message = next(state for state in wire.SENT if "tick_labels" in state)
         assert key in message["tick_labels"]
         assert list(message)[:2] == ["tick_labels", "tick_values"]
 

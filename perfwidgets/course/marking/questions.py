@@ -16,6 +16,7 @@ from ...exercises.calculating import Drill
 from ...exercises.checker import Exercise
 from ...widgets.base import internals
 from ...widgets.base.keeper import entry_of
+from ...widgets.base.traits import options_of
 from ...widgets.lab import Lab
 from ...widgets.wiring import label_of
 from .. import copies, pages
@@ -72,7 +73,7 @@ def find(path: Path, wanted: Collection[str] | None) -> dict[str, Asker]:
 
 def _control(name: str, control: Any) -> Control | None:
     try:
-        options = internals.options(control).items()
+        options = options_of(control).items()
         labels = {json.dumps(entry_of(control, value)): words for words, value in options}
         return Control(name, label_of(name, control), entry_of(control, control.value), labels)
     except InputError:  # its value cannot be kept

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import ipywidgets as w
 import numpy as np
 
 from ... import constructions, rules
@@ -22,7 +21,7 @@ from ...widgets.plots.binary_plot import BinaryPlot
 from ..parts.charts import YOURS, X, level, unit_chart
 from ..parts.guesses import PRAISE
 from ..parts.inputs import picker
-from ..parts.worlds import BRIER, affine
+from ..parts.worlds import affine
 
 
 def tune_k() -> Lab[Solution]:
@@ -122,21 +121,9 @@ class Price:
     worst: Solution
 
 
-def stakes(own_rule: bool = False) -> Lab[Price]:
-    """Compare what a small lie costs at different beliefs, for the designed rule or your own."""
-    return _own_stakes() if own_rule else _designed_stakes()
-
-
 def _price(rule: ScoringRule, lipschitz: float, epsilon: float) -> Price:
     costs = constructions.stakes(rule, lipschitz, epsilon)
     return Price(costs, constructions.worst_steep_world(rule, lipschitz))
-
-
-def _targets(epsilon: float) -> dict[str, w.Widget]:
-    return {
-        "epsilon": controls.log_slider("Wanted ε", epsilon, 0.005, 0.06),
-        "lipschitz": controls.slider("L", 1, 0.2, 2, 0.1),
-    }
 
 
 def _say_price(price: Price, epsilon: float) -> str:
@@ -159,31 +146,18 @@ def _tell_price(readout: Readout, price: Price) -> None:
     )
 
 
-def _designed_stakes() -> Lab[Price]:
-    def compute(lipschitz: float, epsilon: float) -> Price:
-        return _price(constructions.rule_for_inaccuracy(lipschitz, epsilon), lipschitz, epsilon)
+def stakes() -> Lab[Price]:
+    """Set a rule's accuracy in steep worlds beside how uneven its stakes are (Theorem 6)."""
 
-    def draw(chart: Chart, price: Price, epsilon: float, lipschitz: float) -> None:
-        costs, flat = price.costs, constructions.stakes(BRIER, lipschitz, epsilon)
-        chart.line("rule", costs.beliefs, costs.costs, theme.INK, label=price.worst.rule.name)
-        chart.line("flat", flat.beliefs, flat.costs, theme.GREY, "dashed", label="Brier")
-
-    chart = Chart("belief p₁", "cost of the lie (log scale)", log_y=True)
-    return Lab(
-        _targets(0.05),
-        compute,
-        [(chart, draw), (Readout(), _tell_price)],
-        "What does halving ε do to the ratio?",
-        sentence=_say_price,
-    )
-
-
-def _own_stakes() -> Lab[Price]:
     def draw(plot: BinaryPlot, price: Price) -> None:
         plot.show(price.worst)
 
     return Lab(
-        {"rule": picker(), **_targets(0.01)},
+        {
+            "rule": picker(),
+            "epsilon": controls.log_slider("Wanted ε", 0.01, 0.005, 0.06),
+            "lipschitz": controls.slider("L", 1, 0.2, 2, 0.1),
+        },
         _price,
         [(BinaryPlot(report=None), draw), (Readout(), _tell_price)],
         "Brier's stakes are more even than the bound. What does it give up? Does any rule escape?",

@@ -87,10 +87,11 @@ _DISTANCE = _Measure("distance to the fixed point", "distance_to_fixed_point", "
 
 def hunt(distance: bool = False, guess: bool = False) -> Lab[Hunt]:
     """Move the fixed point to make the optimum as inaccurate, or as distant, as it can be."""
-    return (_guess_the_worst if guess else _touch_the_bound)(_DISTANCE if distance else _INACCURACY)
+    return _guess_the_worst() if guess else _touch_the_bound(_DISTANCE if distance else _INACCURACY)
 
 
-def _guess_the_worst(measure: _Measure) -> Lab[Hunt]:
+def _guess_the_worst() -> Lab[Hunt]:
+    measure = _INACCURACY
     slider, found = controls.slider("Fixed point", 0.55), measure.hunt(BRIER, 0.3)
     worst = 0.5 + abs(X[found.errors.argmax()] - 0.5)
 
@@ -117,7 +118,7 @@ def _guess_the_worst(measure: _Measure) -> Lab[Hunt]:
             "that the report cannot move, and the world catches up with it."
         ),
         sentence=measure.say,
-        name=f"hunt_{measure.column}",
+        name="hunt_inaccuracy",
     )
 
 

@@ -3,31 +3,26 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-import ipywidgets as w
 import numpy as np
 
-from ... import dynamics, maps
-from ...core.errors import InputError
+from ... import dynamics
 from ...core.progress import Progress
 from ...core.rounding import resolved
 from ...core.simplex import Array
 from ...maps import ResponseMap
-from ...rules import ScoringRule
 from ...solver.optimum import Solution, solve
 from ...widgets.base import theme
-from ...widgets.base.text import number, vector
+from ...widgets.base.text import number
 from ...widgets.charts.chart import Chart, broken
 from ...widgets.charts.readout import Readout
 from ...widgets.inputs import controls
-from ...widgets.inputs.map_editor import MapEditor
 from ...widgets.lab import Lab
-from ...widgets.plots.simplex_plot import SimplexPlot
 from ..parts.charts import YOURS, draw_cobweb, map_chart
 from ..parts.guesses import compared
-from ..parts.inputs import picker, report_input
-from ..parts.worlds import BANK, BRIER, CANDIDATES
+from ..parts.inputs import report_input
+from ..parts.worlds import BANK, BRIER
 
-_STEPS = 80
+_STEPS, _BATCH = 80, 20
 _STYLES = {
     "retraining": (theme.BLUE, "solid"),
     "stop-gradient": (theme.GREEN, "dashed"),
@@ -44,34 +39,32 @@ class Race(NamedTuple):
     paths: Mapping[str, dynamics.Path]
 
 
-def race(
-    n: int = 2, guess: bool = False, f: ResponseMap | None = None, question: str = ""
-) -> Lab[Race]:
-    """Run four learners from one start. With `guess`, only retraining runs, in the bank run."""
+def race(guess: bool = False, f: ResponseMap = BANK, question: str = _QUESTION) -> Lab[Race]:
+    """Run four learners from one start, with two outcomes. With `guess`, only retraining runs."""
     if guess:
-        return _guess_the_end(f or BANK)
-    if n == 2:
-        return _race_on_a_line(f or BANK, question or _QUESTION)
-    return _race_in_the_triangle(f or maps.Bandwagon((0.3, 0, -0.2), 1.8), question or _QUESTION)
+        return _guess_the_end(f)
 
+    def compute(report: tuple[float, ...], rate: float, progress: Progress) -> Race:
+        paths = [
+            dynamics.repeated_risk_minimisation(BRIER, f, report, _STEPS, progress),
+            dynamics.gradient_ascent(BRIER, f, report, _STEPS, rate, stop_gradient=True),
+            dynamics.gradient_ascent(BRIER, f, report, _STEPS, rate, stop_gradient=False),
+            dynamics.online_learning(BRIER, f, report, _STEPS, rate, _BATCH),
+        ]
+        return Race(solve(BRIER, f), dict(zip(_STYLES, paths, strict=True)))
 
-def _run(
-    rule: ScoringRule,
-    f: ResponseMap,
-    report: tuple[float, ...],
-    rate: float,
-    batch: float,
-    progress: Progress,
-) -> Race:
-    if batch % 1:
-        raise InputError(f"Batch must be a whole number, not {batch:g}.")
-    paths = [
-        dynamics.repeated_risk_minimisation(rule, f, report, _STEPS, progress),
-        dynamics.gradient_ascent(rule, f, report, _STEPS, rate, stop_gradient=True),
-        dynamics.gradient_ascent(rule, f, report, _STEPS, rate, stop_gradient=False),
-        dynamics.online_learning(rule, f, report, _STEPS, rate, int(batch)),
-    ]
-    return Race(solve(rule, f), dict(zip(_STYLES, paths, strict=True)))
+    chart = Chart("step", "report p₁", x_range=(0, _STEPS), y_range=(0, 1))
+    return Lab(
+        {
+            "step": controls.Stepper("Step", _STEPS, _STEPS, 120),
+            "report": report_input((0.55, 0.45), label="Start"),
+            "rate": controls.log_slider("Rate α", 0.2, 0.01, 2),
+        },
+        compute,
+        [(chart, _draw_line), (Readout(), _tell)],
+        question,
+        sentence=_say,
+    )
 
 
 def _guess_the_end(f: ResponseMap) -> Lab[Race]:
@@ -121,53 +114,6 @@ def _guess_the_end(f: ResponseMap) -> Lab[Race]:
     )
 
 
-def _starting_at(
-    start: tuple[float, ...], names: tuple[str, ...] | None = None
-) -> dict[str, w.Widget]:
-    return {
-        "step": controls.Stepper("Step", _STEPS, _STEPS, 120),
-        "report": report_input(start, names, "Start"),
-        "rate": controls.log_slider("Rate α", 0.2, 0.01, 2),
-    }
-
-
-def _race_on_a_line(f: ResponseMap, question: str) -> Lab[Race]:
-    return Lab(
-        _starting_at((0.55, 0.45)),
-        lambda report, rate, progress: _run(BRIER, f, report, rate, 20, progress),
-        [(_line_chart(), _draw_line), (Readout(), _tell)],
-        question,
-        sentence=_say,
-    )
-
-
-def _race_in_the_triangle(f: ResponseMap, question: str) -> Lab[Race]:
-    def draw(plot: SimplexPlot, result: Race, step: int) -> None:
-        plot.show(result.solution)
-        for name, path in result.paths.items():
-            color, style = _STYLES[name]
-            plot.path(name, path.reports[: step + 1], color, style=style, width=2.5)
-
-    start, batch = (0.2, 0.3, 0.5), controls.log_slider("Batch", 20, 10, 1000)
-    return Lab(
-        {
-            **_starting_at(start, CANDIDATES),
-            "rule": picker(n=3),
-            "f": MapEditor(f, CANDIDATES),
-            "batch": batch,
-        },
-        _run,
-        [(SimplexPlot(report=start, outcomes=CANDIDATES, arrows=False), draw), (Readout(), _tell)],
-        question,
-        sentence=_say,
-        folded=("f", "batch"),
-    )
-
-
-def _line_chart() -> Chart:
-    return Chart("step", "report p₁", x_range=(0, _STEPS), y_range=(0, 1))
-
-
 def _draw_line(chart: Chart, result: Race, step: int) -> None:
     s, paths = result
     fixed = np.repeat(s.fixed_points.points[:, :1], 2, axis=1)
@@ -184,7 +130,7 @@ def _draw_line(chart: Chart, result: Race, step: int) -> None:
 
 
 def _place(p: Array) -> str:
-    return number(resolved(p[0])) if len(p) == 2 else vector(p, 2)
+    return number(resolved(p[0]))
 
 
 def _say(result: Race, step: int) -> str:

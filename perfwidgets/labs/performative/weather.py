@@ -77,9 +77,9 @@ def naive_pay() -> Lab[float]:
     )
 
 
-def try_to_lie(belief: float = 0.7) -> Lab[Solution]:
+def try_to_lie() -> Lab[Solution]:
     """Choose a report under the Brier rule, before seeing the curve of expected scores."""
-    slider = controls.slider("Your report", 0.5)
+    slider, belief = controls.slider("Your report", 0.5), 0.7
 
     def pay(report: ArrayLike) -> Array:
         return BRIER.expected_score(binary(report), binary(belief))
@@ -112,7 +112,7 @@ def try_to_lie(belief: float = 0.7) -> Lab[Solution]:
             "when the report equals the belief."
         ),
         sentence=lambda s, report: _earns(pay, report),
-        name=f"try_to_lie_{belief:g}",
+        name="try_to_lie_0.7",
     )
 
 

@@ -14,8 +14,7 @@ from ...widgets.base.text import number
 from ...widgets.charts.chart import Chart
 from ...widgets.inputs import controls
 from ...widgets.lab import Lab
-from ..parts.charts import YOURS, level, thin
-from ..parts.guesses import compared
+from ..parts.charts import level, thin
 from ..parts.inputs import UpdatePicker
 from ..parts.worlds import BRIER
 
@@ -27,21 +26,12 @@ _ATTACKS: dict[str, Callable[..., Run]] = {
 }
 
 
-def attacks(guess: bool = False) -> Lab[Run]:
-    """Run the instances behind Lemma 16, Theorems 14 and 18, and Corollary 19."""
-    return _guess_the_ratio() if guess else _any_attack()
-
-
-def _ratio_chart(wide: bool) -> Chart:
-    return Chart("round", "total error ÷ best expert's", "The ratio so far", wide=wide)
-
-
 def _draw_ratio(chart: Chart, run: Run) -> None:
     t = thin(len(run.losses))[1:]
     classical = 2 if run.algorithm.decision == "vote" else 1
     chart.y.limits = (min(run.ratio, classical) - 0.2, min(max(run.ratio, classical), 8) + 0.3)
     level(chart, "classical limit", [0, _ROUNDS], classical)
-    chart.line("this attack", t + 1, run.running_ratio[t].clip(0, 99), theme.INK, answer=True)
+    chart.line("this attack", t + 1, run.running_ratio[t].clip(0, 99), theme.INK)
 
 
 def _say_ratio(run: Run) -> str:
@@ -49,37 +39,9 @@ def _say_ratio(run: Run) -> str:
     return f"The algorithm's total error is {losses}: a ratio of {number(run.ratio)}."
 
 
-def _guess_the_ratio() -> Lab[Run]:
-    def draw(chart: Chart, run: Run, guessed: float) -> None:
-        _draw_ratio(chart, run)
-        chart.y.limits = (1, 3)
-        chart.points("your guess", _ROUNDS, guessed, YOURS)
+def attacks() -> Lab[Run]:
+    """Run the instances behind Lemma 16, Theorems 14 and 18, and Corollary 19."""
 
-    run = experts.worst_case(BRIER, _ROUNDS, _ETA)
-
-    def reply(run: Run, guessed: float) -> str:
-        return compared(
-            guessed,
-            run.ratio,
-            0.1,
-            low="The neutral rounds alone give 2, and A's bad advice comes on top.",
-            right="It is a little above 2.",
-            high="A's lead builds slowly, and each confident miss uses some of it up.",
-        )
-
-    return Lab(
-        {"guessed": controls.slider("Your guess", 2, 1, 3, 0.05)},
-        lambda: run,
-        [(_ratio_chart(wide=True), draw)],
-        "Under the truthful Brier update, what ratio does this adversary reach in 10,000 rounds?",
-        guess=True,
-        reply=reply,
-        explanation=f"{_say_ratio(run)} In the last rounds it errs, and the best expert does not.",
-        name="attacks",
-    )
-
-
-def _any_attack() -> Lab[Run]:
     def compute(update: UpdateRule, attack: str, decision: str, progress: Progress) -> Run:
         return _ATTACKS[attack](update, _ROUNDS, _ETA, progress=progress).replay(decision)
 
@@ -94,6 +56,7 @@ def _any_attack() -> Lab[Run]:
         chart.title = "Who is heaviest" + (f", in the first {_CLOSE_UP} rounds" if close else "")
         chart.lines("weights", t, lead[t].T, names)
 
+    ratio = Chart("round", "total error ÷ best expert's", "The ratio so far")
     lead = Chart("round", "ln(weight ÷ B's weight)")
     return Lab(
         {
@@ -102,7 +65,7 @@ def _any_attack() -> Lab[Run]:
             "decision": controls.choice("Decision", ["vote", "randomised"]),
         },
         compute,
-        [(_ratio_chart(wide=False), _draw_ratio), (lead, draw_lead)],
+        [(ratio, _draw_ratio), (lead, draw_lead)],
         "Can any update, truthful or not, end on the dashed line?",
         sentence=_say_ratio,
     )

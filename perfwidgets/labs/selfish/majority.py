@@ -16,15 +16,8 @@ from ...widgets.charts.chart import Chart, broken
 from ...widgets.charts.readout import Readout
 from ...widgets.inputs import controls
 from ...widgets.lab import Lab
-from ..parts.charts import YOURS, draw_weights, weights_chart
-from ..parts.guesses import compared
+from ..parts.charts import draw_weights, weights_chart
 from ..parts.inputs import UpdatePicker
-
-
-def rounds(guess: bool = False) -> Lab[Run]:
-    """Step through 120 simulated days of rain forecasts, with Theorem 10's bound."""
-    data = experts.read_forecasts(experts.simulated_file())
-    return _guess_the_mistakes(data) if guess else _day_by_day(data)
 
 
 def _vote(data: Forecasts, update: ScoringRule | UpdateRule, eta: float) -> Run:
@@ -38,7 +31,7 @@ def _losses_chart(days: int) -> Chart:
 def _draw_losses(chart: Chart, run: Run, step: int) -> None:
     t, best = np.arange(1, step + 1), run.expert_losses[:step].min(axis=1)
     chart.line("best expert so far", t, best, theme.SKY, width=5)
-    chart.line("the vote", t, np.cumsum(run.losses[:step]), theme.INK, answer=True)
+    chart.line("the vote", t, np.cumsum(run.losses[:step]), theme.INK)
 
 
 def _losses_in_words(run: Run, step: int) -> str:
@@ -48,33 +41,9 @@ def _losses_in_words(run: Run, step: int) -> str:
     )
 
 
-def _guess_the_mistakes(data: Forecasts) -> Lab[Run]:
-    days, run = len(data.outcomes), _vote(data, rules.Spherical(), 0.1)
-
-    def reply(run: Run, guessed: int) -> str:
-        low, high = "The forecasters are not that good.", "The vote soon learns whom to trust."
-        return compared(guessed, run.mistakes, 4, low=low, right="It keeps up.", high=high)
-
-    def draw_shares(chart: Chart, run: Run) -> None:
-        draw_weights(chart, run, data.forecasters)
-
-    def draw(chart: Chart, run: Run, guessed: int) -> None:
-        _draw_losses(chart, run, days)
-        chart.points("your guess", days, guessed, YOURS)
-
-    return Lab(
-        {"guessed": controls.count("Your guess", 50, 0, 70)},
-        lambda: run,
-        [(weights_chart(), draw_shares), (_losses_chart(days), draw)],
-        "How many of the 120 days does the weighted vote get wrong?",
-        guess=True,
-        reply=reply,
-        explanation=_losses_in_words(run, days),
-        name="rounds",
-    )
-
-
-def _day_by_day(data: Forecasts) -> Lab[Run]:
+def rounds() -> Lab[Run]:
+    """Step through 120 simulated days of rain forecasts, with Theorem 10's bound."""
+    data = experts.read_forecasts(experts.simulated_file())
     days = len(data.outcomes)
 
     def draw_shares(chart: Chart, run: Run, step: int) -> None:

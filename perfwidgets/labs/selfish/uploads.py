@@ -15,7 +15,7 @@ from ...forecasts.reader import open_outcomes, wanted_keys
 from ...forecasts.roles import MENUS, Roles
 from ...forecasts.sources import MAX_BYTES, Text, open_sheet, sheets_of
 from ...widgets.base import text
-from ...widgets.base.component import Fold, box, set_visible
+from ...widgets.base.component import Details, box, set_visible
 from ...widgets.base.input import Entry, Input
 from ...widgets.inputs.menus import NameMenus
 from ...widgets.inputs.uploader import Delivery, Uploader
@@ -99,7 +99,7 @@ class FileInput(Input[Upload]):
         for menu in self.menus.values():
             self.watch(menu, self._named)
         menus = box(list(self.menus.values()), "row", "menus")
-        self.fold = Fold("Name the columns", [self.preview, menus])
+        self.fold = Details("Name the columns", [self.preview, menus])
         self.arrange(self.message, box(buttons, "buttons"), self.fold)
         self.start(Entry(first))
 

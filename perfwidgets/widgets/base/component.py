@@ -9,6 +9,7 @@ import ipywidgets as w
 import traitlets
 
 from . import internals, maths, text
+from .traits import synced_values
 
 _CSS, _SCRIPT = (Path(__file__).with_name(n).read_text("utf-8") for n in ("style.css", "access.js"))
 _STYLE = f'<style onload="{escape(_SCRIPT)}">{_CSS}</style>'
@@ -28,7 +29,7 @@ def box(children: Sequence[w.Widget], *classes: str) -> w.Box:
     return w.Box(children, **internals.classes(*(f"pw-{name}" for name in classes)))
 
 
-class Fold(w.Box):
+class Details(w.Box):
     """A line that opens to show secondary widgets. Only the browser knows if it is open."""
 
     def __init__(self, summary: str, children: Sequence[w.Widget]) -> None:
@@ -59,7 +60,7 @@ def family(root: w.Widget | Sequence[w.Widget]) -> list[w.Widget]:
                 visit(member)
         elif isinstance(item, w.Widget) and id(item) not in found:
             found[id(item)] = item
-            visit(internals.synced_values(item))
+            visit(synced_values(item))
             visit(getattr(item, "spares", ()))
 
     visit(root)

@@ -12,6 +12,7 @@ from ...core.errors import InputError
 from . import internals, text
 from .state import LOCK
 from .store import answer_store, not_saving
+from .traits import option_label, options_of
 
 
 def entry_of(control: w.Widget, value: object) -> Data:
@@ -19,7 +20,7 @@ def entry_of(control: w.Widget, value: object) -> Data:
     try:
         return as_data(value)
     except InputError as error:
-        if (label := internals.option_label(control, value)) is None:
+        if (label := option_label(control, value)) is None:
             raise InputError(f"This answer cannot be written down: {error}.") from None
         return {"option": label}
 
@@ -27,7 +28,7 @@ def entry_of(control: w.Widget, value: object) -> Data:
 def value_of(control: w.Widget, entry: Data) -> Any:
     """Undo `entry_of`."""
     if isinstance(entry, dict) and "option" in entry:
-        return internals.options(control)[entry["option"]]
+        return options_of(control)[entry["option"]]
     return from_data(entry)
 
 

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...core.simplex import Array
-from ..base import internals, maths, text
+from ..base import maths, text
+from ..base.traits import assign
 
 Range = tuple[float | None, float | None]
 _LEVEL = 1e-6
@@ -78,7 +79,7 @@ class Axis:
         """
         reach = float(np.fmax.reduce(np.abs(placed), axis=None, initial=0))
         if reach > _VAST * (self.scale.max - self.scale.min):
-            internals.assign(self.scale, min=-reach, max=reach)
+            assign(self.scale, min=-reach, max=reach)
             self._drawn = None
 
     def fit(self, data: list[Array]) -> None:
@@ -99,14 +100,15 @@ class Axis:
             return
         self._drawn = (low, high, names)
         self.ticks = names or self._numbered(low, high)
-        internals.assign(self.scale, min=low, max=high)
+        assign(self.scale, min=low, max=high)
         labels = {_in_javascript(at): maths.plain(word) for at, word in self.ticks.items()}
         if labels != self.widget.tick_labels:
             # bqplot writes ticks a frame late, with the labels that it had when their places or
             # their number last changed. So the labels go first, and a limit on the number, never
             # reached, changes last.
-            internals.assign(
+            assign(
                 self.widget,
+                True,
                 tick_labels=labels,
                 tick_values=np.array(list(self.ticks), dtype=float),
                 num_ticks=1001 if self.widget.num_ticks == 1000 else 1000,

@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...core.simplex import Array
-from ..base import internals, text, theme
+from ..base import text, theme
 from ..base.component import Component, Options
+from ..base.traits import assign
 from .axis import Axis, Range
 from .heat import ColorBar, ValuedScatter
 from .legend import Key
@@ -110,18 +111,16 @@ class Canvas(Component):
         self.y.fit([np.asarray(mark.y, dtype=float) for mark in data])
         if self.figure.axes and self.y.label:  # long numbers push the axis's label outwards
             more = 7 * max(max(map(len, self.y.ticks.values()), default=0) - 5, 0)
-            internals.assign(self.figure, fig_margin=self.figure.fig_margin | {"left": 60 + more})
-            internals.assign(self.y.widget, label_offset=f"{46 + more}px")
+            assign(self.figure, fig_margin=self.figure.fig_margin | {"left": 60 + more})
+            assign(self.y.widget, label_offset=f"{46 + more}px")
         if (blank := self.y.blank or not (data or self.revealed)) or _NOTICE in self.marks:
             x, y = (np.array([(s.min + s.max) / 2]) for s in self._scales.values())
             style = {"align": "middle", "colors": [theme.GREY], "default_size": 13.0}
             notice = np.array(["Hidden until you lock in"])
-            internals.assign(
-                self._mark(_NOTICE, Words, 3), x=x, y=y, text=notice, visible=blank, **style
-            )
+            assign(self._mark(_NOTICE, Words, 3), x=x, y=y, text=notice, visible=blank, **style)
         if CLICKS in self.marks:
             ends = {key: np.array([s.min, s.max]) for key, s in self._scales.items()}
-            internals.assign(self.marks[CLICKS], **ends)
+            assign(self.marks[CLICKS], **ends)
         if len(self.figure.marks) != len(self.marks):
             self.figure.marks = [
                 self.marks[k] for k in sorted(self.marks, key=self._ranks.__getitem__)

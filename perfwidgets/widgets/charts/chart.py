@@ -11,8 +11,9 @@ from numpy.typing import ArrayLike
 from ...core.errors import InputError
 from ...core.inputs import as_array
 from ...core.simplex import Array, Mask
-from ..base import internals, maths, theme
+from ..base import maths, theme
 from ..base.theme import Look
+from ..base.traits import assign
 from .canvas import Canvas, Setting, Words
 from .heat import ColorBar, Coloring, Heat, Limits, ValuedScatter
 from .legend import Key
@@ -92,7 +93,7 @@ class Chart(Pointable, Pictured):
         drawn = np.flatnonzero(np.isfinite(xs + ys))
         end = drawn[-1] + 1 if len(drawn) else 0  # bqplot fails on a trailing NaN
         ys = np.where(np.isnan(xs), np.nan, ys)[:end]
-        internals.assign(
+        assign(
             self._mark(name, bq.Lines, 2),
             x=xs[:end],
             y=ys,
@@ -120,7 +121,7 @@ class Chart(Pointable, Pictured):
             xs, ys = np.repeat(xs, 2), np.repeat(ys, 2, axis=1)
         named = list(zip(labels, theme.SERIES, strict=False))[: len(ys)]
         rest = len(ys) - len(named)
-        internals.assign(
+        assign(
             self._mark(name, bq.Lines, 2),
             x=xs,
             y=ys,
@@ -159,7 +160,7 @@ class Chart(Pointable, Pictured):
                 bar, numbers = coloring.apply(spanned, numbers), numbers[kept]
         xs, ys, mark = xs[kept], ys[kept], self._mark(name, ValuedScatter, 3)
         mark.bar, mark.values = bar, numbers
-        internals.assign(
+        assign(
             mark,
             x=xs,
             y=ys,
@@ -186,7 +187,7 @@ class Chart(Pointable, Pictured):
     ) -> "Chart":
         """Fill the polygon with corners (x, y)."""
         xs, ys = self._place_finite(x, y, answer)
-        internals.assign(
+        assign(
             self._mark(name, bq.Lines, 1),
             x=xs,
             y=ys,
@@ -230,7 +231,7 @@ class Chart(Pointable, Pictured):
         defaults = {"colors": [theme.INK], "default_size": 12.0, "font_weight": "normal"}
         mark = self._mark(name, Words, 3)
         mark.source, mark.setting = list(map(str, words)), setting or Setting()
-        internals.assign(
+        assign(
             mark,
             x=self.x.place(x),
             y=self.y.place(y),
@@ -267,7 +268,7 @@ class Chart(Pointable, Pictured):
         mark = self._mark("_heat", Heat, 0)
         image = mark.paint(shades, inside, bar.colors if bar else theme.HEAT)
         xs, ys = np.array([x, y], dtype=float)
-        internals.assign(mark, x=xs, y=ys, image=image, visible=bar is not None)
+        assign(mark, x=xs, y=ys, image=image, visible=bar is not None)
         self.color_bar = bar
         self._finish()
         return self

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...core.simplex import Array
-from ..base import internals
+from ..base.traits import assign
 from .canvas import CLICKS, Canvas
 from .heat import Heat, ValuedScatter
 
@@ -35,21 +35,21 @@ class Pointable(Canvas):
         mark = self._mark(name, ValuedScatter, 5)
         shadow = self._mark(shadow_of(name), ValuedScatter, 3)
         self._ranks[name], shadow.visible = 5, False
-        internals.assign(mark, enable_move=True, update_on_move=True, drag_size=1.5, **limits)
+        assign(mark, enable_move=True, update_on_move=True, drag_size=1.5, **limits)
 
         def arrive(place: Array) -> None:
             # One drag changes x and y, and both callbacks see both new values.
             if not np.allclose(place, self._homes.get(name, place), rtol=1e-12, atol=0):
                 callback(*place)
             if name in self._homes and name not in self._held:
-                internals.assign(mark, x=self._homes[name][0], y=self._homes[name][1])
+                assign(mark, x=self._homes[name][0], y=self._homes[name][1])
 
         def released(_: object, event: dict[str, Any]) -> None:
             # The last move may still be waiting in the browser, but the event has its place.
             place = np.array([mark.x, mark.y], dtype=float)
             place[:, event["index"]] = event["point"]["x"], event["point"]["y"]
             self._held.discard(name)
-            internals.assign(shadow, x=np.empty(0), y=np.empty(0), visible=False)
+            assign(shadow, x=np.empty(0), y=np.empty(0), visible=False)
             arrive(place)
 
         mark.observe(lambda _: arrive(np.array([mark.x, mark.y], dtype=float)), ["x", "y"])

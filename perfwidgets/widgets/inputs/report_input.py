@@ -12,7 +12,7 @@ from ...core.labels import by_name
 from ...core.simplex import with_entry
 from ...core.typed_numbers import read_numbers
 from ..base import text
-from ..base.component import Fold, Options, set_visible
+from ..base.component import Details, Options, set_visible
 from ..base.input import Entry, Input
 from . import controls
 from .sliders import SliderPool
@@ -47,7 +47,7 @@ class ReportInput(Input[tuple[float, ...]]):
         self._noun = "report" if label == "Report" else f"list in {label!r}"
         self.watch_entry(self.box, self._read)
         set_visible(self.box, typed)
-        self._fold = Fold(f"{label} by sliders", [self.sliders]) if folded else self.sliders
+        self._fold = Details(f"{label} by sliders", [self.sliders]) if folded else self.sliders
         self._holder = w.VBox()
         self.adopt(self._fold)
         self.arrange(self.box, self._holder, self.message)

@@ -14,7 +14,7 @@ from ...rules import ScoringRule
 from ...rules.base import as_rule
 from ...rules.typed import FormulaRule
 from ..base import text, theme
-from ..base.component import Fold, Options
+from ..base.component import Details, Options
 from ..base.input import Entry
 from ..base.state import Field
 from ..charts.chart import Chart
@@ -113,7 +113,7 @@ class RulePicker(Picker[ScoringRule]):
         super().__init__("Rule", RULE_FAMILIES, offered, **options)
         self.chart = Chart("p₁", "G", x_range=(0, 1), height="small") if preview else None
         below = [self.chart] if self.chart else []
-        self.arrange(*([Fold("Plot of G", below)] if preview == "folded" else below))
+        self.arrange(*([Details("Plot of G", below)] if preview == "folded" else below))
         self.start(_Choice(rule, n=n))
 
     @property

@@ -11,9 +11,10 @@ import numpy as np
 from ...core.errors import InputError
 from ...core.inputs import as_number
 from ...formula import read_typed_number
-from ..base import internals, text
+from ..base import text
 from ..base.component import Options, set_visible
 from ..base.input import Entry, Input
+from ..base.traits import assign
 from .steps import Track
 
 N = TypeVar("N", int, float)
@@ -68,6 +69,11 @@ class NumberInput(Input[N], Generic[N]):
         self.track.description = text.label_html(self.label)
         self.box.value = self._written()
 
+    def _place(self, place: float, low: float, high: float) -> None:
+        """A new range must go with the handle's place, since the rounding of that depends on it."""
+        ranged = (low, high) != (self.track.min, self.track.max)
+        assign(self.track, ranged, min=low, max=high, value=place)
+
 
 def _track(label: str, low: float, high: float, step: float, value: float) -> Track:
     return Track(value, min=low, max=high, step=step, readout=False, **labelled(label))
@@ -110,8 +116,7 @@ class Slider(NumberInput[float]):
 
     def show(self) -> None:
         super().show()
-        # The value is sent again with a new range, on which its rounding depends.
-        internals.assign(self.track, "value", min=self.min, max=self.max, value=self.value)
+        self._place(self.value, self.min, self.max)
 
 
 class CountSlider(Slider):
@@ -144,7 +149,9 @@ class SteppedSlider(NumberInput[float]):
         **options: Unpack[Options],
     ) -> None:
         low, high = (steps[0], steps[-1]) if bounded else (-math.inf, math.inf)
-        super().__init__(label, _track(label, 0, len(steps), 1, 0), low, high, **options)
+        super().__init__(
+            label, _track(label, 0, max(len(steps) - 1, 1), 1, 0), low, high, **options
+        )
         self.steps = steps
         self.start(Entry(value))
 
@@ -157,7 +164,7 @@ class SteppedSlider(NumberInput[float]):
     def show(self) -> None:
         super().show()
         nearest = int(np.abs(np.subtract(self.steps, self.value)).argmin())
-        internals.assign(self.track, "value", max=max(len(self.steps) - 1, 1), value=nearest)
+        self._place(nearest, 0, max(len(self.steps) - 1, 1))
 
 
 class SliderPool(w.VBox):

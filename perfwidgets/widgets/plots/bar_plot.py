@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from ..base import theme
 from ..charts.canvas import Canvas
 from ..charts.chart import Chart
-from .world_plot import World, WorldPlot
+from .world_plot import PlotState, WorldPlot
 
 
 def draw_pair(chart: Chart, names: tuple[str, str], report: ArrayLike, belief: ArrayLike) -> None:
@@ -18,7 +18,7 @@ def draw_pair(chart: Chart, names: tuple[str, str], report: ArrayLike, belief: A
     chart.bars(names[1], x + 0.19, belief, theme.BLUE, width=0.36)
 
 
-class BarPlot(WorldPlot[World]):
+class BarPlot(WorldPlot[PlotState]):
     """Bars for the report and its belief, with marks for the optimum and a fixed point."""
 
     def __init__(self, n: int, outcomes: Sequence[str] | None = None) -> None:
@@ -26,7 +26,7 @@ class BarPlot(WorldPlot[World]):
         self.chart = Chart("outcome", "probability", y_range=(0, None), wide=True)
         self.chart.x.names = dict(enumerate(outcomes or map(str, range(1, n + 1))))
         self.arrange(self.chart, self.message)
-        self.start(World(None, None, None))
+        self.start(PlotState(None, None, None))
 
     def charts(self) -> list[Canvas]:
         return [self.chart]

@@ -14,7 +14,7 @@ from ..charts.axis import Range
 from ..charts.canvas import Canvas
 from ..charts.chart import Chart, broken
 from . import wording
-from .world_plot import World, WorldPlot, split_by_stability
+from .world_plot import PlotState, WorldPlot, split_by_stability
 
 
 def curve_points(f: ResponseMap | None, *extra: Array) -> Array:
@@ -32,7 +32,7 @@ def break_at_jumps(x: Array, y: Array, f: ResponseMap) -> tuple[Array, Array]:
     return np.insert(x, at, np.nan), np.insert(y, at, np.nan)
 
 
-class BinaryPlot(WorldPlot[World]):
+class BinaryPlot(WorldPlot[PlotState]):
     """A two-outcome world, with a report that can be dragged or clicked along either chart.
 
     `map_chart` and `score_chart` are `Chart`s that take layers of your own. With
@@ -58,7 +58,7 @@ class BinaryPlot(WorldPlot[World]):
             chart.on_click(lambda x, y: self.place_report(binary(x)))
             chart.on_drag("report", lambda x, y: self.place_report(binary(x[0])))
         self.arrange(box([self.map_chart, self.score_chart], "row", "views"), self.message)
-        self.start(World(rule, f, cast(Any, report)))
+        self.start(PlotState(rule, f, cast(Any, report)))
 
     def charts(self) -> list[Canvas]:
         return [self.map_chart, self.score_chart]

@@ -24,7 +24,7 @@ from ..charts.chart import broken
 from ..charts.heat import ColorBar, Coloring, Limits
 from . import ternary, wording
 from .ternary_frame import Window, draw_frame, triangle_chart
-from .world_plot import World, WorldPlot, split_by_stability
+from .world_plot import PlotState, WorldPlot, split_by_stability
 
 HEATS = {"score": "expected score S(p, f(p))", "inaccuracy": "inaccuracy ‖p − f(p)‖"}
 _NOWHERE = np.empty((0, 3))
@@ -50,14 +50,14 @@ class Shading:
 
 
 @dataclass(frozen=True, eq=False)
-class Scene(World):
+class SimplexState(PlotState):
     """The state of a `SimplexPlot`."""
 
     shading: Shading = field(default_factory=Shading)
     window: Window = field(default_factory=Window)
 
 
-class SimplexPlot(WorldPlot[Scene]):
+class SimplexPlot(WorldPlot[SimplexState]):
     """A triangle in which each corner is certainty about one outcome.
 
     With a rule and a map it shows the expected score, arrows from p towards f(p), the optima and
@@ -90,7 +90,7 @@ class SimplexPlot(WorldPlot[Scene]):
         self.arrange(self.chart, self.message)
         if isinstance(report, str) and report == "auto":
             report = None if f is None else (0.5, 0.3, 0.2)
-        self.start(Scene(rule, f, cast(Any, report), shading=shading))
+        self.start(SimplexState(rule, f, cast(Any, report), shading=shading))
 
     def charts(self) -> list[Canvas]:
         return [self.chart]

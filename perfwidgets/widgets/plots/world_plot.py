@@ -25,7 +25,7 @@ from . import wording
 
 
 @dataclass(frozen=True, eq=False)
-class World:
+class PlotState:
     """The state of a plot. The last two fields follow from the first two."""
 
     rule: ScoringRule | None
@@ -36,7 +36,7 @@ class World:
     fixed_points: FixedPoints | None = None
 
 
-W = TypeVar("W", bound=World)
+W = TypeVar("W", bound=PlotState)
 
 
 def solution_for(rule: ScoringRule, f: ResponseMap, known: Solution | None) -> Solution:
