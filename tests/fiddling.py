@@ -7,6 +7,7 @@ import ipywidgets as w
 import numpy as np
 
 from perfwidgets.widgets.base import internals
+from perfwidgets.widgets.base.button import Button
 from perfwidgets.widgets.inputs.sliders import NumberInput
 from perfwidgets.widgets.inputs.uploader import Uploader
 
@@ -29,6 +30,9 @@ FILES = [
     ("three.csv", b"question,user,option,value,outcome\nq,A,a,.5,b\nq,A,b,.3,b\nq,A,c,.2,b\n"),
     ("bad.csv", b"no header"),
 ]
+
+
+Button("The first button opens a widget that all of them share, and that stays open.")
 
 
 def open_widgets():

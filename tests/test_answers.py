@@ -280,6 +280,10 @@ def test_a_handout_without_its_hidden_file_is_still_that_handout(student, tmp_pa
     use(exercise.control, f"{exercise.calculation.answer:.4f}")
     assert "Solved" in words(exercise)
     assert stored(got / "answers.json")["best_report"]["tries"][0]["right"]
+    progress, before = pw.MyProgress(), stored(got / "answers.json")
+    for button in (progress.clear_button, progress.clear_button, progress.undo_button):
+        use(button, None)
+    assert stored(got / "answers.json") == before
     cli.main(["lessons", str(got)])
     assert copies.count_solutions(copies.notebooks(got)) == 0
 

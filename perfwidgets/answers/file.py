@@ -100,7 +100,8 @@ class AnswerFile:
         """Move the file aside, whatever its state, and return where it is. A handout stays one."""
         with self._locked():
             blank = to_bytes({}, self.student(), True) if self.homework() else None
-            moved = move_aside(self.path) if self.path.exists() else None
+            used = self.path.exists() and self.path.read_bytes() != blank
+            moved = move_aside(self.path) if used else None
             if blank:
                 write_whole(self.path, blank)
             return moved

@@ -11,6 +11,7 @@ import ipywidgets as w
 from ..answers.records import MOST_BYTES, Records, from_bytes
 from ..core.errors import InputError
 from ..widgets.base import text
+from ..widgets.base.button import Button
 from ..widgets.base.component import box, set_visible
 from ..widgets.base.keeper import reload_all
 from ..widgets.base.state import LOCK
@@ -62,8 +63,8 @@ class MyProgress(MyAnswers):
         self.message = w.HTML()
         self.summary = w.Output()  # only there does JupyterLab open a link as a notebook
         self.load_button = Uploader("Load answers", ".json", MOST_BYTES, self._load)
-        self.clear_button = w.Button(description="Clear answers")
-        self.undo_button = w.Button(description="Bring them back", layout={"display": "none"})
+        self.clear_button = Button("Clear answers")
+        self.undo_button = Button("Bring them back", layout={"display": "none"})
         self._cleared: Path | None = None
         self.clear_button.on_click(lambda _: self._clear())
         self.undo_button.on_click(lambda _: self._undo())

@@ -48,6 +48,11 @@ def _to_widget(output: dict[str, Any], process: str) -> None:
         output["metadata"] = {}
 
 
+def _may_live_in(process: str | None, model: str) -> bool:
+    """Judge without asking a busy kernel. The id of one of our widgets ends as its process does."""
+    return "@" not in model or str(process).endswith(model[model.index("@") :])
+
+
 class SavingHandler(ContentsHandler):
     """Jupyter's own handler, which changes only the notebooks of a course folder."""
 
@@ -76,10 +81,10 @@ class SavingHandler(ContentsHandler):
             models = [str(output["data"][_VIEW]["model_id"]) for output in outputs]
             kernel = await self._kernel_of(path)
             pages = await self._snapshots(kernel, models) if kernel and models else None
+            process = self._process(kernel)
             for output, name in zip(outputs, models, strict=True):
-                closed = pages is not None and name not in pages
-                process = None if closed else self._process(kernel)
-                _to_picture(output, (pages or {}).get(name), process)
+                alive = _may_live_in(process, name) if pages is None else name in pages
+                _to_picture(output, (pages or {}).get(name), process if alive else None)
             self.request.body = json.dumps(model).encode()
         await ensure_async(super().put(path))
 
@@ -97,7 +102,7 @@ class SavingHandler(ContentsHandler):
         if kernel is None or kernel["id"] not in self.kernel_manager:
             return None
         provisioner = self.kernel_manager.get_kernel(kernel["id"]).provisioner
-        return f"{kernel['id']} {getattr(provisioner, 'pid', '')}"
+        return f"{kernel['id']}@{getattr(provisioner, 'pid', '')}"
 
     async def _snapshots(
         self, state: Mapping[str, Any], models: Sequence[str]

@@ -8,6 +8,7 @@ import ipywidgets as w
 
 from ..answers.place import answer_file
 from ..widgets.base import text
+from ..widgets.base.button import Button
 from ..widgets.base.component import set_visible
 from .checker import Exercise, Judge, number_box
 from .numbers import judge_number, with_precision
@@ -50,8 +51,8 @@ class Drill(Exercise):
         self.seed = seed if seed is not None else file.student() if file else ""
         self._homework, self.turn, self._last_turn = bool(file and file.homework()), 0, 0
         self.calculation, self._worked = draw(self.seed, 0), w.HTML()
-        self.another_button = w.Button(description="Another like this")
-        self.back_button = w.Button(description="Back to the first", layout={"display": "none"})
+        self.another_button = Button("Another like this")
+        self.back_button = Button("Back to the first", layout={"display": "none"})
         self.another_button.on_click(lambda _: self.another())
         self.back_button.on_click(lambda _: self._show_turn(0))
         self._more_buttons = self.another_button, self.back_button

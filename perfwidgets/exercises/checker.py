@@ -12,6 +12,7 @@ from ..answers.records import Record, Try
 from ..core.errors import InputError
 from ..core.inputs import as_count, printable
 from ..widgets.base import maths, text
+from ..widgets.base.button import Button
 from ..widgets.base.component import Component, Options, box, set_visible
 from ..widgets.base.input import Input, inputs_in
 from ..widgets.base.keeper import Keeper, entry_of, value_of
@@ -86,8 +87,8 @@ class Exercise(Component):
         self.hints_shown, self.name, self._first = 0, name or question, control.value
         self._keeper, self._solved = Keeper(self.name, self._restore, self._show_solved), w.HTML()
         self.feedback, self._hint_box = w.HTML(), w.HTML()
-        self.check_button = w.Button(description="Check", button_style="primary")
-        self.hint_button = w.Button(description="Hint")
+        self.check_button = Button("Check", button_style="primary")
+        self.hint_button = Button("Hint")
         self.check_button.on_click(lambda _: self._check_entry())
         self.hint_button.on_click(lambda _: self.hint())
         control.observe(self._changed, "value")

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..core import differences
 from ..core.differences import Field
+from ..core.rounding import snapped
 from ..core.sampling import groups, sample
 from ..core.simplex import (
     Array,
@@ -32,12 +33,21 @@ def _miss(f: ResponseMap, points: Array) -> Array:
 
 def truly_fixed(f: ResponseMap, points: Array) -> Array:
     """Keep the true fixed points, and drop those that f only approaches from one side of a jump."""
-    points, jump = onto_jumps(f.raw_belief, points[_miss(f, points) <= 1e-8], f.landmarks)
-    miss = _miss(f, points)
-    # Rounding may leave the belief a hair to one side of the jump that it is on.
-    beliefs = onto_jumps(f.raw_belief, f.raw_belief(points), f.landmarks)[0]
-    exactly = (miss <= 1e-15) & (_miss(f, beliefs) <= 1e-15)
-    return points[np.where(jump, exactly, miss <= RESIDUAL)]
+
+    def judged(near: Array, landmarks: Array) -> tuple[Array, Mask]:
+        places, jump = onto_jumps(f.raw_belief, near, landmarks)
+        miss = _miss(f, places)
+        # Rounding may leave the belief a hair to one side of the jump that it is on.
+        beliefs = onto_jumps(f.raw_belief, f.raw_belief(places), landmarks)[0]
+        exactly = (miss <= 1e-15) & (_miss(f, beliefs) <= 1e-15)
+        return places, np.where(jump, exactly, miss <= RESIDUAL)
+
+    points = points[_miss(f, points) <= 1e-8]
+    places, fixed = judged(points, f.landmarks)
+    if len(f.landmarks) and not fixed.all():  # a landmark may itself lie a hair beside its jump
+        again = ~fixed
+        places[again], fixed[again] = judged(points[again], f.landmarks[:0])
+    return places[fixed]
 
 
 def _newton(gap: Field, slopes: Field, starts: Array, enough: float) -> Array:
@@ -84,15 +94,22 @@ def roots_from(f: ResponseMap, starts: Array) -> Array:
 def space_roots(f: ResponseMap) -> Array:
     """Return the distinct fixed points that are found."""
     n, start = f.n, sample(f.n)
-    gaps = f.raw_belief(start.points) - start.points
+    beliefs = f.raw_belief(start.points)
+    gaps = beliefs - start.points
     dips = start.peaks(-dot(gaps, gaps), most=96)
     spread = start.points[:: len(start.points) // 12]
     named = np.vstack([f.landmarks, f.steep_places])
+    # A staircase takes few values, and only those can be fixed.
+    levels = np.vstack([beliefs, f.raw_belief(snapped(named, 1e-8))])
+    levels = levels[np.unique(levels @ np.sqrt(np.arange(2, n + 2)), return_index=True)[1]]
+    stairs = levels if len(levels) < len(beliefs) / 4 else levels[:0]
     misses = _miss(f, named)
     named = named[np.argsort(misses, kind="stable")[: 96 + (misses <= RESIDUAL).sum()]]
-    leaders = groups(n) / groups(n).sum(axis=1, keepdims=True)
-    rays = [share * leaders + (1 - share) / n for share in (1, 0.7, 0.4, 0.2)]
-    found = roots_from(f, np.vstack([*rays, named, start.points[dips], spread]))
+    found = roots_from(f, np.vstack([named, stairs, start.points[dips], spread, np.eye(n)]))
+    if not len(found) or distance(found, found[0]).max() > 1e-5:  # any set of leaders may prevail
+        leaders = groups(n) / groups(n).sum(axis=1, keepdims=True)
+        rays = [share * leaders + (1 - share) / n for share in (1, 0.7, 0.4, 0.2)]
+        found = np.vstack([found, roots_from(f, np.vstack(rays))])
 
     def one_flat_root(kept: Array, others: Array) -> Mask:
         near = distance(others, kept) < 0.02

@@ -19,6 +19,7 @@ from ..rules import ScoringRule
 from ..rules.base import as_rule
 from ..solver.optimum import Solution
 from .base import text
+from .base.button import Button
 from .base.component import Details, Options, set_visible
 from .base.state import Field
 from .charts.canvas import Canvas
@@ -99,8 +100,8 @@ class Explorer(Panel[Exploration]):
         self.heat = controls.choice("Colour by", list(HEATS))
         self.zoom = controls.choice("Zoom", _ZOOMS)
         self.readout, self.code = Readout(wide=True), w.HTML()
-        self.best_button = w.Button(description="Report the optimum")
-        self.code_button = w.Button(description="Show code")
+        self.best_button = Button("Report the optimum")
+        self.code_button = Button("Show code")
         more = Details("Outcomes and view", [self.count, self.heat, self.zoom])
         self.lay_out(
             [self.picker, self.editor, self.input, more],

@@ -3,6 +3,7 @@
 import ipywidgets as w
 
 from .base import text
+from .base.button import Button
 from .base.component import set_visible
 
 _INVITATION = "Make your guess, then lock it in. The answer and the reason for it open here."
@@ -12,7 +13,7 @@ class GuessParts:
     """The button that locks a guess in, the reply beside it, and the explanation below."""
 
     def __init__(self, asked: bool) -> None:
-        self.button = w.Button(description="Lock in and reveal", button_style="primary")
+        self.button = Button("Lock in and reveal", button_style="primary")
         self.reply, self.reason = w.HTML(), w.HTML()
         set_visible(self.button, asked)
 

@@ -12,6 +12,7 @@ from ..answers.records import Record
 from ..core.errors import InputError
 from ..core.progress import Progress, no_progress
 from .base import text
+from .base.button import Button
 from .base.component import Details, Options, family
 from .base.input import Input
 from .base.job import Job
@@ -124,7 +125,7 @@ class Lab(Panel[LabState[R]]):
         self.job = Job(self.explain, self.propose)
         self._guess_parts = GuessParts(self.guessing)
         self.reveal_button = self._guess_parts.button
-        self.reset_button = w.Button(description="Reset")
+        self.reset_button = Button("Reset")
         self.reveal_button.on_click(self._reveal_clicked)
         self.reset_button.on_click(lambda _: self._restart())
         self._keeper = Keeper(self.name if self.guessing else "", self._restore)

@@ -138,6 +138,15 @@ def wait_until_idle(page):
     )
 
 
+def occupy_kernel(page, seconds):
+    """Keep the kernel from answering, as a long computation does."""
+    wait_until_idle(page)
+    code = f"import time; time.sleep({seconds})"
+    kernel = f"{NOTEBOOK}.sessionContext.session.kernel"
+    page.evaluate(f"code => {{ {kernel}.requestExecute({{ code }}) }}", code)
+    page.wait_for_function(f"() => {kernel}.status === 'busy'")
+
+
 def run_notebook(page, url):
     page.goto(url)
     wait_until_idle(page)

@@ -62,6 +62,18 @@ def test_a_typed_number_counts_however_the_box_is_left(page, show):
     expect(panel).to_contain_text("Locked in. Headline, %: 100")
 
 
+def test_a_click_does_not_overtake_a_number_while_the_kernel_is_busy(page, show):
+    panel = show("labs.try_to_lie()")
+    box = panel.get_by_label("as a number")
+    harness.occupy_kernel(page, 2)
+    for typed in ("0.3", "0.7"):
+        box.fill(typed)
+        box.press("Enter")
+    panel.get_by_role("button", name="Lock in").click()
+    expect(panel).to_contain_text("Locked in")
+    assert "Your report: 0.7" in panel.inner_text()
+
+
 def test_each_kind_of_slider_takes_a_typed_number(page, show):
     panel = show("""c = pw.controls
 pw.Lab({"a": c.slider("Even", 0.5), "b": c.count("Whole", 1, 0, 9),

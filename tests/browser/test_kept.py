@@ -96,6 +96,21 @@ w.VBox([report, plot])"""
         expect(page.get_by_alt_text("Report 0.52 leads to")).to_be_visible()
 
 
+def test_a_save_while_the_kernel_is_busy_knows_which_widgets_live(page, tmp_path):
+    cli.main(["lessons", str(tmp_path)])
+    harness.write_notebook(tmp_path / "a.ipynb", "import perfwidgets as pw\npw.labs.try_to_lie()")
+    with server(tmp_path) as (_, url):
+        run_notebook(page, url("lab/tree/a.ipynb"))
+        for restarted in (False, True):
+            if restarted:
+                page.evaluate(f"() => {harness.NOTEBOOK}.sessionContext.restartKernel()")
+            harness.occupy_kernel(page, 2)
+            save(page)
+            page.reload()
+            live = page.get_by_role("button", name="Lock in")
+            expect(page.get_by_text("Not live yet") if restarted else live).to_be_visible()
+
+
 @pytest.mark.parametrize("way", ["read", "lab/tree"])
 def test_the_answers_download_from_a_page_whose_server_has_gone(page, tmp_path, way):
     with server(tmp_path, LAB) as (_, url):

@@ -184,11 +184,17 @@ CLAIMS = {
         },
     ),
     "make_it_cycle": (
-        [*LINES[::2], *LINES[-4:]],
+        [*LINES[::2], *LINES[-4:]]
+        + [
+            maps.PiecewiseLinear(np.linspace(0, 1, 6), beliefs)
+            for beliefs in [(0.8, 0.8, 0.4, 0.38, 0.36, 0.34), (0.4, 0.4, 0.4, 0, 0, 0)]
+        ],
         {
             "never moves": lambda f: first(f, 0.3) == pytest.approx(0.3),
+            "Just left": lambda f: slope_at(f, 0.39) > -1 > slope_at(f, 0.41),
+            "Just right": lambda f: slope_at(f, 0.39) < -1 < slope_at(f, 0.41),
             "must fall there": lambda f: slope_at(f, refits(f)[0]) > -1,
-            "steep enough there": lambda f: slope_at(f, 0.5) < -0.999,
+            "at 0.5. It is steep enough": lambda f: slope_at(f, 0.5) < -0.999,
             "small steps fail": lambda f: slope_at(f, fixed(f)[0]) < -9,
         },
     ),
@@ -236,6 +242,7 @@ CLAIMS = {
     "guarantee_on_a_budget": (
         [
             *(rules.Brier(), rules.Triangular(1.5, 0.1), rules.Triangular(3, 0.64)),
+            *(rules.Triangular(0.5, 0.6, 1), rules.Triangular(1.5, 0.45, 1)),
             pw.ScoringRule.from_formula(
                 " + ".join(
                     f"exp(4(p{i} + (p{j} - p{k})^2/4))" for i, j, k in ["123", "231", "312"]
@@ -245,7 +252,8 @@ CLAIMS = {
         ],
         {
             "too steep": lambda r: pw.bounds.error_ratio(r, grid(3, 30)).max() > 0.6,
-            "smaller K": lambda r: hasattr(r, "K"),
+            "smaller K": lambda r: r.K > 1.5,
+            "the flare": lambda r: r.flare > 0,
             "Even out": lambda r: not hasattr(r, "K"),
         },
     ),

@@ -151,3 +151,13 @@ def test_a_list_that_was_searched_for_says_so_when_printed():
     for f in (maps.BankRun(), maps.Bandwagon((0,) * 7, 6)):
         assert "may have missed" in str(pw.fixed_points(f)) == repr(pw.fixed_points(f))
     assert "missed" not in str(pw.fixed_points(maps.Affine((0.7, 0.3), 0.3)))
+
+
+@pytest.mark.parametrize("k", [2, 5, 10])
+def test_every_stair_of_a_staircase_on_the_triangle(k):
+    a, b = f"floor({k}p1)/{k}", f"floor({k}p2)/{k}"
+    found = pw.fixed_points(pw.ResponseMap.from_formula(f"({a}, {b}, 1 - {a} - {b})", 3))
+    stairs = {(i, j, k - i - j) for i in range(k + 1) for j in range(k + 1 - i)}
+    # The stairs along the last edge are single points, of which a search may miss some.
+    wide = {stair for stair in stairs if stair[2] or k in stair}
+    assert wide <= set(map(tuple, (k * found.points).round(9))) <= stairs

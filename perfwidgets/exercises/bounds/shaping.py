@@ -53,7 +53,10 @@ def guarantee_on_a_budget() -> Exercise:
                 f"The guarantee is {apart(ratio, 0.6, 3)}. Somewhere G is too steep for how little "
                 "it curves."
             )
-        cure = "Use a smaller K" if isinstance(rule, Triangular) else "Even out the curvature"
+        cure = "Even out the curvature"
+        if isinstance(rule, Triangular):
+            plain = constructions.unevenness(Triangular(rule.K, rule.bend))
+            cure = "Take away the flare" if plain < 2 else "Use a smaller K or less bend"
         return spread < 2 or f"The stakes differ by a factor of {number(spread, 2)}. {cure}."
 
     return Exercise(

@@ -6,6 +6,7 @@ from ... import dynamics, maps
 from ...core.rounding import denoised, resolved
 from ...core.simplex import binary
 from ...maps import ResponseMap
+from ...solver.fixed_points import fixed_points
 from ...widgets.base.text import number
 from ...widgets.inputs.map_editor import MapEditor
 from ..calculating import Calculation
@@ -40,6 +41,18 @@ def one_step(fixed: float = 0.7, start: float = 0.4, rate: float = 0.1) -> Calcu
     )
 
 
+def _why_it_settles(f: ResponseMap, x: float) -> str:
+    """Each swing meets the slope on one side of the fixed point x, and then that on the other."""
+    sides = binary(np.clip([x - 1e-6, x + 1e-6], 0, 1))
+    left, right = denoised(2 * f.jacobian(sides)[:, 0, 0], 1)
+    if left < 0 and left * right >= 1 - 1e-3:
+        return "It is steep enough there, but further out the swings die down."
+    if abs(left - right) > 1e-3 and min(left, right) < 0:
+        side, slope = ("left", left) if left > right else ("right", right)
+        return f"Just {side} of there the slope is {number(slope, 2)}. Make that side fall faster."
+    return "To keep it swinging, the curve must fall there with a slope of −1 or steeper."
+
+
 def make_it_cycle() -> Exercise:
     def judge(f: ResponseMap) -> bool | str:
         path = dynamics.repeated_risk_minimisation(BRIER, f, (0.3, 0.7), 3000)
@@ -48,11 +61,9 @@ def make_it_cycle() -> Exercise:
             return "The report 0.3 comes true, so retraining never moves. Move the fixed point."
         if path.ending == "converged" or late < 0.9 * early or late < 1e-4:
             how = "" if path.ending == "converged" else ", though very slowly,"
-            slope = denoised(2 * f.jacobian(path.last)[0, 0], 1)
-            cure = "To keep it swinging, the curve must fall there with a slope of −1 or steeper."
-            if slope <= -1 + 1e-3:
-                cure = "It is steep enough there, but further out the swings die down."
-            return f"Retraining settles{how} at {number(resolved(path.last[0]), 2)}. {cure}"
+            rest = fixed_points(f).nearest(path.last)
+            x = float((path.last if rest is None else rest)[0])
+            return f"Retraining settles{how} at {number(resolved(x), 2)}. {_why_it_settles(f, x)}"
         slow = dynamics.gradient_ascent(BRIER, f, (0.3, 0.7), 3000, 0.1)
         return slow.ending == "converged" or "The small steps fail as well. Use a gentler slope."
 

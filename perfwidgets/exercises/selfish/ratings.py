@@ -37,7 +37,7 @@ def kind_to_hedgers() -> Exercise:
     def judge(rule: ScoringRule) -> bool | str:
         update = experts.update_rule(rule)
         if not is_symmetric(rule):
-            return "That rule is not symmetric: it punishes one kind of miss more than the other."
+            return "That rule is not symmetric: its G changes when the two outcomes swap places."
         gap = update.gap
         return gap > 0.35 or f"The gap is {apart(gap, 0.35)}. Make saying ½ cheaper."
 

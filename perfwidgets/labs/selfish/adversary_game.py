@@ -10,6 +10,7 @@ from ... import experts
 from ...core.errors import InputError
 from ...experts import Run
 from ...widgets.base import theme
+from ...widgets.base.button import Button
 from ...widgets.base.component import box
 from ...widgets.base.input import Entry, Input
 from ...widgets.base.text import number, sentences
@@ -39,7 +40,7 @@ class MovesInput(Input[Moves]):
     def __init__(self) -> None:
         super().__init__("Moves")
         self.sliders = [controls.slider(f"{name} reports", 0, step=0.05) for name in _NAMES]
-        self.buttons = [w.Button(description=words) for words in ("Outcome 0", "Outcome 1", "Undo")]
+        self.buttons = [Button(words) for words in ("Outcome 0", "Outcome 1", "Undo")]
         for slider in self.sliders:
             self.watch(slider, self._aim)
         for outcome in (0, 1):

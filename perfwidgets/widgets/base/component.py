@@ -1,9 +1,11 @@
 """What every component shares: the theme, the usual keywords of a widget, and closing."""
 
+import os
 from collections.abc import Mapping, Sequence
 from html import escape
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
+from uuid import uuid4
 
 import ipywidgets as w
 import traitlets
@@ -78,7 +80,9 @@ class Component(w.VBox):
     def __init__(self, *classes: str, **options: Unpack[Options]) -> None:
         if unknown := options.keys() - Options.__optional_keys__:
             raise TypeError(f"{type(self).__name__} takes no argument {min(unknown)!r}.")
-        super().__init__(**internals.classes("pw", *(f"pw-{x}" for x in classes)), **options)
+        named = internals.classes("pw", *(f"pw-{x}" for x in classes))
+        # From its id, the server can tell that a widget died in a restart of the kernel.
+        super().__init__(model_id=f"{uuid4().hex}@{os.getpid()}", **named, **options)
         self._lent_layout = options.get("layout")
         self._heading = w.HTML(_STYLE if self._styled else "", layout={"display": "none"})
         self.spares = [self._heading]
