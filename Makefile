@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
 
-.PHONY: lab read test benchmarks
+.PHONY: lab read test docs benchmarks
 
 lab read: .venv/.plain
 	$(BIN)/perfwidgets $@ $(ARGS)
@@ -12,6 +12,11 @@ test: .venv/.test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest -n 2 --dist loadscope --doctest-modules --nbval perfwidgets tests lessons
+
+docs: .venv/.test
+	rm -rf docs/generated
+	$(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning --conf-dir docs . docs/build
+	@echo "Open docs/build/docs/index.html"
 
 benchmarks: .venv/.benchmark
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -9,7 +9,7 @@ import pytest
 import perfwidgets as pw
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted(set((ROOT / "docs").glob("*.md")) - {ROOT / "docs/index.md"})]
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
