@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
 
-.PHONY: lab read test docs benchmarks
+.PHONY: lab read check test docs lessons benchmarks
 
 lab read: .venv/.plain
 	$(BIN)/perfwidgets $@ $(ARGS)
@@ -17,6 +17,9 @@ docs: .venv/.test
 	rm -rf docs/generated
 	$(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning --conf-dir docs . docs/build
 	@echo "Open docs/build/docs/index.html"
+
+lessons: .venv/.test
+	$(BIN)/python -m tools.update_lessons
 
 benchmarks: .venv/.benchmark
 	$(BIN)/python -m benchmarks $(ARGS)

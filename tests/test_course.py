@@ -1,6 +1,7 @@
 """The lessons as files, and the commands that hand them out."""
 
 import re
+from itertools import chain
 from xml.etree import ElementTree
 
 import nbformat
@@ -9,7 +10,7 @@ from nbconvert.preprocessors import ExecutePreprocessor
 
 import perfwidgets as pw
 from perfwidgets import cli, labs
-from perfwidgets.course import copies, pages
+from perfwidgets.course import copies, manifest, pages
 from perfwidgets.course.book import write_book
 from perfwidgets.labs.performative import safe_oracles
 from perfwidgets.widgets.base.component import Component
@@ -17,8 +18,9 @@ from perfwidgets.widgets.base.mathml import mathml
 from tests import fiddling, wire
 from tests.cells import results
 from tests.exercises.test_exercises import EVERY
+from tools.update_lessons import updated
 
-LESSONS = copies.notebooks()
+LESSONS, PLAN = copies.notebooks(), manifest.entries()
 RESULTS = {
     *(f"performative:{kind}-{k}" for kind in ("theorem", "proposition") for k in range(1, 12)),
     *("performative:corollary-1", "performative:corollary-2"),
@@ -97,11 +99,21 @@ def prose(notebook):
     return "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
 
 
-@pytest.mark.parametrize("path", LESSONS[1:-1], ids=lambda path: path.stem)
-def test_a_lesson_needs_only_earlier_ones_and_its_sandbox_has_a_folded_answer(path):
-    notebook = copies.read(path)
-    needs = re.search(r"\*Needs: .*", prose(notebook))[0]
-    assert all(name < path.name for name in re.findall(r"\((\w+\.ipynb)\)", needs))
+def test_the_manifest_lists_the_notebooks_in_order():
+    assert [x.file for x in PLAN] == [path.name for path in LESSONS]
+    assert [x.number for x in PLAN] == list(range(len(PLAN)))
+
+
+@pytest.mark.parametrize("lesson", PLAN, ids=lambda x: x.file)
+def test_a_lesson_agrees_with_the_manifest_and_needs_only_earlier_ones(lesson):
+    notebook = copies.read(copies.lesson_folder() / lesson.file)
+    assert notebook == updated(lesson, PLAN), "Run `make lessons`."
+    assert all(k < lesson.number for k in chain(lesson.needs, *lesson.parts_need.values()))
+
+
+@pytest.mark.parametrize("file", [x.file for x in PLAN if x.path not in ("start", "python")])
+def test_a_lessons_sandbox_asks_a_question_and_has_a_folded_answer(file):
+    notebook = copies.read(copies.lesson_folder() / file)
     start = next(k for k, cell in enumerate(notebook.cells) if "## Sandbox" in cell.source)
     assert "?" in notebook.cells[start].source.partition("## Sandbox")[2]
     answers = [cell for cell in notebook.cells if "What you should find" in cell.source]
@@ -131,7 +143,7 @@ def test_the_homework_edition_has_no_solutions_and_runs(tmp_path):
     assert cli.main(["lessons", str(tmp_path), "--no-solutions"]) == 0
     for path in copies.notebooks(tmp_path):
         assert not re.search('"solution"|<b>Solution', path.read_text("utf-8"))
-    for lesson in (LESSONS[2], LESSONS[-1]):
+    for lesson in (LESSONS[2], LESSONS[26]):
         ExecutePreprocessor().preprocess(copies.read(tmp_path / lesson.name))
 
 

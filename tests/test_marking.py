@@ -172,7 +172,7 @@ def test_every_question_of_the_course_is_found(tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["in", "--lessons", "27"], "'27' is no lesson"),
+        (["in", "--lessons", "99"], "'99' is no lesson"),
         (["in.zip"], "unpack it first"),
         (["in", "--out", "marks.xlsx"], "must name a .csv"),
         (["in", "--lessons", "1"], "no answers to mark"),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from ..answers.records import Records
-from . import copies
+from . import copies, manifest
 
 
 @dataclass(frozen=True)
@@ -28,11 +28,11 @@ class Lesson:
 @cache
 def lessons() -> tuple[Lesson, ...]:
     """Return today's course, in order."""
-    opened = {path.name: copies.read(path) for path in copies.notebooks()}
-    return tuple(
-        Lesson(name, copies.title(notebook), tuple(notebook.metadata.perfwidgets.asks))
-        for name, notebook in opened.items()
-    )
+
+    def asks(file: str) -> tuple[str, ...]:
+        return tuple(copies.read(copies.lesson_folder() / file).metadata.perfwidgets.asks)
+
+    return tuple(Lesson(x.file, x.heading, asks(x.file)) for x in manifest.entries())
 
 
 def next_lesson(course: Sequence[Lesson], records: Records) -> Lesson | None:

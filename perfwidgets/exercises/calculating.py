@@ -16,7 +16,24 @@ from .numbers import judge_number, with_precision
 
 @dataclass(frozen=True)
 class Calculation:
-    """One variant: the arguments of `Exercise.number`, and a worked `solution`."""
+    """A question about one set of numbers, as a function under `varied` returns it.
+
+    Attributes
+    ----------
+    question : str
+        With its numbers written in.
+    answer : float
+        The number that is right.
+    tolerance : float
+        The largest absolute error that passes.
+    mistakes : dict from float to str
+        A sentence for each likely wrong number.
+    hints : sequence of str
+        Shown one at a time, on request.
+    solution : str
+        The worked solution, in plain text. It is folded below a practice question or a student's
+        own numbers; in homework, only once they are solved.
+    """
 
     question: str
     answer: float
@@ -80,7 +97,7 @@ class Drill(Exercise):
 
     def _show_solved(self) -> None:
         super()._show_solved()
-        own = bool(self.turn or self.seed)  # the lesson itself solves the standard numbers
+        own = bool(self.turn or self.seed)  # for the standard numbers, the lesson has a copy
         shown = self._keeper.record.done if self._homework else own
         worked = text.block("reason", self.calculation.solution) if shown else ""
         summary = "<summary>Worked solution for these numbers</summary>"

@@ -24,7 +24,15 @@ Judge = Callable[[Any], Any]
 
 @dataclass(frozen=True, repr=False)
 class Feedback:
-    """The verdict on an answer; it is true if the answer is right."""
+    """The verdict on an answer; it is true if the answer is right.
+
+    Attributes
+    ----------
+    correct : bool
+        Whether the answer passes.
+    message : str
+        What the learner is told after "Right." or "Not yet."
+    """
 
     correct: bool
     message: str
@@ -57,11 +65,27 @@ def number_box() -> w.Text:
 class Exercise(Component):
     """A question, a control to answer it in, and hints that come one at a time.
 
-    `judge(value)` returns True for any right answer, and for a wrong one False or a sentence that
-    names the likely mistake. `praise` follows a right answer. For a number, a multiple choice or a
-    faulty argument, use `Exercise.number`, `choice` or `flaw`. In a course folder the work is kept,
-    under `name` or else under the question.
+    For a number, a multiple choice or a faulty argument, use `Exercise.number`, `choice` or `flaw`.
 
+    Parameters
+    ----------
+    question : str
+        Plain text, or `pw.math` text.
+    control : widget with a `value`
+        Where the answer is given, such as a `MapEditor` or a slider.
+    judge : callable
+        Gets the control's value. It returns True for any right answer, and for a wrong one False
+        or a sentence that names the likely mistake. An `InputError` counts as such a sentence.
+    hints : sequence of str
+        Shown one at a time, on request.
+    praise : str
+        Follows a right answer.
+    name : str
+        In a course folder the work is kept under this, or else under the question. Give one if you
+        may reword the question.
+
+    Examples
+    --------
     >>> exercise = Exercise.number("What is 1/8?", 0.125, mistakes={8: "Turn it over."})
     >>> exercise.check("12.5%"), exercise.check(8)
     (Right., Not yet. Turn it over.)
@@ -109,14 +133,20 @@ class Exercise(Component):
         self._keeper.load()
 
     def pose(self, question: str, judge: Judge, hints: Sequence[str]) -> None:
-        """Set what is asked."""
+        """Set what is asked.
+
+        :meta private:
+        """
         self.question, self._judge = question, judge
         self.hints = [hints] if isinstance(hints, str) else list(hints)
         self._asked.value = text.block("question", question)
         set_visible(self.hint_button, bool(self.hints))
 
     def judge_for(self, student: str) -> Judge:
-        """Return the judge of a student's answers, for marking."""
+        """Return the judge of a student's answers, for marking.
+
+        :meta private:
+        """
         return self._judge
 
     @classmethod
@@ -134,7 +164,18 @@ class Exercise(Component):
     ) -> "Exercise":
         """Ask for a number within `tolerance` of the answer, or of any of several.
 
-        `mistakes` gives a sentence for each likely wrong number. 0.25, 25% and 0.5^2 read alike.
+        0.25, 25% and 0.5^2 read alike. A wrong answer is told its named mistake if it has one.
+        Otherwise, if it is the answer rounded to two or more significant digits, it is asked for
+        more. The other parameters are those of `Exercise`.
+
+        Parameters
+        ----------
+        answer : float or iterable of float
+            Each number that is right.
+        tolerance : float
+            The largest absolute error that passes. The question ends by stating it.
+        mistakes : dict from float to str
+            A sentence for each likely wrong number.
         """
         answers = [float(x) for x in (answer if isinstance(answer, Iterable) else [answer])]
         judge = partial(judge_number, answers, tolerance, mistakes or {})
@@ -154,7 +195,12 @@ class Exercise(Component):
     ) -> "Exercise":
         """Ask for one of several reasons, each given with its feedback. Their order is shuffled.
 
-        `check` takes a reason's text or its letter.
+        `check` takes a reason's text or its letter. The other parameters are those of `Exercise`.
+
+        Parameters
+        ----------
+        right, wrong : dict from str to str
+            The reasons that pass and those that do not, each with its feedback.
         """
         reasons = sorted([*right, *wrong], key=lambda reason: zlib.crc32(reason.encode()))
         return cls._lettered(question, reasons, right, wrong, hints, name, options)
@@ -172,7 +218,14 @@ class Exercise(Component):
     ) -> "Exercise":
         """Ask for the first wrong step of an argument. Each step is given with its feedback.
 
-        `faulty` is that step's number, counted from 1. The steps keep their order.
+        Parameters
+        ----------
+        claim : str
+            What the argument sets out to show.
+        steps : dict from str to str
+            The steps in order, each with its feedback.
+        faulty : int
+            The number of the first wrong step, counted from 1.
         """
         step = list(steps)[as_count(faulty, "faulty", 1, len(steps)) - 1]
         question = f"{claim} Which is the first step that is wrong?"

@@ -11,6 +11,15 @@ def quoted(values: ArrayLike, text: str) -> None:
 
     A whole number, or one with a single decimal, must be right to four decimals if it is below 10.
 
+    Parameters
+    ----------
+    values : array_like
+        What the solver gives, in any shape.
+    text : str
+        As many numbers, with spaces between them, written as the prose has them.
+
+    Examples
+    --------
     >>> quoted([2**0.5, 1], "1.41 1")
     """
     for value, word in zip(np.ravel(values), text.split(), strict=True):

@@ -22,6 +22,13 @@ _APART = 2.5
 def span(low: float, high: float, step: float) -> list[float]:
     """Return the numbers from `low` to `high`, both included, without rounding's dust.
 
+    Parameters
+    ----------
+    low, high, step : float
+        The ends, which should lie a whole number of steps apart, and the gap between neighbours.
+
+    Examples
+    --------
     >>> span(0.1, 0.3, 0.1)
     [0.1, 0.2, 0.3]
     """
@@ -86,10 +93,19 @@ class Variants:
 def varied(**choices: Iterable[Any]) -> Callable[[Callable[..., Calculation | None]], Variants]:
     """Turn a function from numbers to a `Calculation` into an exercise that has variants.
 
-    Its defaults are the standard numbers, and `choices` the values that each may take. It returns
-    None for numbers that do not suit. Those under which a named mistake or the standard
-    answer would pass are skipped too.
+    The function's defaults are the standard numbers, and its name is the exercise's. It returns
+    None for numbers that do not suit. Those under which a named mistake or the standard answer
+    would pass are skipped too. Calling the result makes the exercise, with the numbers of a `seed`
+    if you give one, and else those of the course folder's student.
 
+    Parameters
+    ----------
+    **choices : iterable
+        For each parameter that varies, the values that it may take; at most 100,000 combinations.
+        Changing them changes the numbers of homework that is out.
+
+    Examples
+    --------
     >>> @varied(side=range(3, 30))
     ... def area(side=5):
     ...     return Calculation(f"What is the area of a square of side {side}?", side**2)

@@ -122,7 +122,7 @@ def test_finding_ones_way(page, url):
 
 
 def test_code_is_folded_and_an_oracles_report_leads_to_a_lesson(page, url):
-    read_lesson(page, url(f"read/{LESSONS[-1]}"))
+    read_lesson(page, url(f"read/{LESSONS[26]}"))
     code = page.locator("details.code").first
     expect(code.locator("pre")).to_be_hidden()
     code.get_by_text("The Python behind this").click()

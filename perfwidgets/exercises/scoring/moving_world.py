@@ -31,8 +31,9 @@ def best_report(fixed: float = 0.6, slope: float = 0.25) -> Calculation | None:
             f"4(f − p) + {slope}(4p − 2) = 0, with f = {number(start)} + {slope}p.",
         ],
         solution=(
-            f"The pulls add up to {pulls(fixed, slope)}. That falls through 0 at the maximum, p = "
-            f"{number(s.report[0])}."
+            f"With f = {number(start)} + {slope}p, the pulls 4(f − p) and {slope}(4p − 2) add up "
+            f"to {pulls(fixed, slope)}. That is 0 at p = {number(s.report[0])}. It is positive "
+            "before that point and negative after it, so this is the maximum."
         ),
     )
 
