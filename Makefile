@@ -1,17 +1,25 @@
 PYTHON ?= python3
 BIN := .venv/bin
 NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
+PYTEST := PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1 $(BIN)/pytest \
+  -n 2 --dist loadscope --no-loadscope-reorder --doctest-modules $(ARGS)
 
-.PHONY: lab read check test docs lessons benchmarks
+.PHONY: lab read check test lint docs lessons benchmarks
 
 lab read: .venv/.plain
 	$(BIN)/perfwidgets $@ $(ARGS)
 
-test: .venv/.test
+check: lint
+	$(PYTEST) --ignore tests/browser perfwidgets tests
+
+# The slow files come first, so that both workers finish together.
+test: lint docs
+	$(PYTEST) --nbval tests/browser lessons perfwidgets tests
+
+lint: .venv/.test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest -n 2 --dist loadscope --doctest-modules --nbval perfwidgets tests lessons
 
 docs: .venv/.test
 	rm -rf docs/generated

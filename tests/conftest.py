@@ -1,3 +1,4 @@
+import gc
 import logging
 
 import ipywidgets
@@ -6,11 +7,14 @@ from hypothesis import settings
 
 import perfwidgets as pw
 from tests import wire
-from tests.browser import harness
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.register_profile("thorough", deadline=None, database=None, max_examples=5000)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the many later collections need not look through every module again
 
 
 class Swallowed(logging.Handler):
@@ -60,12 +64,3 @@ def kept(tmp_path):
     pw.keep_answers(tmp_path)
     yield tmp_path / "answers.json"
     pw.keep_answers(None)
-
-
-@pytest.fixture
-def page(request):
-    """A page in Chromium. An indirect parameter gives the options of `harness.browser`."""
-    harness.require(harness.CHROMIUM, "Chromium is not on the PATH, and CHROMIUM is not set")
-    with harness.browser(**getattr(request, "param", {})) as opened:
-        yield opened
-        assert opened.locator(".pw-failure").count() == 0

@@ -43,10 +43,14 @@ def require(found, complaint):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(complaint)
 
 
-def write_notebook(path, *cells):
+def notebook_of(*cells):
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     cells = [nbformat.v4.new_code_cell(cell) for cell in cells]
-    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), path)
+    return nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
+
+
+def write_notebook(path, *cells):
+    nbformat.write(notebook_of(*cells), path)
 
 
 def set_user_settings(folder, plugin, values):
@@ -99,7 +103,7 @@ def server(folder, command=LAB, python=sys.executable, env=None):
 
 
 def _await_port(port, process, log):
-    for _ in range(600):
+    for _ in range(2400):
         try:
             build_opener(ProxyHandler({})).open(f"http://127.0.0.1:{port}/api", timeout=5).close()
             return
@@ -108,24 +112,34 @@ def _await_port(port, process, log):
                 return
         if process.poll() is not None:
             break
-        time.sleep(0.2)
+        time.sleep(0.05)
     raise RuntimeError(f"The server did not start:\n{log.read_text()}")
 
 
 @contextmanager
+def chromium():
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE) as launched,
+    ):
+        yield launched
+
+
+def new_page(launched, width=1400, height=1300, **options):
+    """Return a page whose `errors` lists what its console reports."""
+    page = launched.new_page(viewport={"width": width, "height": height}, **options)
+    page.set_default_timeout(120_000)
+    page.errors = []
+    page.on("pageerror", lambda x: str(x) != LATE_SCRIPT and page.errors.append(str(x)))
+    page.on("console", lambda m: m.type == "error" and page.errors.append(m.text))
+    return page
+
+
+@contextmanager
 def browser(width=1400, height=1300, **options):
-    """Yield a page whose `errors` lists what its console reports."""
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE)
-        page = chromium.new_page(viewport={"width": width, "height": height}, **options)
-        page.set_default_timeout(120_000)
-        page.errors = []
-        page.on("pageerror", lambda x: str(x) != LATE_SCRIPT and page.errors.append(str(x)))
-        page.on("console", lambda m: m.type == "error" and page.errors.append(m.text))
-        try:
-            yield page
-        finally:
-            chromium.close()
+    """Yield a page in a Chromium of its own."""
+    with chromium() as launched:
+        yield new_page(launched, width, height, **options)
 
 
 def command(page, name):
@@ -155,6 +169,21 @@ def run_notebook(page, url):
     wait_until_idle(page)
 
 
+def run_in_place(page, notebook):
+    """Run other cells in the notebook that is open, once its widgets and variables are gone."""
+    page.evaluate(
+        f"""async ([cells, code]) => {{
+            const {{ model, sessionContext }} = {NOTEBOOK};
+            model.sharedModel.deleteCellRange(0, model.cells.length);
+            model.sharedModel.insertCells(0, cells);
+            await sessionContext.session.kernel.requestExecute({{ code }}).done;
+        }}""",
+        [notebook.cells, "import ipywidgets; ipywidgets.Widget.close_all()\n%reset -f"],
+    )
+    command(page, "notebook:run-all-cells")
+    wait_until_idle(page)
+
+
 def read_lesson(page, url):
     """Open a page of the reader, and wait for all of its outputs."""
     page.goto(url)
@@ -167,10 +196,14 @@ def read_lesson(page, url):
 
 def slow_down(page, milliseconds=80):
     """Delay every message that the page sends to a kernel, as a distant server does."""
-    page.add_init_script(
-        "const send = WebSocket.prototype.send; WebSocket.prototype.send = function (data) "
-        f"{{ setTimeout(() => this.readyState == 1 && send.call(this, data), {milliseconds}); }}"
-    )
+    script = f"""{{
+        const send = (window.promptSend ??= WebSocket.prototype.send);
+        WebSocket.prototype.send = function (data) {{
+            setTimeout(() => this.readyState == 1 && send.call(this, data), {milliseconds});
+        }};
+    }}"""
+    page.add_init_script(script)
+    page.evaluate(f"() => {script}")
 
 
 def centre(locator):

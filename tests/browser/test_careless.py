@@ -9,11 +9,11 @@ from tests.browser.harness import centre, report_handle
 
 expect.set_options(timeout=60_000)
 FOLLOW = """dot => {
-    window.places = [];
+    const places = (window.places = []);
     const note = () => {
         const { x, width } = dot.getBoundingClientRect();
         places.push([x + width / 2, window.pointer]);
-        requestAnimationFrame(note);
+        if (dot.isConnected) requestAnimationFrame(note);
     };
     addEventListener("pointermove", (event) => (window.pointer = event.clientX), true);
     addEventListener("pointermove", note, { once: true, capture: true });

@@ -130,8 +130,8 @@ def test_the_answers_download_from_a_page_whose_server_has_gone(page, tmp_path, 
     assert answers == {"naive_pay": {"guess": {"report": 0.5}}}
 
 
-def test_a_notebook_outside_a_course_folder_is_left_alone(page, show, tmp_path):
-    show("pw.exercises.scoring.best_report()").get_by_role("button", name="Hint").click()
+def test_a_notebook_outside_a_course_folder_is_left_alone(page, show_alone, tmp_path):
+    show_alone("pw.exercises.scoring.best_report()").get_by_role("button", name="Hint").click()
     expect(page.get_by_text("Hint 1 of")).to_be_visible()
     command(page, "docmanager:save")
     assert VIEW in (tmp_path / "a.ipynb").read_text("utf-8")

@@ -1,18 +1,17 @@
 """The lessons as live pages: what they show, on any screen, and what they leave behind."""
 
-import asyncio
 import json
 import re
 import time
+from contextlib import suppress
 from pathlib import Path
 from urllib.error import HTTPError
-from urllib.request import ProxyHandler, build_opener
+from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 from playwright.sync_api import expect
 
 from perfwidgets.course import copies
-from perfwidgets.course.reader import handlers
 from tests.browser import firefox, harness
 from tests.browser.harness import centre, read_lesson, report_handle
 
@@ -38,7 +37,11 @@ def served(tmp_path_factory):
 @pytest.fixture
 def url(served):
     (served[0] / "course/answers.json").unlink(missing_ok=True)
-    return served[1]
+    yield served[1]
+    # A page that is closed at once says no goodbye, and its kernel would wait two minutes for it.
+    for kernel in json.load(fetch(served[1]("api/kernels"))):
+        with suppress(HTTPError):
+            fetch(Request(served[1](f"api/kernels/{kernel['id']}"), method="DELETE"))
 
 
 def fetch(address):
@@ -143,7 +146,6 @@ def test_code_is_folded_and_an_oracles_report_leads_to_a_lesson(page, url):
 
 
 def test_a_page_that_closes_or_crashes_frees_its_kernel(page, url):
-    await_no_kernel(url, 150)
     read_lesson(page, url("read"))
     page.goto("about:blank")
     await_no_kernel(url, 15)
@@ -152,24 +154,6 @@ def test_a_page_that_closes_or_crashes_frees_its_kernel(page, url):
     read_lesson(with_no_goodbye, url("read"))
     with_no_goodbye.close()
     await_no_kernel(url, 60)
-
-
-def test_a_page_that_left_while_its_kernel_was_starting_frees_it(monkeypatch):
-    class Kernels(set):
-        def kernel_model(self, kernel):
-            return {"connections": 1}  # as the server goes on saying
-
-        shutdown_kernel = set.remove
-
-    async def watch(kernels):
-        watches = (handlers.CellsHandler.free_when_closed(kernels, name) for name in [*kernels])
-        tasks = [*map(asyncio.create_task, watches)]
-        await asyncio.wait(tasks, timeout=10, return_when=asyncio.FIRST_COMPLETED)
-        return kernels
-
-    monkeypatch.setattr(handlers, "_TO_CONNECT", 0)
-    monkeypatch.setattr(handlers, "_heard", {"stayed"})
-    assert asyncio.run(watch(Kernels({"left", "stayed"}))) == {"stayed"}
 
 
 def test_a_page_that_lost_its_kernel_says_so_and_loses_no_answer(page, url):

@@ -25,10 +25,10 @@ def start_late(page):
     page.evaluate("release()")
 
 
-def test_a_file_in_several_pieces_arrives(page, show, tmp_path):
+def test_a_file_in_several_pieces_arrives(page, show_alone, tmp_path):
     rows = "".join(f"{k},user{k % 3},0.75,1,{'x' * 1000}\n" for k in range(4_500))
     (tmp_path / "long.csv").write_text("question,user,probability,outcome,comment\n" + rows)
-    panel = show("labs.your_forecasts()")
+    panel = show_alone("labs.your_forecasts()")
     start_late(page)
     with page.expect_file_chooser() as chooser:
         panel.get_by_role("button", name="Upload a file").click()

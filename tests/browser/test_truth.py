@@ -31,7 +31,6 @@ def test_every_tick_reads_as_its_value_under_either_hash_seed(page, tmp_path, fi
     )"""
     cells = ["pw.labs.beat_the_fixed_point()", tiny]
     write_notebook(tmp_path / "a.ipynb", "import perfwidgets as pw", *cells)
-    write_notebook(tmp_path / "b.ipynb", "import perfwidgets as pw", "pw.labs.many_traders()")
     with server(tmp_path, env={"PYTHONHASHSEED": seed_that_puts_first(first)}) as (_, url):
         run_notebook(page, url("lab/tree/a.ipynb"))
         honest = page.locator("tr", has_text="Score of the fixed point")
@@ -44,7 +43,7 @@ def test_every_tick_reads_as_its_value_under_either_hash_seed(page, tmp_path, fi
             expect(page.get_by_text(f"x is {10.0**power:g}.")).to_be_visible()
             ticks.assert_true(page)
         assert not [error for error in page.errors if "attribute" in error]
-        run_notebook(page, url("lab/workspaces/b/tree/b.ipynb"))
+        harness.run_in_place(page, harness.notebook_of(harness.START + "labs.many_traders()"))
         for rule in ("Exponential", "Log"):
             before = page.get_by_text("One trader's inaccuracy").inner_text()
             page.get_by_label("Rule").select_option(rule)
@@ -62,7 +61,7 @@ def test_a_control_takes_only_its_own_keys(page, show):
     ):
         page.evaluate(f"{dirty} = true")
         control.press("Control+s")
-        page.wait_for_function(f"!{dirty}")
+        page.wait_for_function(f"!{dirty}", timeout=30_000)  # well before an autosave
         control.press("Escape")
         expect(control).not_to_be_focused()
     for key, rule in [("ArrowDown", "Log"), ("b", "Beta"), ("x", "Beta")]:
@@ -99,11 +98,11 @@ def test_the_other_widgets_load_again_after_one_is_closed(page, show):
 
 
 @pytest.mark.parametrize("subshells", ["disabled", "perCommTarget"])
-def test_long_work_can_be_overtaken_cancelled_and_run_again(page, tmp_path, show, subshells):
+def test_long_work_can_be_overtaken_cancelled_and_run_again(page, tmp_path, show_alone, subshells):
     # JupyterLab 4.4 to 4.6 run callbacks in subshells by default, each with its own event loop.
     plugin = "@jupyterlab/apputils-extension:kernels-settings"
     harness.set_user_settings(tmp_path, plugin, {"commsOverSubshells": subshells})
-    panel = show("labs.random_maps()")
+    panel = show_alone("labs.random_maps()")
     caption, menu = panel.get_by_text("The line has slope"), panel.get_by_label("Rule")
     brier = caption.inner_text()
     menu.select_option("Log")

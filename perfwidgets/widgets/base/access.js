@@ -15,6 +15,9 @@ window.perfwidgetsKeys ??= !window.addEventListener("keydown", (event) => {
   else if (target.matches("input")) used = !chord && (moves || key == " ");
   else used = !chord && (enters || key == " ");
   target.toggleAttribute("data-lm-suppress-shortcuts", used);
+  // A text box of ipywidgets lets no key out, so a shortcut such as Ctrl+S is passed on for it.
+  if (chord && !used && target.matches("input[type=text], textarea"))
+    if (!target.parentElement.dispatchEvent(new KeyboardEvent("keydown", event))) event.preventDefault();
   if (key == "Escape") {
     target.blur();
     target.closest(".jp-Cell")?.focus();

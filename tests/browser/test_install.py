@@ -13,7 +13,7 @@ import pytest
 
 from tests.browser import harness, ticks
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 LESSONS = len(list((ROOT / "lessons").glob("*.ipynb")))
 PIP_NAMES = {
     "brotli-python": "brotli",
@@ -36,7 +36,9 @@ def source(tmp_path_factory):
     shutil.copytree(
         ROOT,
         folder,
-        ignore=shutil.ignore_patterns(".venv", ".git", "node_modules", ".*_cache", "__pycache__"),
+        ignore=shutil.ignore_patterns(
+            ".venv", ".git", "node_modules", ".*_cache", "__pycache__", "build"
+        ),
     )
     (folder / "lessons/.ipynb_checkpoints").mkdir(exist_ok=True)
     (folder / "lessons/.ipynb_checkpoints/stale.ipynb").write_text("{}")
@@ -119,7 +121,7 @@ def test_the_lowest_declared_versions_run_the_panels(page, source, tmp_path):
     if sys.version_info >= (3, 12):
         pytest.skip("the lowest versions have wheels for Python 3.11 only")
     run(sys.executable, "-m", "venv", tmp_path / "venv")
-    python, tools = tmp_path / "venv/bin/python", ["hypothesis", "playwright", "psutil", "pytest"]
+    python, tools = tmp_path / "venv/bin/python", ["hypothesis", "pytest"]
     run(python, "-m", "pip", "install", "--no-compile", "--prefer-binary", *lowest, *tools, source)
     suites = [
         "tests/labs/test_performative.py",
