@@ -45,10 +45,39 @@ def checked_beliefs(reports: Array, beliefs: Array) -> Array:
 
 
 class ResponseMap(Value, ABC):
-    """A map f from reports to beliefs. Its methods broadcast over leading axes.
+    """A map f from the published report to the belief: the distribution that outcomes then follow.
 
-    A subclass is a frozen dataclass that gives `n` and `raw_belief`; it overrides the numerical
-    defaults where it knows better. The `raw_` methods take float arrays of valid distributions.
+    Take one from `perfwidgets.maps`, or make one with `from_formula`, `from_function` or
+    `from_binary`. Call it, as `f(report)`, for the belief. Maps are immutable. The call and the
+    methods take reports shaped (..., n), and broadcast over the leading axes.
+
+    Notes
+    -----
+    To subclass it, write a frozen dataclass whose fields are the map's parameters. Set `n` in the
+    class body or as a property, and give the method `raw_belief`. That gets a float array of valid
+    distributions, shaped (..., n), with any number of leading axes or none, and must accept faces
+    and corners. It returns distributions in the same shape, which are checked on every call.
+
+    The rest is optional:
+
+    - Give `raw_jacobian` in place of finite differences.
+    - Give the property `lipschitz`, and set `lipschitz_exact = True`, in place of an estimate.
+    - Give the property `landmarks` if f has kinks, jumps or narrow features.
+    - Give `expressions` to allow proofs.
+    - Set `name` and `latex` for panels, and `vectorized = False` if `raw_belief` is slow.
+
+    Examples
+    --------
+    >>> from dataclasses import dataclass
+    >>> @dataclass(frozen=True)
+    ... class Echo(ResponseMap):
+    ...     share: float
+    ...     n = 2
+    ...
+    ...     def raw_belief(self, p):
+    ...         return self.share * p + (1 - self.share) / 2
+    >>> Echo(share=0.5)((1, 0)).tolist()
+    [0.75, 0.25]
     """
 
     labels: tuple[str, ...] = ()
@@ -79,7 +108,10 @@ class ResponseMap(Value, ABC):
 
     @property
     def lipschitz(self) -> float:
-        """L, the most that f stretches a distance; ∞ at a jump. See `lipschitz_exact`."""
+        """L, the most that f stretches a distance; ∞ at a jump or a vertical slope.
+
+        It is an estimate unless `lipschitz_exact`.
+        """
         return estimate_lipschitz(self.raw_belief, self.raw_jacobian, self.n, self.landmarks)
 
     @property
@@ -99,11 +131,21 @@ class ResponseMap(Value, ABC):
 
     @property
     def steep_places(self) -> Array:
-        """Reports, shaped (k, n), where the map may be steeper than a sample would show."""
+        """Reports, shaped (k, n), where the map may be steeper than a sample would show.
+
+        :meta private:
+        """
         return np.empty((0, self.n))
 
     def expressions(self, p: Sequence[Expr]) -> list[Expr] | None:
-        """Return f in a form that can be bounded over boxes, or None if it has none."""
+        """Return f in a form that a proof can bound over boxes, or None if it has none.
+
+        Parameters
+        ----------
+        p : sequence
+            One symbol for each probability. Combine them and numbers with `+`, `-`, `*` and `**`,
+            into a list of n entries. The result must be the f of `raw_belief`.
+        """
         return None
 
     @staticmethod
@@ -112,11 +154,24 @@ class ResponseMap(Value, ABC):
     ) -> "ResponseMap":
         """Wrap a Python function from a report to a belief.
 
-        `fn` gets one distribution at a time or, with `vectorized=True`, an (m, n) array of them.
-        It is never called outside the simplex, and a value outside the simplex is refused.
+        The Jacobian is numerical, L is estimated, and an optimum is never proved. A solution keeps
+        a copy of the variables that the function reads, so solving in a loop is safe.
 
-        >>> ResponseMap.from_function(lambda p: p[::-1], n=2)((0.7, 0.3))
-        array([0.3, 0.7])
+        Parameters
+        ----------
+        fn : callable
+            From a distribution, shaped (n,), to n probabilities. It is never called outside the
+            simplex. It is refused if a value is more than 1e-6 outside the simplex, or if it gives
+            different values for one report.
+        n : int
+            The number of outcomes, from 2 to 30.
+        vectorized : bool
+            Whether `fn` takes and returns (m, n) arrays, which is much faster.
+
+        Examples
+        --------
+        >>> ResponseMap.from_function(lambda p: p[::-1], n=2)((0.7, 0.3)).tolist()
+        [0.3, 0.7]
         """
         from .function import FunctionMap
 
@@ -124,7 +179,15 @@ class ResponseMap(Value, ABC):
 
     @staticmethod
     def from_binary(fn: Callable[[Any], Any], vectorized: bool = False) -> "ResponseMap":
-        """Wrap a Python function from p1 to q1, the first outcome's probabilities."""
+        """Wrap a Python function for two outcomes. In all else it is like `from_function`.
+
+        Parameters
+        ----------
+        fn : callable
+            From p1 to q1: the first outcome's published and true chance, each from 0 to 1.
+        vectorized : bool
+            Whether `fn` takes and returns arrays shaped (m,), which is much faster.
+        """
         from .function import BinaryFunctionMap
 
         return BinaryFunctionMap(fn, 2, vectorized)
@@ -133,40 +196,77 @@ class ResponseMap(Value, ABC):
     def from_formula(
         text: str, n: int, parameters: Mapping[str, float] | None = None
     ) -> "ResponseMap":
-        """Read a typed map, such as "0.2 + 0.5p". The text is never executed."""
+        """Read a typed map. The text is parsed, and never executed.
+
+        Its Jacobian is exact, its optima can be proved, and L is estimated. A formula that is found
+        to leave the simplex is refused.
+
+        Parameters
+        ----------
+        text : str
+            The belief, in the notation of the manual's page on typed formulas: one value for each
+            outcome or, with two outcomes, just f1 in terms of p = p1.
+        n : int
+            The number of outcomes, from 2 to 30.
+        parameters : mapping of str to float, optional
+            A value for each other name in the text. Any that it does not use are dropped.
+
+        Examples
+        --------
+        >>> ResponseMap.from_formula("0.25 + a p", n=2, parameters={"a": 0.5})((1, 0)).tolist()
+        [0.75, 0.25]
+        """
         from .typed import FormulaMap
 
         return FormulaMap.read(text, n, parameters)
 
     @abstractmethod
     def raw_belief(self, p: Array) -> Array:
-        """Return f(p), shaped (..., n)."""
+        """Return f(p), shaped (..., n). A subclass supplies this; other code calls the map."""
 
     def raw_drift(self, p: Array) -> Array | None:
-        """Return f(p) − p, if that can be had with more digits than by subtracting."""
+        """Return f(p) − p, if that can be had with more digits than by subtracting.
+
+        :meta private:
+        """
         return None
 
     def raw_jacobian(self, p: Array) -> Array:
-        """Return the Jacobian of any extension of f beyond the simplex, shaped (..., n, n)."""
+        """Return ∂fᵢ/∂pⱼ at [..., i, j], for any extension of f beyond the simplex.
+
+        A subclass may supply this. By default it is found by finite differences.
+        """
         return differences.jacobian(self.raw_belief, p)
 
     def raw_differentiable(self, p: Array) -> Mask:
-        """Return whether f has a derivative at p."""
+        """Return whether f has a derivative at p.
+
+        :meta private:
+        """
         return differences.differentiable(self.raw_belief, p)
 
     def reordered(self, order: Sequence[int]) -> "ResponseMap":
-        """Return the same map with its outcomes in another order. One with `labels` gives this."""
+        """Return the same map with its outcomes in another order. One with `labels` gives this.
+
+        :meta private:
+        """
         raise NotImplementedError
 
     def for_outcomes(self, outcomes: Sequence[str]) -> "ResponseMap":
-        """Return the map with its labelled outcomes in the order of these names."""
+        """Return the map with its labelled outcomes in the order of these names.
+
+        :meta private:
+        """
         order = order_of(self.labels, outcomes) if len(outcomes) == self.n else None
         if order is None or order == sorted(order):
             return self
         return self.reordered(order)._twin(labels=tuple(outcomes))
 
     def as_report(self, reports: ArrayLike, name: str = "report") -> Array:
-        """Return distributions over this map's outcomes, by name where both have labels."""
+        """Return distributions over this map's outcomes, by name where both have labels.
+
+        :meta private:
+        """
         return as_distribution(by_name(reports, self.labels), self.n, name)
 
     def __call__(self, report: ArrayLike) -> Array:
@@ -174,7 +274,12 @@ class ResponseMap(Value, ABC):
         return self.raw_belief(self.as_report(report))
 
     def jacobian(self, report: ArrayLike) -> Array:
-        """Return Df(p) on the tangent space, as (..., n, n). See `differentiable` for kinks."""
+        """Return Df(p) on the tangent space, shaped (..., n, n).
+
+        Multiplying a small move of the report by it gives the move of the belief. With two
+        outcomes, the slope dq1/dp1 is twice the entry [0, 0]. It returns a value even at a kink or
+        a jump, so ask `differentiable` if there may be one.
+        """
         return tangent_part(self.raw_jacobian(self.as_report(report)))
 
     def differentiable(self, report: ArrayLike) -> Mask:

@@ -20,10 +20,20 @@ from .base import MatrixMap, ResponseMap, SmoothMap, slope_jacobian
 
 @dataclass(frozen=True, repr=False)
 class Affine(MatrixMap, home="maps"):
-    """f(p) = p* + slope·(p − p*), for a slope from `lowest_slope(p*)` to 1.
+    """f(p) = p* + slope·(p − p*): the belief follows the report by a fixed share of the way.
 
-    >>> Affine(fixed_point=(0.7, 0.3), slope=0.3)((1, 0))
-    array([0.79, 0.21])
+    Parameters
+    ----------
+    fixed_point : array_like, shape (n,)
+        The distribution p*. A dict or a Series also names the outcomes.
+    slope : float
+        From `lowest_slope(fixed_point)` to 1; its size is L. At 0 the report changes nothing, at 1
+        every report comes true, and below 0 the report works against itself.
+
+    Examples
+    --------
+    >>> Affine(fixed_point=(0.7, 0.3), slope=0.3)((1, 0)).round(6).tolist()
+    [0.79, 0.21]
     """
 
     fixed_point: Sequence[float]
@@ -45,7 +55,10 @@ class Affine(MatrixMap, home="maps"):
 
     @staticmethod
     def lowest_slope(fixed_point: Sequence[float]) -> float:
-        """Return the most negative slope that keeps the map inside the simplex."""
+        """Return the most negative slope that keeps the map inside the simplex.
+
+        It is −m/(1 − m), where m is the smallest entry of the fixed point.
+        """
         least = min(fixed_point)
         return 0.0 - least / (1 - least)
 
@@ -61,7 +74,14 @@ class Affine(MatrixMap, home="maps"):
 
 @dataclass(frozen=True, repr=False)
 class Linear(MatrixMap, home="maps"):
-    """f(p) = Ap for a square matrix, given by rows, whose columns are distributions."""
+    """f(p) = Ap. On the simplex, every affine map has this form. Its L is exact.
+
+    Parameters
+    ----------
+    matrix : array_like, shape (n, n)
+        A, given by rows. Column j is the belief after a report that is sure of outcome j, so each
+        column sums to 1. A DataFrame also names the outcomes.
+    """
 
     matrix: Sequence[Sequence[float]] | Array
     latex = r"f(p) = \text{matrix} \times p"
@@ -123,9 +143,19 @@ class BankRun(SmoothMap, home="maps"):
 
 @dataclass(frozen=True, repr=False)
 class PiecewiseLinear(ResponseMap, home="maps"):
-    """A two-outcome map through the knots (reports[k], beliefs[k]), both given in p1.
+    """A two-outcome map of straight pieces between knots. Its L and fixed points are exact.
 
-    The reports rise from 0 to 1.
+    Parameters
+    ----------
+    reports : sequence of float
+        The p1 of two or more knots, rising strictly from 0 to 1.
+    beliefs : sequence of float
+        The q1 at each knot, from 0 to 1.
+
+    Examples
+    --------
+    >>> PiecewiseLinear(reports=(0, 0.5, 1), beliefs=(0.5, 0.5, 1))((0.75, 0.25)).tolist()
+    [0.75, 0.25]
     """
 
     reports: Sequence[float]
@@ -182,7 +212,15 @@ class PiecewiseLinear(ResponseMap, home="maps"):
 class Bandwagon(SmoothMap, home="maps"):
     """f(p) = softmax(bias + strength·p): support flows to whoever is said to lead.
 
-    A negative strength is an underdog effect. Its size is at most 500.
+    Its L is exact with two outcomes, and estimated with more.
+
+    Parameters
+    ----------
+    bias : array_like, shape (n,)
+        Each outcome's log weight before the report counts. A dict or a Series also names them.
+    strength : float
+        What a sure report adds to that log weight, from −500 to 500. Below 0 it is an underdog
+        effect.
     """
 
     bias: Sequence[float]

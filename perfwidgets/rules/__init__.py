@@ -2,6 +2,8 @@
 
 The expected score of report p under belief q is S(p, q) = G(p) + g(p)·(q − p), where g is the
 gradient of G (Gneiting and Raftery; Theorem 1 in Oesterheld et al. 2023).
+
+To make a rule of your own, see `perfwidgets.ScoringRule`, which also has the methods of these.
 """
 
 from .base import ScoringRule

@@ -26,8 +26,12 @@ def _in_first_entry(second_derivative: Array) -> Array:
 
 @dataclass(frozen=True, repr=False)
 class Brier(ScoringRule, home="rules"):
-    """The quadratic score 2pᵢ − ‖p‖², with G = ‖p‖².
+    """The quadratic score 2pᵢ − ‖p‖², with G = ‖p‖², for any number of outcomes.
 
+    Scores run from −1 to 1, and the curvature γ is 2 everywhere.
+
+    Examples
+    --------
     >>> round(float(Brier().score((0.7, 0.3), 0)), 6)
     0.82
     """
@@ -53,7 +57,15 @@ class Brier(ScoringRule, home="rules"):
 
 @dataclass(frozen=True, repr=False)
 class Log(ScoringRule, home="rules"):
-    """The logarithmic score ln pᵢ, with G = Σ pᵢ ln pᵢ. An outcome given 0 scores −∞."""
+    """The logarithmic score ln pᵢ, with G = Σ pᵢ ln pᵢ, for any number of outcomes.
+
+    Nothing is clipped: an outcome that was given 0 scores −∞.
+
+    Examples
+    --------
+    >>> Log().scores((1, 0)).tolist()
+    [0.0, -inf]
+    """
 
     latex = r"S(p,i) = \ln p_i,\quad G(p) = \textstyle\sum_i p_i \ln p_i"
     binary_latex = r"G = p_1 \ln p_1 + (1 - p_1) \ln(1 - p_1)"
@@ -83,7 +95,7 @@ class Log(ScoringRule, home="rules"):
 
 @dataclass(frozen=True, repr=False)
 class Spherical(ScoringRule, home="rules"):
-    """The spherical score pᵢ/‖p‖, with G = ‖p‖."""
+    """The spherical score pᵢ/‖p‖, from 0 to 1, with G = ‖p‖, for any number of outcomes."""
 
     latex = r"S(p,i) = p_i / \|p\|,\quad G(p) = \|p\|"
     binary_latex = r"G = \sqrt{p_1^2 + (1 - p_1)^2}"
@@ -108,7 +120,13 @@ class Spherical(ScoringRule, home="rules"):
 
 @dataclass(frozen=True, repr=False)
 class Power(ScoringRule, home="rules"):
-    """The power score, with G = Σ pᵢ^α for 1 < α ≤ 20. `Power(2)` scores like Brier."""
+    """The power score, with G = Σ pᵢ^α, for any number of outcomes.
+
+    Parameters
+    ----------
+    alpha : float
+        The exponent α, above 1 and at most 20. `Power(2)` scores like Brier.
+    """
 
     alpha: float
     latex = r"G(p) = \textstyle\sum_i p_i^{\alpha}"
@@ -140,7 +158,16 @@ MAX_K = 700
 
 @dataclass(frozen=True, repr=False)
 class Exponential(ScoringRule, home="rules"):
-    """The two-outcome rule of Theorem 5, with G = (2/K)·e^(K·p1) for 0 < K ≤ 700."""
+    """The two-outcome rule of Theorem 5, with G = (2/K)·e^(K·p1).
+
+    Its ‖g‖/γ is √2/K at every report, so no optimum is more inaccurate than √2·L/K.
+
+    Parameters
+    ----------
+    K : float
+        The steepness, above 0 and at most 700. A lie costs about e^K times as much near p1 = 1 as
+        near p1 = 0.
+    """
 
     K: float
     n = 2
@@ -181,10 +208,15 @@ class Exponential(ScoringRule, home="rules"):
 
 @dataclass(frozen=True, repr=False)
 class Beta(ScoringRule, home="rules"):
-    """The two-outcome beta score 1 − 2·I(1 − pᵢ; α + 1, α), for 0 < α ≤ 20.
+    """The two-outcome beta score 1 − 2·I(1 − pᵢ; α + 1, α).
 
-    I is the regularised incomplete beta function. `Beta(1)` scores like Brier; a smaller α puts
-    more of the curvature near 0 and 1.
+    I is the regularised incomplete beta function.
+
+    Parameters
+    ----------
+    alpha : float
+        α, above 0 and at most 20. `Beta(1)` scores like Brier; a smaller α puts more of the
+        curvature near 0 and 1.
     """
 
     alpha: float

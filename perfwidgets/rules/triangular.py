@@ -19,11 +19,20 @@ _ACROSS = (np.roll(np.eye(3), 1, axis=1) - np.roll(np.eye(3), 2, axis=1)) / np.s
 
 @dataclass(frozen=True, repr=False)
 class Triangular(ScoringRule, home="rules"):
-    """The rule with G = Σ exp(K·(yᵢ + bend·xᵢ² + flare·xᵢ⁴)), for three outcomes.
+    """A three-outcome rule with G = Σ exp(K·(yᵢ + bend·xᵢ² + flare·xᵢ⁴)). It is ours.
 
-    yᵢ is how far p lies from the centre towards corner i, and xᵢ how far it lies to the side. K
-    runs from 0.01 to 40, and the other two from 0 to 10. `constructions.three_outcome_rule` picks
-    them for a wanted guarantee.
+    yᵢ = (2pᵢ − pⱼ − pₖ)/√6 is how far p lies from the centre towards corner i, and
+    xᵢ = (pⱼ − pₖ)/√2 is how far it lies to the side. The isolines are rounded triangles.
+    `constructions.three_outcome_rule` picks the parameters for a wanted guarantee.
+
+    Parameters
+    ----------
+    K : float
+        How steeply G rises towards the corners, from 0.01 to 40.
+    bend : float
+        The weight of xᵢ², which curves each side of an isoline, from 0 to 10.
+    flare : float
+        The weight of xᵢ⁴, which curves a side most near its ends, from 0 to 10.
     """
 
     K: float
