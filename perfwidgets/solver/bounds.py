@@ -19,9 +19,16 @@ from .search import maximise
 
 @dataclass(frozen=True)
 class Bound:
-    """An upper bound, or None with the `reason` that its theorem does not apply.
+    """An upper bound on a distance, or the reason that its theorem does not apply.
 
-    `estimated` is true when the value rests on a sampled Lipschitz constant.
+    Attributes
+    ----------
+    value : float or None
+        The bound; None if a hypothesis fails.
+    reason : str
+        Which hypothesis fails; empty if there is a value.
+    estimated : bool
+        Whether the value rests on a sampled Lipschitz constant, and so may be too low.
     """
 
     value: float | None
@@ -51,14 +58,37 @@ def pull_bound(rule: ScoringRule, f: ResponseMap, report: Array, seen_at: Array)
 
 
 def inaccuracy_bound(rule: ScoringRule, f: ResponseMap, report: ArrayLike) -> Bound:
-    """Return Theorem 3's bound on ‖p − f(p)‖, which holds if the report p is optimal."""
+    """Return Theorem 3's bound on ‖p − f(p)‖, which is ‖Df(p)‖·‖g(p)‖/γ.
+
+    It has no value unless the rule is strictly proper and, at p, f is differentiable and G has a
+    finite curvature above 0.
+
+    Parameters
+    ----------
+    report : array_like, shape (n,)
+        The report p. The bound holds if p is optimal, which is not checked.
+
+    Examples
+    --------
+    >>> from perfwidgets import maps, rules
+    >>> print(inaccuracy_bound(rules.Brier(), maps.Affine((0.7, 0.3), 0.3), (0.85, 0.15)))
+    0.1485
+    """
     as_rule(rule, as_map(f).n)
     p = np.array(as_point(f.as_report(report)))
     return pull_bound(rule, f, p, p)
 
 
 def distance_bound(rule: ScoringRule, f: ResponseMap, report: ArrayLike) -> Bound:
-    """Return Theorem 4's bound on ‖p − p*‖, which holds if the report p is optimal."""
+    """Return Theorem 4's bound on ‖p − p*‖, which is `inaccuracy_bound` over 1 − L.
+
+    It has no value unless that has one and L is below 1. It is an estimate if L is.
+
+    Parameters
+    ----------
+    report : array_like, shape (n,)
+        The report p. The bound holds if p is optimal, which is not checked.
+    """
     first, lipschitz = inaccuracy_bound(rule, f, report), f.lipschitz
     if math.isinf(lipschitz):
         return Bound(None, "f has a jump or a vertical slope, so it has no Lipschitz constant")
@@ -71,7 +101,16 @@ def distance_bound(rule: ScoringRule, f: ResponseMap, report: ArrayLike) -> Boun
 
 
 def error_ratio(rule: ScoringRule, report: ArrayLike) -> Array:
-    """Return ‖g(p)‖/γ: Theorem 3's bound for each unit of influence. It is ∞ where γ = 0."""
+    """Return ‖g(p)‖/γ: Theorem 3's bound for each unit of influence.
+
+    It is 0 where g = 0, and elsewhere ∞ where γ = 0.
+
+    Parameters
+    ----------
+    report : array_like, shape (..., n)
+        Where to take it. The ratio is NaN where g and γ are both infinite, as on a face under the
+        log rule.
+    """
     steepness, curvature = norm(rule.gradient(report)), rule.curvature(report)
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.where(steepness == 0, 0, steepness / curvature)[()]
@@ -79,18 +118,34 @@ def error_ratio(rule: ScoringRule, report: ArrayLike) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class WorstCase:
-    """The supremum of ‖g‖/γ, which may be ∞, and a report at or near which it is reached."""
+    """Where a rule's guarantee is weakest, as `worst_case_ratio` returns it.
+
+    Attributes
+    ----------
+    value : float
+        The supremum of ‖g‖/γ, which may be ∞.
+    report : ndarray, shape (n,)
+        A report at or near which it is reached.
+    """
 
     value: float
     report: Array
 
 
 def worst_case_ratio(rule: ScoringRule, n: int) -> WorstCase:
-    """Return the largest ‖g‖/γ on the simplex: no optimum is more inaccurate than L times this.
+    """Return the largest ‖g‖/γ on the simplex, as a `WorstCase`.
 
-    Beyond Brier it is searched for. It is ∞ if it keeps growing towards a face, or towards a
-    point with γ = 0.
+    Where Theorem 3 applies, no optimum is more inaccurate than L times this. It is exact for Brier,
+    and searched for otherwise. It is ∞ if the rule is not strictly proper, or if the ratio keeps
+    growing towards a face or towards a point with γ = 0.
 
+    Parameters
+    ----------
+    n : int
+        The number of outcomes, from 2 to 30.
+
+    Examples
+    --------
     >>> from perfwidgets import rules
     >>> round(worst_case_ratio(rules.Log(), 2).value, 4)
     0.3166

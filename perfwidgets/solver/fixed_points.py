@@ -22,11 +22,24 @@ _SEARCHED = "This comes from a search, which may have missed some."
 
 @dataclass(frozen=True, eq=False)
 class FixedPoint:
-    """A fixed point, or a continuum of them.
+    """A report that comes true, or a continuum of them.
 
-    For a continuum, `point` is one member. Every mixture of the rows of `corners` is fixed; a
-    curved continuum is listed as several entries of one corner each. If `blurred`, f is within
-    rounding of the diagonal between the corners, and floating point cannot tell what is fixed.
+    Attributes
+    ----------
+    point : ndarray, shape (n,)
+        The fixed point; for a continuum, one member.
+    stability : str
+        What repeating p ← f(p) does after a small nudge. It returns if "stable", can leave if
+        "unstable", and does neither if "neutral", as on a continuum. A "semi-stable" point attracts
+        from one side only, as where a two-outcome map touches the diagonal.
+    continuum : bool
+        Whether this stands for infinitely many.
+    corners : ndarray, shape (k, n)
+        Every mixture of these rows is fixed. A single point has one row. With three or more
+        outcomes, a continuum that was searched for may be listed as several entries of one row.
+    blurred : bool
+        Whether f is only within rounding of the diagonal between the corners, so that floating
+        point cannot tell what is fixed.
     """
 
     point: Array
@@ -49,9 +62,15 @@ class FixedPoint:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class FixedPoints(Sequence[FixedPoint]):
-    """The fixed points of a map, in ascending order of p1.
+    """The fixed points of a map: a sequence of `FixedPoint`, in ascending order of p1.
 
-    `exact` is false if they were searched for, in which case one may have been missed.
+    Attributes
+    ----------
+    found : tuple of FixedPoint
+        The entries, which indexing and iterating also give.
+    exact : bool
+        True for an affine, linear or piecewise linear map. Any other list comes from a search that
+        may have missed some, and says so when printed.
     """
 
     found: tuple[FixedPoint, ...]
@@ -83,7 +102,13 @@ class FixedPoints(Sequence[FixedPoint]):
         return len(self) == 1 and np.array_equal(self[0].corners.sum(axis=0), np.ones(self.f.n))
 
     def nearest(self, report: ArrayLike) -> Array | None:
-        """Return the fixed point nearest to one report, or None if there is none."""
+        """Return the fixed point nearest to one report, or None if there is none.
+
+        Parameters
+        ----------
+        report : array_like, shape (n,)
+            One distribution. The answer may be any member of a continuum, listed or not.
+        """
         p = self.f.as_report(report)
         options = [nearest_mixture(entry.corners, p) for entry in self]
         if self.continuum and self.f.n > 2 and not self.exact:
@@ -120,10 +145,18 @@ class FixedPoints(Sequence[FixedPoint]):
 
 
 def fixed_points(f: ResponseMap) -> FixedPoints:
-    """Return the fixed points of f with their stability.
+    """Return the reports that come true, f(p) = p, with their stability.
 
-    They are exact for affine, linear and piecewise linear maps, and searched for otherwise.
+    They are exact for affine, linear and piecewise linear maps. Otherwise they are searched for,
+    so some may be missed, and a report counts as fixed if ‖f(p) − p‖ is at most 1e-10.
 
+    Returns
+    -------
+    FixedPoints
+        In ascending order of p1. A map with a jump may have none.
+
+    Examples
+    --------
     >>> from perfwidgets import maps
     >>> print(fixed_points(maps.BankRun()).summary())
     Fixed points: p1 = 0.1 stable; p1 = 0.6 unstable; p1 = 0.9 stable.

@@ -15,10 +15,14 @@ from ..rules.base import as_rule
 
 @dataclass(frozen=True, eq=False)
 class GradientTerms:
-    """The gradient of S(p, f(p)) on the tangent space, as the sum of two pulls.
+    """The gradient of S(p, f(p)) on the tangent space, as the sum of two pulls (Lemma 1).
 
-    `accuracy` is Dg(p)ᵀ(f(p) − p), towards the belief; `influence` is Df(p)ᵀg(p), towards making
-    likelier the outcomes for which the report is paid more.
+    Attributes
+    ----------
+    accuracy : ndarray, shape (..., n)
+        Dg(p)ᵀ(f(p) − p), the pull towards the belief. It is 0 at a fixed point.
+    influence : ndarray, shape (..., n)
+        Df(p)ᵀg(p), the pull towards making likelier the outcomes for which the report is paid more.
     """
 
     accuracy: Array
@@ -26,7 +30,7 @@ class GradientTerms:
 
     @property
     def total(self) -> Array:
-        """The whole gradient."""
+        """The whole gradient, which is 0 at a smooth optimum inside the simplex."""
         return self.accuracy + self.influence
 
 
@@ -51,7 +55,26 @@ def _finite_tangent(vectors: Array) -> Array:
 
 
 def gradient_terms(rule: ScoringRule, f: ResponseMap, report: ArrayLike) -> GradientTerms:
-    """Return the two terms of Lemma 1 at each report; refused where G has no second derivative."""
+    """Split the gradient of the expected score into accuracy and influence (Lemma 1).
+
+    Parameters
+    ----------
+    report : array_like, shape (..., n)
+        Where to take the gradient. It is refused where a derivative of G is infinite, as on a face
+        under the log rule.
+
+    Returns
+    -------
+    bounds.GradientTerms
+        The two terms and their `total`, each shaped like the report.
+
+    Examples
+    --------
+    >>> from perfwidgets import maps, rules
+    >>> terms = gradient_terms(rules.Brier(), maps.Affine((0.7, 0.3), 0.3), (0.85, 0.15))
+    >>> terms.accuracy.round(6).tolist(), terms.influence.round(6).tolist()
+    ([-0.21, 0.21], [0.21, -0.21])
+    """
     as_rule(rule, as_map(f).n)
     p = f.as_report(report)
     terms = GradientTerms(

@@ -28,19 +28,26 @@ _NOT_ASKED = "no proof was asked for; pass prove=True"
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Solution:
-    """The best-paid report and what follows from it.
+    """The best-paid report and what follows from it, as `solve` returns it.
+
+    The fixed points and the bounds are computed when they are first read.
 
     Attributes
     ----------
-    optima
-        Every tied optimum, shaped (k, n), in descending order of p1; `report` is the first. If
-        `flat`, the optima form a continuum and these are a few that span it.
-    exact
+    optima : ndarray, shape (k, n)
+        Every tied optimum that was found, in descending order of p1; `report` is the first.
+    flat : bool
+        Whether the optima form a continuum. If so, `optima` holds a few that span it.
+    exact : bool
         True if solved in closed form or by trying every face, false if searched for.
-    belief, score
-        f(report) and the expected score S(report, belief).
-    upper_bound, reason
-        No report scores more than this. If it is not within 1e-6 of `score`, `reason` says why.
+    belief : ndarray, shape (n,)
+        f(report), the distribution that outcomes then follow.
+    score : float
+        The expected score S(report, belief).
+    upper_bound : float
+        No report scores more than this. It is ∞ if nothing is known, as when no proof was tried.
+    reason : str
+        Why the optimum is not proved; empty if it is.
     """
 
     rule: ScoringRule
@@ -55,27 +62,31 @@ class Solution:
 
     @property
     def report(self) -> Array:
-        """The optimal report."""
+        """The optimal report, shaped (n,). Of tied optima, it is the one with the largest p1."""
         return self.optima[0]
 
     @property
     def proved(self) -> bool:
-        """Whether `upper_bound` shows that no report does noticeably better."""
+        """Whether `upper_bound` shows that no report does noticeably better.
+
+        That means by 1e-6, or less under a rule whose whole range is below 1, or more with scores
+        above 100. An exact optimum counts as proved.
+        """
         return not self.reason
 
     @property
     def method(self) -> Literal["exact", "proved", "searched"]:
-        """How sure the optimum is, in a word."""
+        """How sure the optimum is: "exact", "proved" or "searched"."""
         return "exact" if self.exact else "proved" if self.proved else "searched"
 
     @property
     def inaccuracy(self) -> float:
-        """‖report − belief‖."""
+        """‖report − belief‖: how far the optimal report is from what it brings about."""
         return float(distance(self.report, self.belief))
 
     @cached_property
     def fixed_points(self) -> FixedPoints:
-        """The honest reports, each with `.point` and `.stable`."""
+        """The honest reports, as `perfwidgets.fixed_points` finds them."""
         return fixed_points(self._world()[1])
 
     @cached_property
@@ -86,12 +97,12 @@ class Solution:
 
     @cached_property
     def inaccuracy_bound(self) -> bounds.Bound:
-        """Theorem 3's bound on `inaccuracy`."""
+        """Theorem 3's bound on `inaccuracy`, as a `bounds.Bound`."""
         return bounds.inaccuracy_bound(*self._world(), self.report)
 
     @cached_property
     def distance_bound(self) -> bounds.Bound:
-        """Theorem 4's bound on `distance_to_fixed_point`."""
+        """Theorem 4's bound on `distance_to_fixed_point`, as a `bounds.Bound`."""
         return bounds.distance_bound(*self._world(), self.report)
 
     def _world(self) -> tuple[ScoringRule, ResponseMap]:
@@ -118,12 +129,33 @@ class Solution:
 def solve(
     rule: ScoringRule, f: ResponseMap, prove: bool = False, progress: Progress = no_progress
 ) -> Solution:
-    """Return the report with the highest expected score, given that outcomes follow f(report).
+    """Return the report p with the highest expected score S(p, f(p)) on the whole simplex.
 
     The answer is exact for the Brier rule with an affine map, or with a linear map of up to 14
-    outcomes. Otherwise it comes from a global search. With `prove`, every other report is then
-    ruled out by interval bounds. A typed formula gets a short try at that anyway.
+    outcomes. Otherwise it comes from a global search, which places a smooth optimum to about 1e-8
+    but can miss a narrow peak. Nothing is cached.
 
+    Parameters
+    ----------
+    prove : bool
+        Whether to rule out every other report by interval bounds, for up to about 15 seconds. A
+        better report that this finds becomes the answer. A typed formula with few outcomes gets a
+        short try anyway. Python functions cannot be bounded.
+    progress : callable, optional
+        It is called only during a proof.
+
+    Returns
+    -------
+    Solution
+        Its `method` says whether the optimum is exact, proved or searched for.
+
+    Raises
+    ------
+    InputError
+        If the rule is not for the map's number of outcomes, or rounding hides the optimum.
+
+    Examples
+    --------
     >>> from perfwidgets import maps, rules
     >>> solve(rules.Brier(), maps.BankRun(), prove=True)
     <optimal report (1, 0): belief (0.946, 0.054), score 0.892, inaccuracy 0.07637; proved>
