@@ -1,6 +1,7 @@
 """The maps and rules from the proofs in Oesterheld et al. (2023), for a rule of your choice.
 
-`three_outcome_rule` and its `FLOOR` are ours, not the paper's.
+`three_outcome_rule`, `unevenness` and `FLOOR` are ours, not the paper's. `FLOOR` is 1/√6: no
+twice-differentiable three-outcome rule has its largest ‖g‖/γ below that.
 """
 
 from ..solver.bounds import worst_case_ratio

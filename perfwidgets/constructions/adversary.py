@@ -17,9 +17,21 @@ from .isolines import RADIUS, circle, straight_stretch
 
 @dataclass(frozen=True, repr=False)
 class Fold(ResponseMap, home="pw.constructions"):
-    """f(p) = base + slope·min(|tangent·(p − base)|, 2ε)·normal.
+    """The three-outcome map f(p) = base + slope·min(abs(tangent·(p − base)), 2ε)·normal.
 
     A report that moves sideways from `base`, either way, pushes the belief along `normal`.
+    `three_outcome_adversary` chooses the parameters; they are not checked here.
+
+    Parameters
+    ----------
+    base : tuple of 3 floats
+        The fixed point.
+    tangent, normal : tuple of 3 floats
+        Unit vectors at right angles to each other, whose entries sum to 0.
+    slope : float
+        The Lipschitz constant L.
+    epsilon : float
+        ε. The push stops growing once the report is 2ε to the side.
     """
 
     base: tuple[float, ...]
@@ -64,16 +76,26 @@ class Fold(ResponseMap, home="pw.constructions"):
 
 @dataclass(frozen=True, eq=False)
 class Adversary:
-    """The map `f`, under which no report with inaccuracy up to `epsilon` is optimal.
+    """Theorem 7's map for one rule, with the steps of its construction.
 
     Attributes
     ----------
-    circle, anchor
-        The circle around the centre, and the point of it where G is largest.
-    arc, lure
-        The stretch of the isoline of G that starts at the anchor, and its far end.
-    ceiling, lure_score
-        G(anchor), which no ε-accurate report beats, and the higher score of reporting the lure.
+    f : Fold
+        The map.
+    epsilon : float
+        Under `f`, no report with inaccuracy up to this ε is optimal.
+    circle : ndarray, shape (241, 3)
+        Lemma 10's circle around the centre, of radius √6/12.
+    anchor : ndarray, shape (3,)
+        The point of the circle where G is largest.
+    arc : ndarray, shape (21, 3)
+        The stretch of the isoline of G that starts at the anchor.
+    lure : ndarray, shape (3,)
+        The far end of the arc.
+    ceiling : float
+        G(anchor), which no ε-accurate report beats.
+    lure_score : float
+        The expected score of reporting the lure, which is above the ceiling.
     """
 
     f: Fold
@@ -87,8 +109,22 @@ class Adversary:
 
 
 def three_outcome_adversary(rule: ScoringRule, lipschitz: float) -> Adversary:
-    """Build the map of Theorem 7 with Lipschitz constant min(L, 2), for L of 0.01 or more.
+    """Build the map of Theorem 7, under which a three-outcome rule rewards an inaccurate report.
 
+    Parameters
+    ----------
+    rule : ScoringRule
+        It must be strictly proper.
+    lipschitz : float
+        L, 0.01 or more. The map's Lipschitz constant is min(L, 2).
+
+    Returns
+    -------
+    Adversary
+        The map `f`, and the inaccuracy `epsilon` that every optimum exceeds.
+
+    Examples
+    --------
     >>> from perfwidgets import rules
     >>> round(three_outcome_adversary(rules.Brier(), 1).epsilon, 7)
     0.0124703

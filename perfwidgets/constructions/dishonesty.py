@@ -21,9 +21,20 @@ _BLUR = 1e-9
 
 @dataclass(frozen=True, eq=False)
 class Beaten:
-    """A contraction `f` under which `report` earns `gain` more than the only fixed point.
+    """A world in which a lie earns more than the only fixed point, from `beat_fixed_point`.
 
-    The same report wins for every slope above `threshold`. The fixed point earns `honest`.
+    Attributes
+    ----------
+    f : maps.Affine
+        A contraction towards the fixed point.
+    report : ndarray, shape (n,)
+        The lie. It need not be the optimal one.
+    gain : float
+        How much more it earns than the fixed point, in expected score.
+    threshold : float
+        The same report wins for every slope above this.
+    honest : float
+        What the fixed point earns, whatever the slope.
     """
 
     rule: ScoringRule
@@ -34,16 +45,35 @@ class Beaten:
     honest: float
 
     def score(self, slope: float) -> float:
-        """Return what the report earns if the map has another slope."""
+        """Return what the report earns if the map has another slope, up to 1."""
         belief = Affine(self.f.fixed_point, slope)(self.report)
         return float(self.rule.expected_score(self.report, belief))
 
 
 def beat_fixed_point(rule: ScoringRule, fixed_point: Sequence[float]) -> Beaten:
-    """Build Proposition 1's map for a strictly proper rule and an interior fixed point.
+    """Build Proposition 1's map, under which a lie beats the only fixed point.
 
     The report is halfway to the corner that makes G largest there. The slope is halfway from the
     threshold to 1; the paper's α is 1 − slope.
+
+    Parameters
+    ----------
+    rule : ScoringRule
+        It must be strictly proper.
+    fixed_point : array_like, shape (n,)
+        A distribution with every entry above 0.
+
+    Returns
+    -------
+    Beaten
+        The map, the report and its gain.
+
+    Examples
+    --------
+    >>> from perfwidgets import rules
+    >>> beaten = beat_fixed_point(rules.Brier(), (0.7, 0.3))
+    >>> beaten.report.round(6).tolist(), round(beaten.gain, 6)
+    ([0.85, 0.15], 0.0825)
     """
     point = np.array(as_point(fixed_point, name="fixed point"))
     centred = as_strict_rule(rule, len(point)).centred
@@ -62,10 +92,19 @@ def beat_fixed_point(rule: ScoringRule, fixed_point: Sequence[float]) -> Beaten:
 
 
 def ramp(rule: ScoringRule, zeta: float, epsilon: float) -> PiecewiseLinear:
-    """Build Proposition 3's map: slope 1 − ε up to a fixed point ζ from one end, then flat.
+    """Build Proposition 3's map, whose optimum is nearly accurate but far from the fixed point.
 
-    The ramp leads down to whichever end the rule pays more for. For small enough ε the optimum is
-    near that end.
+    From the end of the line that the rule pays more for, it has slope 1 − ε as far as the fixed
+    point, and is then flat. For small enough ε, the optimum is near that first end.
+
+    Parameters
+    ----------
+    rule : ScoringRule
+        It must be strictly proper, and take two outcomes.
+    zeta : float
+        How far the fixed point is from the other end, in p1, from 1e-9 to 0.5.
+    epsilon : float
+        ε, by which the slope falls short of 1, from 1e-12 to 1.
     """
     as_strict_rule(rule, 2)
     zeta = as_number(zeta, "zeta", 1e-9, 0.5)
@@ -78,9 +117,18 @@ def ramp(rule: ScoringRule, zeta: float, epsilon: float) -> PiecewiseLinear:
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """Fixed points, best paid first.
+    """Fixed points, best paid first, as `rank_fixed_points` returns them.
 
-    One is `extreme` if it is no mixture of the others, and `best` if none is paid more.
+    Attributes
+    ----------
+    points : ndarray, shape (k, n)
+        The fixed points; of a continuum, the corners.
+    scores : ndarray, shape (k,)
+        G at each, which is what it earns.
+    extreme : ndarray of bool, shape (k,)
+        Whether each is no mixture of the others.
+    best : ndarray of bool, shape (k,)
+        Whether each ties for the highest score.
     """
 
     points: Array
@@ -90,9 +138,10 @@ class Ranking:
 
 
 def rank_fixed_points(rule: ScoringRule, f: ResponseMap) -> Ranking:
-    """Rank the honest reports by their score G(p); a continuum is represented by its corners.
+    """Return the `Ranking` of a map's honest reports by their score G(p).
 
-    By Proposition 4, under a strictly proper rule the first is extreme.
+    By Proposition 4, under a strictly proper rule the first is extreme. The points are those that
+    `perfwidgets.fixed_points` finds.
     """
     centred = as_rule(rule, as_map(f).n).centred
     points = np.vstack([np.empty((0, f.n)), *(entry.corners for entry in fixed_points(f))])

@@ -15,7 +15,13 @@ from ..rules import ScoringRule
 class Humped(ScoringRule, home="pw.constructions"):
     """The tangents of G = ‖p‖² + 16·height·(p1·p2)²: Brier's G with a hump in the middle.
 
-    Past height ¼, G is not convex, and this is the one `ScoringRule` that is not proper.
+    This two-outcome rule shows why Theorem 1 needs convexity. It is the one `ScoringRule` here that
+    may not be proper.
+
+    Parameters
+    ----------
+    height : float
+        What the hump adds to G at p1 = ½, from 0 to 10. Past ¼, G is not convex.
     """
 
     height: float

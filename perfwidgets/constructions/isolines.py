@@ -34,7 +34,13 @@ def _as_radius(radius: float) -> float:
 
 
 def circle(radius: float) -> Array:
-    """Return a closed path around the centre of the triangle."""
+    """Return a closed path of three-outcome reports around the centre, shaped (241, 3).
+
+    Parameters
+    ----------
+    radius : float
+        Above 0 and at most 1/√6, where the circle touches the edges of the triangle.
+    """
     return _on_circle(_as_radius(radius), _ANGLES)
 
 
@@ -54,7 +60,17 @@ def _highest_angle(rule: ScoringRule, radius: float) -> float:
 
 
 def highest_on_circle(rule: ScoringRule, radius: float) -> Array:
-    """Return the point of highest G on a circle around the centre. There ‖g‖/γ ≥ radius."""
+    """Search a circle around the centre for the report of highest G. There ‖g‖/γ ≥ radius.
+
+    Of tied reports, one is returned.
+
+    Parameters
+    ----------
+    rule : ScoringRule
+        It must be strictly proper, and take three outcomes.
+    radius : float
+        Above 0 and at most 1/√6, where the circle touches the edges of the triangle.
+    """
     centred, radius = as_strict_rule(rule, 3).centred, _as_radius(radius)
     return _on_circle(radius, _highest_angle(centred, radius))
 
@@ -80,7 +96,21 @@ def whole_isolines(rule: ScoringRule, points: Array) -> Array:
 
 
 def isoline(rule: ScoringRule, point: ArrayLike) -> list[Array]:
-    """Return the pieces, inside the triangle, of the isoline through a point above the centre."""
+    """Trace the curve on which G has the same value as at a point.
+
+    Parameters
+    ----------
+    rule : ScoringRule
+        It must be strictly proper, and take three outcomes.
+    point : array_like, shape (3,)
+        A distribution at which G is higher than at the centre.
+
+    Returns
+    -------
+    list of ndarray
+        The pieces of the curve inside the triangle, each shaped (k, 3). Their points are 1.5° apart
+        as seen from the centre.
+    """
     centred, centre, rays = as_strict_rule(rule, 3).centred, uniform(3), _towards(_ANGLES)
     level = centred.raw_potential(np.array(as_point(point, 3, "point")))
     if level <= centred.raw_potential(centre):
@@ -93,10 +123,20 @@ def isoline(rule: ScoringRule, point: ArrayLike) -> list[Array]:
 
 @dataclass(frozen=True, eq=False)
 class Stretch:
-    """An `arc` of an isoline, which starts at the highest point of a circle and goes `sideways`.
+    """A nearly straight piece of an isoline, as `straight_stretch` returns it.
 
-    `uphill` holds the unit gradients at its two ends. The angle between them is `turn`, in
-    radians, and by Lemma 10 that is at most `limit`.
+    Attributes
+    ----------
+    arc : ndarray, shape (21, 3)
+        Its points, starting where G is highest on the circle of radius √6/12 around the centre.
+    sideways : ndarray, shape (3,)
+        The unit vector along which it sets out.
+    uphill : ndarray, shape (2, 3)
+        The unit gradients of G at its two ends.
+    turn : float
+        The angle between those, in radians.
+    limit : float
+        Lemma 10's bound on the turn: twice the length over the radius.
     """
 
     arc: Array
@@ -107,7 +147,15 @@ class Stretch:
 
 
 def straight_stretch(rule: ScoringRule, length: float) -> Stretch:
-    """Find Lemma 10's nearly straight stretch of isoline, for a length up to √6/12."""
+    """Find Lemma 10's nearly straight `Stretch` of an isoline of G.
+
+    Parameters
+    ----------
+    rule : ScoringRule
+        It must be strictly proper, and take three outcomes.
+    length : float
+        The Euclidean length of the arc, above 0 and at most √6/12.
+    """
     centred = as_strict_rule(rule, 3).centred
     length = as_number(length, "The length", 0, RADIUS, strict=True)
     angle = _highest_angle(centred, RADIUS)

@@ -50,11 +50,19 @@ def _design(ratio: float) -> Triangular:
 
 
 def three_outcome_rule(ratio: float) -> ScoringRule:
-    """Return a three-outcome rule whose optima have inaccuracy at most ratio·L, for ratio ≥ 0.43.
+    """Return a three-outcome rule whose optima have inaccuracy at most ratio·L, by Theorem 3.
 
-    It is Brier if that will do. Otherwise it is a `Triangular` rule that only just meets the ratio,
-    as `worst_case_ratio` measures it, since a lower ratio makes the stakes more uneven.
+    It is Brier if that will do. Otherwise it is a `rules.Triangular` that only just meets the
+    ratio, since a lower ratio makes the stakes more uneven. That it does is found by the search of
+    `worst_case_ratio`, and is not proved.
 
+    Parameters
+    ----------
+    ratio : float
+        The most that ‖g‖/γ may be, 0.43 or more. Brier's is 0.8165.
+
+    Examples
+    --------
     >>> round(worst_case_ratio(three_outcome_rule(0.5), 3).value, 2)
     0.5
     """
@@ -84,10 +92,16 @@ def three_outcome_rule(ratio: float) -> ScoringRule:
 
 
 def unevenness(rule: ScoringRule, n: int | None = None) -> float:
-    """Return a rule's largest curvature γ over its smallest, on a grid with n outcomes.
+    """Estimate a rule's largest curvature γ over its smallest, from a sample of reports.
 
-    That is how much more the cheapest small lie costs at one belief than at another. By default n
-    is the rule's own, or 3 for a rule that fits any number. With three the grid is 1/120.
+    That is how much more the cheapest small lie costs at one belief than at another. It is 1 for
+    Brier, and ∞ if γ is 0 or infinite on the sample, which includes faces.
+
+    Parameters
+    ----------
+    n : int, optional
+        The number of outcomes. By default it is the rule's own, or 3 for a rule that fits any
+        number. With three, the sample is a grid of 1/120.
     """
     n = as_outcome_count(n or as_rule(rule).n or 3)
     curvatures = as_rule(rule, n).curvature(grid(3, 120) if n == 3 else sample(n).points)

@@ -41,7 +41,14 @@ def _stays_inside(curve: "CubicSpline") -> bool:
 
 @dataclass(frozen=True, repr=False)
 class SmoothCurve(SmoothMap, home="pw.constructions"):
-    """The cubic spline through `beliefs` at evenly spaced reports; it has two derivatives."""
+    """A two-outcome map along a cubic spline, which has two derivatives. Its L is exact.
+
+    Parameters
+    ----------
+    beliefs : sequence of float
+        The q1 at two or more reports, evenly spaced from p1 = 0 to 1. It is refused if the spline
+        leaves the range from 0 to 1 between them.
+    """
 
     beliefs: Sequence[float]
     n = 2
@@ -86,10 +93,22 @@ def _kernel_root(length: float) -> Array:
 def random_world(
     seed: Seed = 0, mean: float = 0.5, spread: float = 0.2, length: float = 0.3
 ) -> SmoothCurve:
-    """Draw f1 from a Gaussian process, again and again until it stays from 0 to 1.
+    """Draw a smooth two-outcome map from a Gaussian process (Example 5).
 
-    `spread` is the standard deviation at each report, and `length` the distance over which the
-    curve forgets its value (a squared-exponential kernel).
+    f1 is drawn at 65 reports, again and again until it stays from 0 to 1. If none of 2,000 curves
+    does, the arguments are refused.
+
+    Parameters
+    ----------
+    seed : int or numpy.random.Generator
+        The same integer gives the same map.
+    mean : float
+        The mean of f1 at each report, before any curve is rejected, from 0 to 1.
+    spread : float
+        Its standard deviation there, from 0 to 1.
+    length : float
+        The distance in p1 over which the curve forgets its value, from 0.05 to 1e6. It is the scale
+        of a squared-exponential kernel.
     """
     rng, root = np.random.default_rng(seed), _kernel_root(as_number(length, "length", 0.05, 1e6))
     mean, spread = as_number(mean, "mean", 0, 1), as_number(spread, "spread", 0, 1)
@@ -109,7 +128,21 @@ def random_worlds(
     length: float = 0.3,
     progress: Progress = no_progress,
 ) -> pd.DataFrame:
-    """Solve random worlds. A row has the map `f`, and its optimal report, slope and inaccuracy."""
+    """Solve many random maps, to see that the optimum is almost never honest (Theorem 2).
+
+    Parameters
+    ----------
+    draws : int
+        The number of maps, from 1 to 100,000. Each takes a search.
+    seed, mean, spread, length
+        As for `random_world`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each map, with the map `f`, the p1 of its optimal `report`, the `slope` of f1
+        there, and the `inaccuracy`.
+    """
     rng, rows = np.random.default_rng(seed), []
     for draw in range(as_count(draws, "draws", 1, 100_000)):
         progress(draw / draws)

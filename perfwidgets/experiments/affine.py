@@ -30,10 +30,28 @@ def _shares(values: ArrayLike, name: str) -> Array:
 def affine_optima(
     rule: ScoringRule, slopes: ArrayLike, fixed_points: ArrayLike, progress: Progress = no_progress
 ) -> Array:
-    """Return the optimal reports, (..., 2), for slopes and fixed points (in p1) that broadcast.
+    """Search for the optimal reports under many two-outcome affine maps at once.
 
-    Of tied optima it returns the one with the largest p1. All the problems share one table of
-    scores, which makes this hundreds of times faster than solving them one by one.
+    All the problems share one table of scores, which makes this hundreds of times faster than
+    solving them one by one.
+
+    Parameters
+    ----------
+    slopes : float or array_like
+        The maps' slopes, from 0 to 1.
+    fixed_points : float or array_like
+        The p1 of their fixed points, from 0 to 1. They broadcast against the slopes.
+
+    Returns
+    -------
+    ndarray, shape (..., 2)
+        Of tied optima, the one with the largest p1.
+
+    Examples
+    --------
+    >>> from perfwidgets import rules
+    >>> affine_optima(rules.Brier(), [0, 0.3, 0.6], 0.7)[:, 0].round(4).tolist()
+    [0.7, 0.85, 1.0]
     """
     rule = as_rule(rule, 2).centred
     a, s = np.broadcast_arrays(_shares(slopes, "slopes"), _shares(fixed_points, "fixed points"))
@@ -95,14 +113,48 @@ def _measures(a: Array, s: Array, reports: Array) -> dict[str, Array]:
 
 
 def sweep(rule: ScoringRule, slopes: ArrayLike, fixed_points: ArrayLike) -> dict[str, Array]:
-    """Return each of `MEASURES` at the optimum, for slopes and fixed points that broadcast."""
+    """Measure the errors of the optima that `affine_optima` finds.
+
+    Parameters
+    ----------
+    slopes : float or array_like
+        The maps' slopes, from 0 to 1.
+    fixed_points : float or array_like
+        The p1 of their fixed points, from 0 to 1. They broadcast against the slopes.
+
+    Returns
+    -------
+    dict of str to ndarray
+        "inaccuracy", "distance_to_fixed_point", "logit_inaccuracy" and "logit_distance", as in
+        `SlopeGrid`, each in the broadcast shape.
+    """
     a, s = _shares(slopes, "slopes"), _shares(fixed_points, "fixed points")
     return _measures(a, s, affine_optima(rule, a, s))
 
 
 @dataclass(frozen=True, eq=False)
 class SlopeGrid:
-    """Arrays indexed [slope, fixed point]; `report` is p1. A logit gap to 0 or 1 is ∞."""
+    """The optima of two-outcome affine maps, as `slope_grid` returns them.
+
+    The two-dimensional arrays are indexed [slope, fixed point].
+
+    Attributes
+    ----------
+    slopes : ndarray, shape (size,)
+        The first axis, from 0 to 1.
+    fixed_points : ndarray, shape (size,)
+        The second axis: the p1 of the fixed point, from 0 to 1.
+    report : ndarray, shape (size, size)
+        The p1 of the optimal report.
+    inaccuracy : ndarray, shape (size, size)
+        The Euclidean distance from the report to the belief.
+    distance_to_fixed_point : ndarray, shape (size, size)
+        That to the nearest fixed point. It is 0 at slope 1, where every report is fixed.
+    logit_inaccuracy : ndarray, shape (size, size)
+        The gap from the report to the belief in natural log odds; ∞ if just one is at 0 or 1.
+    logit_distance : ndarray, shape (size, size)
+        The same for the gap to the nearest fixed point.
+    """
 
     slopes: Array
     fixed_points: Array
@@ -113,7 +165,7 @@ class SlopeGrid:
     logit_distance: Array
 
     def to_frame(self) -> pd.DataFrame:
-        """Return one row for each cell."""
+        """Return one row for each cell, with its `slope`, `fixed_point`, `report` and errors."""
         index = pd.MultiIndex.from_product(
             [self.slopes, self.fixed_points], names=["slope", "fixed_point"]
         )
@@ -122,17 +174,31 @@ class SlopeGrid:
 
 
 def slope_grid(rule: ScoringRule, size: int = 101, progress: Progress = no_progress) -> SlopeGrid:
-    """Solve a size × size grid of slopes and fixed points, each from 0 to 1."""
+    """Return a `SlopeGrid` of searched optima, for every slope and fixed point (Figure 2).
+
+    Parameters
+    ----------
+    size : int
+        How many evenly spaced values each takes from 0 to 1. It runs from 2 to 2,001.
+    """
     x = np.arange(as_count(size, "size", 2, 2001)) / (size - 1)
     reports = affine_optima(rule, x[:, None], x, progress)
     return SlopeGrid(x, x, reports[..., 0], **_measures(x[:, None], x, reports))
 
 
 def affine_bounds(rule: ScoringRule, slopes: ArrayLike) -> dict[str, Array]:
-    """Return Theorem 3's "inaccuracy_bound" and Theorem 4's "distance_bound" at each slope.
+    """Return the bounds of Theorems 3 and 4 that hold for every two-outcome map of a given slope.
 
-    They hold for every fixed point, and are ∞ where the rule has no guarantee. The second is NaN
-    at slope 1.
+    Parameters
+    ----------
+    slopes : float or array_like
+        The affine maps' slopes, from 0 to 1.
+
+    Returns
+    -------
+    dict of str to ndarray
+        "inaccuracy_bound" is the slope times the rule's `worst_case_ratio`, and "distance_bound" is
+        that over 1 − slope. They are ∞ where the rule has no guarantee; the second is NaN at 1.
     """
     slope, ratio = _shares(slopes, "slopes"), worst_case_ratio(rule, 2).value
     bound = slope * np.where(slope > 0, ratio, 0) if rule.strict else np.full_like(slope, np.inf)
@@ -143,10 +209,20 @@ def affine_bounds(rule: ScoringRule, slopes: ArrayLike) -> dict[str, Array]:
 def worst_cases(
     rule: ScoringRule, slopes: ArrayLike | None = None, progress: Progress = no_progress
 ) -> pd.DataFrame:
-    """Return for each slope the worst inaccuracy and distance over fixed points, and their bounds.
+    """Search, at each slope, for the fixed point that makes the optimum least accurate.
 
-    The fixed point is found to 1e-7. The two logit columns cover fixed points from 0.01 to 0.99
-    only: nearer the ends they grow without limit.
+    Parameters
+    ----------
+    slopes : array_like, optional
+        The slopes of two-outcome affine maps, from 0 to 1. By default 0, 0.025, …, 0.95.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each `slope`, with the worst `fixed_point` (its p1, to 1e-7), the `inaccuracy` and
+        `distance_to_fixed_point` there, and the two columns of `affine_bounds`. `logit_inaccuracy`
+        and `logit_distance` are the worst for fixed points from 0.01 to 0.99 only, since nearer the
+        ends they grow without limit.
     """
     a = _shares(np.arange(39) / 40 if slopes is None else slopes, "slopes").reshape(-1, 1)
     s, rows = np.tile(np.arange(101) / 100, (len(a), 1)), np.arange(len(a))

@@ -28,9 +28,16 @@ _COLUMNS = (
 
 
 def random_matrices(n: int = 5, draws: int = 1000, seed: Seed = 0) -> Array:
-    """Draw (draws, n, n) matrices with columns uniform on the simplex.
+    """Draw matrices, shaped (draws, n, n), whose columns are uniform on the simplex.
 
-    For the same seed, matrix k is the map of row k in `random_linear_maps`.
+    Parameters
+    ----------
+    n : int
+        The number of outcomes, from 2 to 30.
+    draws : int
+        The number of matrices, from 1 to 10 million.
+    seed : int or numpy.random.Generator
+        With the same n and seed, matrix k is the map of row k in `random_linear_maps`.
     """
     shape = (as_count(draws, "draws", 1, MAX_DRAWS), as_outcome_count(n), n)
     weights = np.random.default_rng(seed).standard_exponential(shape)
@@ -44,11 +51,39 @@ def random_linear_maps(
     rule: ScoringRule | None = None,
     progress: Progress = no_progress,
 ) -> pd.DataFrame:
-    """Solve random maps p ↦ Ap under a rule (Brier by default); return one row for each.
+    """Solve random maps p ↦ Ap, as in section 7.2. No draw is dropped.
 
-    `local_bound` is Theorem 3 at the report. `inaccuracy_bound` is L times the rule's worst ratio,
-    which may be ∞, and `distance_bound` is that over 1 − L, or NaN if L ≥ 1. `attrs["exact"]` says
-    whether the optima are exact, as they are for Brier with up to 14 outcomes.
+    Under Brier with up to 14 outcomes they are solved exactly and in bulk. Otherwise each takes a
+    search. The table's `attrs["exact"]` says which.
+
+    Parameters
+    ----------
+    n : int
+        The number of outcomes, from 2 to 30.
+    draws : int
+        The number of maps, from 1 to 10 million.
+    seed : int or numpy.random.Generator
+        With the same n and seed, `random_matrices` gives the matrices.
+    rule : ScoringRule, optional
+        Brier by default.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each map, where p is its optimal report and p* its fixed point:
+
+        - `operator_norm` is L, and `score` is S(p, f(p)).
+        - `inaccuracy` and `distance_to_fixed_point` are ‖p − f(p)‖ and ‖p − p*‖.
+        - `fixed_point_to_uniform` and `report_to_uniform` are distances from the centre.
+        - `local_bound` is Theorem 3's bound at p.
+        - `inaccuracy_bound` is L times the rule's `worst_case_ratio`, which may be ∞.
+        - `distance_bound` is that over 1 − L, or NaN if L ≥ 1.
+
+    Examples
+    --------
+    >>> table = random_linear_maps(n=5, draws=100)
+    >>> bool((table["inaccuracy"] <= table["inaccuracy_bound"]).all())
+    True
     """
     rule = as_rule(Brier() if rule is None else rule, as_outcome_count(n))
     exact = type(rule) is Brier and n <= quadratic.MAX_EXACT_OUTCOMES

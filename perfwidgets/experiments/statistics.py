@@ -37,7 +37,17 @@ PUBLISHED = {
 
 @dataclass(frozen=True)
 class Fit:
-    """A least-squares line, and the correlation."""
+    """A least-squares line y = intercept + slope·x, as `fit` returns it.
+
+    Attributes
+    ----------
+    slope : float
+        How much y rises for each unit of x.
+    intercept : float
+        The line's y at x = 0.
+    correlation : float
+        Pearson's r, from −1 to 1.
+    """
 
     slope: float
     intercept: float
@@ -45,7 +55,17 @@ class Fit:
 
 
 def fit(table: pd.DataFrame, x: str, y: str) -> Fit:
-    """Regress one column on another."""
+    """Regress one column on another by least squares, and return the `Fit`.
+
+    Parameters
+    ----------
+    table : pandas.DataFrame
+        Three or more rows, such as those of `random_linear_maps`.
+    x : str
+        The name of the column that explains.
+    y : str
+        The name of the column to be explained.
+    """
     if len(table) < 3:
         raise InputError(f"A line needs at least 3 draws, not {len(table)}.")
     (xx, xy), (_, yy) = np.cov(table[x], table[y])
@@ -56,7 +76,17 @@ def fit(table: pd.DataFrame, x: str, y: str) -> Fit:
 
 
 def summary(table: pd.DataFrame) -> "pd.Series[float]":
-    """Return the paper's statistics for a table from `random_linear_maps`."""
+    """Return the statistics that the paper reports in sections 7.2 and C.2, as a labelled Series.
+
+    Inaccuracy and distance each get a mean, a standard deviation and quartiles, and a slope and a
+    correlation on L and on the fixed point's distance from the centre. Last come their correlation
+    with each other, and the mean slack of the two bounds on inaccuracy.
+
+    Parameters
+    ----------
+    table : pandas.DataFrame
+        Three or more rows from `random_linear_maps`.
+    """
     values: list[float] = []
     for column in _MEASURES.values():
         data = table[column]
@@ -72,5 +102,12 @@ def summary(table: pd.DataFrame) -> "pd.Series[float]":
 
 
 def beside_the_paper(table: pd.DataFrame) -> pd.DataFrame:
-    """Return our statistics beside the published ones, which are for Brier and five outcomes."""
+    """Return the published statistics and our `summary`, in the columns "paper" and "ours".
+
+    Parameters
+    ----------
+    table : pandas.DataFrame
+        Rows from `random_linear_maps`. The paper's are for Brier and five outcomes, and cover 948
+        of 1,000 draws.
+    """
     return pd.DataFrame({"paper": pd.Series(PUBLISHED), "ours": summary(table)})
