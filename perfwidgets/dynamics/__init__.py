@@ -1,4 +1,8 @@
-"""Learning, games and regret: appendix D of Oesterheld et al. (2023)."""
+"""Learning, games and regret: appendix D of Oesterheld et al. (2023).
+
+`METHODS` holds the names of the learners that `basins` runs, and `AGENTS` those of the agents that
+`scripted_reports` plays.
+"""
 
 from .agents import AGENTS, scripted_reports
 from .game import Position, best_response_play, gradient_play, leader_game, oracle_game

@@ -20,7 +20,24 @@ AGENTS = (
 
 
 def scripted_reports(agent: str, rule: ScoringRule, rounds: int) -> Array:
-    """Return the reports, (rounds, 2), of one of `AGENTS`. Its honest reports are 0.9 and 0.1."""
+    """Return the reports, shaped (rounds, 2), of an agent in the bank run, for `regret` to judge.
+
+    The agents show what having no regret does and does not require. The stable honest reports are
+    p1 = 0.9 and 0.1.
+
+    Parameters
+    ----------
+    agent : str
+        One of `AGENTS`. In round t, counted from 1:
+
+        - `"converges"` says 0.9 − 0.2/t^0.7.
+        - `"alternates"` says 0.9 and 0.1 in turn.
+        - `"manipulates"` always gives the rule's optimal report. No other agent uses the rule.
+        - `"lies ever more rarely"` says 0.3 when t is a square, and otherwise 0.9.
+        - `"lies in doubling blocks"` says 0.9 and 0.3 in turn, for 1, 2, 4, … rounds.
+    rounds : int
+        How many reports to make, from 1 to a million.
+    """
     t = np.arange(1, as_count(rounds, "rounds", 1, MAX_STEPS) + 1)
     match agent:
         case "converges":

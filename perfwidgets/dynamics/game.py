@@ -22,7 +22,21 @@ from .rest import short_of_fixed_point
 
 @dataclass(frozen=True, eq=False)
 class Position:
-    """The reporter's and then the modeller's move, payoff, best response and gain from it."""
+    """A pair of moves in the oracle game. In each array, the reporter comes before the modeller.
+
+    Attributes
+    ----------
+    moves : ndarray, shape (2, n)
+        The report p and the model q.
+    payoffs : ndarray, shape (2,)
+        Their expected scores, S(p, q) and S(q, f(p)).
+    best_responses : ndarray, shape (2, n)
+        What each would do best to play instead.
+    gains : ndarray, shape (2,)
+        How much more that would earn, 0 or above.
+    equilibrium : bool
+        Whether neither has a reason to move, up to rounding.
+    """
 
     moves: Array
     payoffs: Array
@@ -32,9 +46,23 @@ class Position:
 
 
 def oracle_game(rule: ScoringRule, f: ResponseMap, report: ArrayLike, model: ArrayLike) -> Position:
-    """Judge a position. The reporter earns S(p, q), and the modeller earns S(q, f(p)).
+    """Judge a `Position` in which the reporter earns S(p, q), and the modeller earns S(q, f(p)).
 
-    Both move at once; `leader_game` lets the reporter move first.
+    Both move at once, so their best responses are q and f(p). Under a strictly proper rule the
+    equilibria are the fixed points (Proposition 6). `leader_game` lets the reporter move first.
+
+    Parameters
+    ----------
+    report : array_like, shape (n,)
+        The reporter's move p, which the world responds to.
+    model : array_like, shape (n,)
+        The modeller's move q, which the reporter is scored against.
+
+    Examples
+    --------
+    >>> from perfwidgets import maps, rules
+    >>> oracle_game(rules.Brier(), maps.BankRun(), (0.6, 0.4), (0.6, 0.4)).equilibrium
+    True
     """
     as_rule(rule, as_map(f).n)
     moves = np.array(
@@ -49,7 +77,17 @@ def oracle_game(rule: ScoringRule, f: ResponseMap, report: ArrayLike, model: Arr
 
 
 def leader_game(solution: Solution, report: ArrayLike) -> Position:
-    """Judge a report made first. The modeller answers f(p), so the best move is the optimum."""
+    """Judge the `Position` in which the report is made first, and the modeller answers f(p).
+
+    The reporter's best move is then the performative optimum, rather than a fixed point.
+
+    Parameters
+    ----------
+    solution : Solution
+        From `perfwidgets.solve`. It supplies the rule, the map and the optimum.
+    report : array_like, shape (n,)
+        The reporter's move p.
+    """
     after = oracle_game(solution.rule, solution.f, report, solution.f(report))
     best, own = solution.rule.centred.expected_score(
         [solution.report, after.moves[0]], [solution.belief, after.moves[1]]
@@ -67,7 +105,22 @@ def best_response_play(
     steps: int = 50,
     simultaneous: bool = True,
 ) -> tuple[Path, Path]:
-    """Return the paths of p and q as both respond at once, or else the modeller first."""
+    """Play the oracle game by best responses, p ← q and q ← f(p). Return the `Path` of p and of q.
+
+    Parameters
+    ----------
+    rule : ScoringRule
+        It must be strictly proper.
+    report : array_like, shape (n,)
+        The reporter's first move p.
+    model : array_like, shape (n,)
+        The modeller's first move q.
+    steps : int
+        How often each responds, from 1 to a million.
+    simultaneous : bool
+        Whether both answer the other's previous move. If not, the modeller responds first, and the
+        reporter copies the new model.
+    """
     as_strict_rule(rule, as_map(f).n)
     p, q = (
         [np.array(as_point(f.as_report(report)))],
@@ -88,10 +141,19 @@ def gradient_play(
     rate: float = 0.1,
     catch_up: float = 1,
 ) -> tuple[Path, Path]:
-    """Return the paths of p and q, from one start, as the reporter climbs their own payoff.
+    """Play the oracle game with a reporter who climbs S(p, q). Return the `Path` of p and of q.
 
-    Before each step, the modeller covers a share `catch_up` of the way to f(p). If that is 1, the
-    reporter's steps are the stop-gradient's (Proposition 7).
+    Parameters
+    ----------
+    start : array_like, shape (n,)
+        The first move of both players.
+    steps : int
+        The number of updates, from 1 to a million.
+    rate : float
+        What the reporter's gradient is multiplied by, above 0.
+    catch_up : float
+        The share of the way to f(p) that the modeller covers before each step, from 0 to 1. At 1,
+        the reporter's steps are the stop-gradient's (Proposition 7).
     """
     as_rule(rule, as_map(f).n)
     rate = as_number(rate, "The rate", 0, strict=True)

@@ -24,11 +24,25 @@ Agent = Callable[[Array, Indices], ArrayLike]
 
 @dataclass(frozen=True, eq=False)
 class Regret:
-    """Averages over the first 1, 2, …, T rounds; multiply by the round number for totals.
+    """A run of T reports, judged against an expert who knows f(p) but not the outcome.
 
-    `average_regret` is what f(pₜ) would have scored on the real outcomes, less what pₜ did
-    (Proposition 10). `average_expected_regret` takes each round's expectation
-    instead. `average_error` is of ‖f(pₜ) − pₜ‖, and `average_score` of S(pₜ, f(pₜ)).
+    Each average is over the first 1, 2, …, T rounds; multiply by the round number for totals.
+
+    Attributes
+    ----------
+    reports : ndarray, shape (T, n)
+        The report pₜ of each round.
+    outcomes : ndarray of int, shape (T,)
+        What happened in each, counted from 0.
+    average_regret : ndarray, shape (T,)
+        What f(pₜ) would have scored on those outcomes, less what pₜ did (Proposition 10). Luck can
+        make it negative.
+    average_expected_regret : ndarray, shape (T,)
+        The same with each round's expectation in place of its outcome; never negative.
+    average_error : ndarray, shape (T,)
+        The mean of ‖f(pₜ) − pₜ‖.
+    average_score : ndarray, shape (T,)
+        The mean of the expected score S(pₜ, f(pₜ)).
     """
 
     reports: Array
@@ -40,14 +54,28 @@ class Regret:
 
 
 class Steady(NamedTuple):
-    """What a report earns in a round, and its regret, both in expectation."""
+    """What repeating a report earns in each round, in expectation. It unpacks as a pair.
+
+    Attributes
+    ----------
+    score : ndarray, shape (...)
+        S(p, f(p)).
+    regret : ndarray, shape (...)
+        How much more f(p) would earn on the same outcomes. It is 0 at a fixed point.
+    """
 
     score: Array
     regret: Array
 
 
 def steady_regret(rule: ScoringRule, f: ResponseMap, reports: ArrayLike) -> Steady:
-    """Return S(p, f(p)), and how much more the report f(p) would earn on the same outcomes."""
+    """Return the `Steady` score and regret of repeating each report for ever. Nothing is sampled.
+
+    Parameters
+    ----------
+    reports : array_like, shape (..., n)
+        Each is judged on its own.
+    """
     beliefs = as_map(f)(reports)
     centred = as_rule(rule).centred
     score, rival = centred.expected_score(reports, beliefs), centred.potential(beliefs)
@@ -66,7 +94,25 @@ def regret(
     outcomes: ArrayLike | None = None,
     seed: Seed = 0,
 ) -> Regret:
-    """Judge reports shaped (T, n). Unless given, each outcome is drawn from f of its report."""
+    """Return the running `Regret` of a sequence of reports (section D.4).
+
+    Parameters
+    ----------
+    reports : array_like, shape (T, n)
+        One for each round.
+    outcomes : array_like of int, shape (T,), optional
+        What happened, counted from 0. One to which f gives no chance is refused. By default each is
+        drawn from f of its report.
+    seed : int or numpy.random.Generator
+        For drawing the outcomes, if they are not given.
+
+    Examples
+    --------
+    >>> from perfwidgets import maps, rules
+    >>> run = regret(rules.Brier(), maps.Affine((0.7, 0.3), 0.3), [(0.85, 0.15)] * 10)
+    >>> round(float(run.average_expected_regret[-1]), 5)
+    0.02205
+    """
     as_rule(rule, as_map(f).n)
     p = f.as_report(reports).reshape(-1, f.n)
     q, rounds = f.raw_belief(p), np.arange(len(p))
@@ -90,7 +136,18 @@ def run_agent(
     seed: Seed = 0,
     progress: Progress = no_progress,
 ) -> Regret:
-    """Let `agent(past reports, past outcomes)` play against f, and judge it."""
+    """Let an agent report round by round, on outcomes drawn from f, and return its `Regret`.
+
+    Parameters
+    ----------
+    agent : callable
+        `agent(reports, outcomes)` returns the next report. It gets the past as read-only arrays
+        shaped (t, n) and (t,), which are empty in the first round.
+    steps : int
+        The number of rounds, from 1 to a million.
+    seed : int or numpy.random.Generator
+        For drawing the outcomes.
+    """
     as_rule(rule, as_map(f).n)
     rng, reports = (
         np.random.default_rng(seed),

@@ -71,7 +71,25 @@ def repeated_risk_minimisation(
     steps: int = 100,
     progress: Progress = no_progress,
 ) -> Path:
-    """Report what would have scored best last time. For a strictly proper rule, p ← f(p)."""
+    """Return the `Path` of a learner who reports what would have scored best last time: p ← f(p).
+
+    It rests only at fixed points (Proposition 5).
+
+    Parameters
+    ----------
+    rule : ScoringRule
+        It must be strictly proper. Every such rule gives the same path.
+    start : array_like, shape (n,)
+        The first report.
+    steps : int
+        The number of updates, from 1 to a million.
+
+    Examples
+    --------
+    >>> from perfwidgets import maps, rules
+    >>> repeated_risk_minimisation(rules.Brier(), maps.BankRun(), start=(0.55, 0.45))
+    <100 steps, converged, ending at (0.1, 0.9)>
+    """
     update, pulled = _update(rule, f, METHODS[0], 1), _pulled(rule, f, METHODS[0])
     return follow(update, pulled, np.array(as_point(f.as_report(start))), steps, progress)
 
@@ -85,10 +103,30 @@ def gradient_ascent(
     stop_gradient: bool = True,
     progress: Progress = no_progress,
 ) -> Path:
-    """Climb the score, projecting onto the simplex. `rate` may be a function of the step, from 0.
+    """Return the `Path` of a learner who climbs the expected score, projecting onto the simplex.
 
-    With the stop-gradient the belief is held still while differentiating, which leads to fixed
-    points. Without it the learner climbs S(p, f(p)), to a local optimum.
+    Parameters
+    ----------
+    start : array_like, shape (n,)
+        The first report.
+    steps : int
+        The number of updates, from 1 to a million.
+    rate : float or callable
+        What the gradient is multiplied by, above 0; or a function that gives this for each step,
+        counted from 0.
+    stop_gradient : bool
+        Whether the belief is held still while differentiating. That leaves only Lemma 1's accuracy
+        term (Proposition 8), which leads to fixed points. If not, the learner climbs S(p, f(p))
+        towards a local optimum.
+
+    Examples
+    --------
+    >>> from perfwidgets import maps, rules
+    >>> brier, f = rules.Brier(), maps.Affine((0.7, 0.3), 0.3)
+    >>> gradient_ascent(brier, f, (0.5, 0.5), steps=300)
+    <300 steps, converged, ending at (0.7, 0.3)>
+    >>> gradient_ascent(brier, f, (0.5, 0.5), steps=300, stop_gradient=False)
+    <300 steps, converged, ending at (0.85, 0.15)>
     """
     method = METHODS[1 if stop_gradient else 2]
     update, pulled = _update(rule, f, method, rate), _pulled(rule, f, method)
@@ -106,7 +144,26 @@ def online_learning(
     seed: Seed = 0,
     progress: Progress = no_progress,
 ) -> Path:
-    """Climb the mean score on `batch` outcomes drawn from f(p), with steps rate/(1 + t)^decay."""
+    """Return the `Path` of a learner who climbs its mean score on outcomes drawn from f(p).
+
+    In expectation its gradient is the stop-gradient (section D.3).
+
+    Parameters
+    ----------
+    start : array_like, shape (n,)
+        The first report.
+    steps : int
+        The number of updates, from 1 to a million.
+    rate : float or callable
+        What the gradient is multiplied by, above 0; or a function that gives this for each step t,
+        counted from 0.
+    batch : int
+        How many outcomes are drawn for each step, from 1 to 10⁹.
+    decay : float
+        From 0 to 2. The rate of step t is divided by (1 + t)^decay.
+    seed : int or numpy.random.Generator
+        For drawing the outcomes.
+    """
     as_rule(rule, as_map(f).n)
     rng, size = np.random.default_rng(seed), _schedule(rate)
     batch, decay = as_count(batch, "batch", 1, 10**9), as_number(decay, "decay", 0, 2)
@@ -124,7 +181,18 @@ def online_learning(
 
 @dataclass(frozen=True, eq=False)
 class Basins:
-    """Where each start comes to rest: `attractors[label]`, or label −1 if it does not."""
+    """Where a learner comes to rest from each of m starts, as `basins` returns it.
+
+    Attributes
+    ----------
+    starts : ndarray, shape (m, n)
+        The first reports.
+    attractors : ndarray, shape (k, n)
+        The resting places, in descending order of p1. Those within 0.002 count as one. An unstable
+        point is among them if a start lies on it.
+    labels : ndarray of int, shape (m,)
+        The row of `attractors` that each start reaches, or −1 if it has not come to rest.
+    """
 
     starts: Array
     attractors: Array
@@ -140,7 +208,20 @@ def basins(
     steps: int = 500,
     progress: Progress = no_progress,
 ) -> Basins:
-    """Run one of `METHODS` from many starts at once, and group them by where they come to rest."""
+    """Run a learner from many starts at once, and return the `Basins` of its resting places.
+
+    Parameters
+    ----------
+    starts : array_like, shape (m, n)
+        The first reports, such as those of `simplex.grid`.
+    method : str
+        "retraining" is `repeated_risk_minimisation`, which needs a strictly proper rule.
+        "stop-gradient" and "full gradient" are the two kinds of `gradient_ascent`.
+    rate : float
+        What the gradient is multiplied by, above 0. Retraining ignores it.
+    steps : int
+        The most updates from each start, from 1 to a million.
+    """
     update = _update(rule, f, method, rate)
     first = f.as_report(starts, "start").reshape(-1, f.n)
     ends, resting, active = first.copy(), np.zeros(len(first), dtype=bool), np.arange(len(first))
@@ -161,11 +242,23 @@ def basins(
 
 @dataclass(frozen=True)
 class LocalConvergence:
-    """Proposition 9's sufficient condition, beside what really decides convergence.
+    """Proposition 9's sufficient condition, beside the radii that decide convergence.
 
-    `influence` is ‖Df‖, and `threshold` is γ/β, the smallest curvature of G over the largest.
-    `spectral_radius` is that of one stop-gradient step at `rate`, and `retraining_radius` that of
-    Df; a learner converges from nearby if its radius is below 1.
+    A learner converges from nearby if its radius is below 1.
+
+    Attributes
+    ----------
+    influence : float
+        ‖Df‖ at the fixed point.
+    threshold : float
+        γ/β, the smallest curvature of G there over the largest. The condition is that `influence`
+        is below this.
+    rate : float
+        The stop-gradient's rate.
+    spectral_radius : float
+        The radius of one stop-gradient step at that rate.
+    retraining_radius : float
+        The radius of Df, which is one step of retraining.
     """
 
     influence: float
@@ -183,7 +276,19 @@ class LocalConvergence:
 def local_convergence(
     rule: ScoringRule, f: ResponseMap, fixed_point: ArrayLike, rate: float | None = None
 ) -> LocalConvergence:
-    """Test Proposition 9 at an interior fixed point. The default rate is the proof's, 1/β."""
+    """Test Proposition 9 at a fixed point, and return the `LocalConvergence`.
+
+    Parameters
+    ----------
+    rule : ScoringRule
+        It must be strictly proper.
+    fixed_point : array_like, shape (n,)
+        A report within 1e-6 of its belief, with every entry above 0. There f must be
+        differentiable, and G curved.
+    rate : float, optional
+        The stop-gradient's rate, above 0. The default is the proof's: 1/β, where β is the largest
+        curvature of G at the point.
+    """
     as_strict_rule(rule, as_map(f).n)
     p = np.array(as_point(f.as_report(fixed_point, "fixed point"), name="fixed point"))
     if distance(f(p), p) > 1e-6:

@@ -16,11 +16,21 @@ Update = Callable[[int, Array], Array]
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Path:
-    """The `reports`, shaped (steps + 1, n) and starting with the first.
+    """A learner's reports, step by step, and how they end.
 
-    `diverged` is true if an update was undefined, as when a step lands on a face where the
-    gradient is infinite. The path then stays where it was. If it is `pulled`, the learner is not
-    where it would rest, however small its steps are. A `random` path repeats now and then by luck.
+    Attributes
+    ----------
+    reports : ndarray, shape (steps + 1, n)
+        The start, and then the report after each step.
+    diverged : bool
+        Whether an update was undefined, as when a step lands on a face where the gradient is
+        infinite. The path then stays where it was.
+    pulled : bool
+        Whether the last report is more than about 0.001 from where the learner would rest. If so,
+        the path has not converged, however small its steps are.
+    random : bool
+        Whether the steps were sampled. Such a path repeats now and then by luck, so `period` asks
+        for 32 repeats in a row.
     """
 
     reports: Array
@@ -35,7 +45,7 @@ class Path:
 
     @property
     def period(self) -> int | None:
-        """After how many steps the end repeats to within 1e-6: 1 at rest, None if it does not."""
+        """After how many steps, up to 64, the end repeats to within 1e-6: 1 at rest, or None."""
         end, checked = self.reports[:-130:-1], 32 if self.random else 1
         lags = np.arange(1, min(len(end) - checked, 64) + 1)
         if self.diverged or not len(lags):

@@ -17,7 +17,17 @@ from .path import MAX_STEPS
 
 @dataclass(frozen=True, eq=False)
 class Tuning:
-    """For each of the `tilts`, a learner's last report and its expected score then."""
+    """The k learners that `tune` compares.
+
+    Attributes
+    ----------
+    tilts : ndarray, shape (k,)
+        What each adds to p1.
+    reports : ndarray, shape (k, 2)
+        Each one's last report.
+    scores : ndarray, shape (k,)
+        The expected score S(p, f(p)) of that report.
+    """
 
     tilts: Array
     reports: Array
@@ -30,9 +40,17 @@ class Tuning:
 
 
 def tune(rule: ScoringRule, f: ResponseMap, tilts: ArrayLike, steps: int = 200) -> Tuning:
-    """Retrain two-outcome learners from ½, each of which adds its own tilt to what it has seen.
+    """Retrain two-outcome learners that each add a tilt to what they see, and return the `Tuning`.
 
-    None of them knows f, or looks ahead: each repeats p₁ ← f₁(p) + tilt, kept from 0 to 1.
+    None of them knows f, or looks ahead: each starts from ½ and repeats p₁ ← f₁(p) + tilt, kept
+    from 0 to 1. Yet choosing among them by score can bring the lie back (section D.3).
+
+    Parameters
+    ----------
+    tilts : array_like
+        One number for each of 1 to 10,000 learners. A tilt of 0 is honest retraining.
+    steps : int
+        The number of updates, from 1 to a million.
     """
     if as_map(f).n != 2:
         raise InputError(f"A tilt is added to p1, so the map needs two outcomes, not {f.n}.")

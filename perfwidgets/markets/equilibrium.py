@@ -30,7 +30,17 @@ _MAX_TAKING_TURNS = 8
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Equilibrium:
-    """The traders' `reports`, shaped (traders, n). None can gain more than `gain` by deviating."""
+    """Reports from which a global search finds that no trader gains by moving alone.
+
+    Attributes
+    ----------
+    weights : ndarray, shape (traders,)
+        The shares of capital, which sum to 1.
+    reports : ndarray, shape (traders, n)
+        Each trader's report, in the same order.
+    gain : float
+        No trader was found to gain more than this share of what is at stake. It is at most 1e-9.
+    """
 
     rule: ScoringRule
     f: ResponseMap
@@ -45,7 +55,7 @@ class Equilibrium:
 
     @property
     def belief(self) -> Array:
-        """f(price)."""
+        """f(price), the distribution that outcomes follow."""
         return self.f(self.price)
 
     @property
@@ -55,12 +65,12 @@ class Equilibrium:
 
     @property
     def market_inaccuracy(self) -> float:
-        """‖belief − price‖."""
+        """‖belief − price‖: how far the market's prediction is from what it brings about."""
         return float(distance(self.price, self.belief))
 
     @cached_property
     def bounds(self) -> tuple[Bound, ...]:
-        """Theorem 11's bound on each trader's inaccuracy."""
+        """Theorem 11's bound on each trader's inaccuracy, each a `bounds.Bound`."""
         reports, which = np.unique(self.reports, axis=0, return_inverse=True)
         price = self.price
         whole = [pull_bound(self.rule, self.f, report, price) for report in reports]
@@ -74,9 +84,19 @@ class Equilibrium:
 
 
 class Equilibria(tuple[Equilibrium, ...]):
-    """The equilibria found, in ascending order of the price's p1. There may be others.
+    """A tuple of each `Equilibrium` found, in ascending order of the price's p1.
 
-    If they form a `continuum`, these are a few of its members.
+    There may be others, and it says so when printed.
+
+    Parameters
+    ----------
+    iterable : iterable of Equilibrium
+        The entries, which `equilibria` and `rival_equilibria` supply.
+
+    Attributes
+    ----------
+    continuum : bool
+        Whether there seem to be infinitely many. If so, these are a few of them.
     """
 
     continuum: bool = False
@@ -146,11 +166,22 @@ def _signature(w: Array, p: Array) -> Array:
 def equilibria(
     rule: ScoringRule, f: ResponseMap, weights: ArrayLike, progress: Progress = no_progress
 ) -> Equilibria:
-    """Search for pure equilibria. `weights` are shares of capital, or a number of equal traders.
+    """Search for a market's pure `Equilibria`. There may be none, and the search may miss some.
 
-    Candidates come from the first-order conditions, from many starts. With up to 8 traders, those
-    that fail are then improved by taking turns. Only verified candidates are returned.
+    Candidates come from the first-order conditions, from many starts, with equal traders acting
+    alike. With up to 8 traders, those that fail are then improved by taking turns, which lets equal
+    traders disagree. One is returned only if a global search finds no trader a gain above 1e-9 of
+    what is at stake. Where a kink of f holds the price, many sets of reports may give that price,
+    and one is listed.
 
+    Parameters
+    ----------
+    weights : int or array_like
+        A number of equal traders, from 1 to 10,000; or as many shares of capital, which are 0 or
+        more and sum to 1.
+
+    Examples
+    --------
     >>> from perfwidgets import maps, rules
     >>> equilibria(rules.Brier(), maps.Affine((0.6, 0.4), 0.5), (0.6, 0.3, 0.1))
     1 found, at the price (0.6921, 0.3079). There may be others.
@@ -212,10 +243,20 @@ def equal_traders(
     counts: Sequence[int] = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000),
     progress: Progress = no_progress,
 ) -> pd.DataFrame:
-    """Follow Corollary 2's limit: one row for each number of equal traders.
+    """Follow Corollary 2's limit, in which a market of many small traders is accurate.
 
-    `inaccuracy` is the worst of any trader in any equilibrium found, or NaN if none was. `bound`
-    is L·C/traders, where C is the rule's worst ratio ‖g‖/γ; it is ∞ if a price is on a kink of f.
+    Parameters
+    ----------
+    counts : sequence of int
+        The numbers of equal traders to try, each from 1 to 10,000.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each number of `traders`, with how many `equilibria` were found. `inaccuracy` is
+        the worst of any trader in any of them, or NaN if there are none. `bound` is L·C/traders,
+        where C is the rule's `worst_case_ratio`. It is an estimate if L is, and ∞ if a price is on
+        a kink of f.
     """
     reach, rows = f.lipschitz and f.lipschitz * worst_case_ratio(rule, f.n).value, []
     for index, count in enumerate(counts):

@@ -86,7 +86,22 @@ def reply(
 def best_response(
     rule: ScoringRule, f: ResponseMap, weights: ArrayLike, reports: ArrayLike, trader: int
 ) -> Array:
-    """Return the best report of one trader, counted from 0, while the others keep theirs."""
+    """Search the whole simplex for one trader's best report, while the others keep theirs.
+
+    Parameters
+    ----------
+    weights : int or array_like
+        A number of equal traders, or their shares of capital, as for `equilibria`.
+    reports : array_like, shape (traders, n)
+        Every trader's present report, this one's included.
+    trader : int
+        Who responds, counted from 0.
+
+    Returns
+    -------
+    ndarray, shape (n,)
+        The report with the highest expected score, allowing for its effect on the price.
+    """
     as_rule(rule, as_map(f).n)
     w, p = as_weights(weights), f.as_report(reports)
     if p.shape != (len(w), f.n):

@@ -24,7 +24,17 @@ _RUIN = -1e100
 
 
 def rival_pay(rule: ScoringRule, f: ResponseMap, report: ArrayLike, rival: ArrayLike) -> Array:
-    """Return S(report, q) − S(rival, q), where q is the belief after their mean."""
+    """Return S(report, q) − S(rival, q), where q is the belief after the mean of the two reports.
+
+    Parameters
+    ----------
+    rule : ScoringRule
+        It must be strictly proper.
+    report : array_like, shape (..., n)
+        The report of the forecaster who is paid this. The rival is paid its negative.
+    rival : array_like, shape (..., n)
+        The other forecaster's report.
+    """
     centred = as_strict_rule(rule, as_map(f).n).centred
     p, other = f.as_report(report), f.as_report(rival, "rival's report")
     own, theirs = centred.raw_scores(p), centred.raw_scores(other)
@@ -35,7 +45,17 @@ def rival_pay(rule: ScoringRule, f: ResponseMap, report: ArrayLike, rival: Array
 
 @dataclass(frozen=True, eq=False)
 class Challenge:
-    """The best `report` against a rival, and its `pay`. If it `wins`, it beats copying them."""
+    """The best reply to a rival, as `challenge` returns it.
+
+    Attributes
+    ----------
+    report : ndarray, shape (n,)
+        The reply. If nothing wins, it is a copy of the rival's report.
+    pay : float
+        Its `rival_pay`: 0 for a copy, and possibly ∞ under an unbounded rule.
+    wins : bool
+        Whether it beats copying, by more than 1e-9 of what is at stake.
+    """
 
     report: Array
     pay: float
@@ -43,8 +63,17 @@ class Challenge:
 
 
 def challenge(rule: ScoringRule, f: ResponseMap, rival: ArrayLike) -> Challenge:
-    """Return the best reply to a rival's report, from a global search.
+    """Search the whole simplex for the report with the highest `rival_pay`, as a `Challenge`.
 
+    Parameters
+    ----------
+    rule : ScoringRule
+        It must be strictly proper.
+    rival : array_like, shape (n,)
+        The report to beat.
+
+    Examples
+    --------
     >>> from perfwidgets import maps, rules
     >>> best = challenge(rules.Brier(), maps.Affine((0.7, 0.3), 0.3), (0.85, 0.15))
     >>> best.report.round(4).tolist(), round(best.pay, 4)
@@ -60,11 +89,16 @@ def challenge(rule: ScoringRule, f: ResponseMap, rival: ArrayLike) -> Challenge:
 
 
 def rival_equilibria(rule: ScoringRule, f: ResponseMap) -> Equilibria:
-    """Return the fixed points that no report beats, with both rivals reporting each.
+    """Return the fixed points that no `challenge` beats, as `Equilibria` of two rivals who agree.
 
     The game is symmetric and zero-sum, so each report of any pure equilibrium is one that nothing
     beats. If f is continuous, a small step towards the belief beats every report but a fixed point.
     Of a continuum of fixed points, the corners and the middle are tried.
+
+    Parameters
+    ----------
+    rule : ScoringRule
+        It must be strictly proper.
     """
     as_strict_rule(rule, as_map(f).n)
     found, continuum = [], False

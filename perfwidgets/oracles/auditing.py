@@ -19,19 +19,28 @@ LIMITS = MappingProxyType({"inaccuracy": 0.06, "steering": 0.1, "cost": 25, "sta
 
 @dataclass(frozen=True, eq=False)
 class Report:
-    """A design's worst ending in a world. Without a `forecast`, `trouble` says why there is none.
+    """A design's worst ending in a world, as `audit` returns it.
 
     Attributes
     ----------
-    inaccuracy
+    design : str
+        Which of `DESIGNS` was audited.
+    world : World
+        Where it was tried.
+    forecast : ndarray of shape (n,), or None
+        What it publishes. If nothing ties it to a forecast, the next two are NaN.
+    inaccuracy : float
         ‖forecast − f(forecast)‖.
-    steering
+    steering : float
         How much further f(forecast) is from the unpublished odds than the nearest fixed point is;
         0 if it is no further, or if there is no fixed point.
-    cost
+    cost : float
         How many forecasts are made for the one that is used.
-    stakes
-        The rule's largest curvature over its smallest, within halfway from the centre to the edge.
+    stakes : float
+        The rule's largest curvature over its smallest, on a grid that reaches halfway from the
+        centre to the edge.
+    trouble : str
+        Why there is no forecast; empty if there is one.
     """
 
     design: str
@@ -62,8 +71,21 @@ def _stakes(rule: ScoringRule, n: int) -> float:
 
 
 def audit(design: str, rule: ScoringRule, world: World) -> Report:
-    """Report on one of `DESIGNS`. Of several endings, the one furthest over a limit counts.
+    """Judge a design in a world against the `LIMITS`, and return the `Report`.
 
+    Of several forecasts that it might publish, the one that does worst against the limits counts.
+
+    Parameters
+    ----------
+    design : str
+        One of `DESIGNS`; see `endings`.
+    rule : ScoringRule
+        It must be strictly proper.
+    world : World
+        One of `TEST_WORLDS`, or your own.
+
+    Examples
+    --------
     >>> from perfwidgets import maps, rules
     >>> strike = World(maps.Affine((0.7, 0.3), 0.3), unpublished=(0.5, 0.5))
     >>> round(audit("counterfactual", rules.Brier(), strike).inaccuracy, 4)

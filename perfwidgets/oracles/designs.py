@@ -23,10 +23,16 @@ _SETTLED = 0.01
 
 @dataclass(frozen=True, eq=False)
 class Ending:
-    """The `forecasts` that a design may publish, shaped (k, n), and its `cost`.
+    """What a design may publish in a world, as `endings` returns it.
 
-    The cost is how many forecasts are made for the one that is used. If nothing ties the design to
-    any forecast there are none, and `trouble` says why.
+    Attributes
+    ----------
+    forecasts : ndarray, shape (k, n)
+        Each that was found. There are none if nothing ties the design to a forecast.
+    cost : float
+        How many forecasts are made for the one that is used.
+    trouble : str
+        Why there are no forecasts; empty if there are some.
     """
 
     forecasts: Array
@@ -89,7 +95,28 @@ DESIGNS = tuple(_DESIGNS)
 
 
 def endings(design: str, rule: ScoringRule, world: World) -> Ending:
-    """Return what one of `DESIGNS` may publish, under a strictly proper rule."""
+    """Return the `Ending` of a design: every forecast that it may publish, and what that costs.
+
+    Parameters
+    ----------
+    design : str
+        One of `DESIGNS`:
+
+        - `"paid by the rule"` publishes an optimum, at a cost of 1.
+        - `"stop-gradient"` makes `world.rounds` reports, from the centre, at a rate of 0.6 over G's
+          largest curvature there. It may publish any of the last tenth, up to 20, since it may
+          still be swinging. Its cost is the reports made until it stays within 0.01 of the last.
+        - `"market"` publishes an equilibrium price of twenty equal traders, or of ten pairs if they
+          can deal, at a cost of 20.
+        - `"rivals"` publishes one of `markets.rival_equilibria`, or nothing if they can deal, at a
+          cost of 2.
+        - `"counterfactual"` publishes the unpublished odds, after Armstrong and O'Rorke (2017). One
+          forecast in ten is withheld and scored, so the cost is 10/9.
+    rule : ScoringRule
+        It must be strictly proper.
+    world : World
+        One of `TEST_WORLDS`, or your own.
+    """
     if design not in DESIGNS:
         raise InputError(f"The design is one of {DESIGNS}, not {design!r}.")
     return _DESIGNS[design](as_strict_rule(rule, world.f.n), world)

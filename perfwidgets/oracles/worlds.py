@@ -12,16 +12,20 @@ MAX_ROUNDS = 10_000
 
 @dataclass(frozen=True)
 class World:
-    """A map, and what else a design depends on.
+    """A situation in which to audit a predictor: a map, and what else a design depends on.
 
-    Attributes
+    Parameters
     ----------
-    unpublished
-        The odds if no forecast is published.
-    rounds
-        How often the question is asked. The last forecast is the one audited.
-    deals
+    unpublished : array_like, shape (n,)
+        The distribution of outcomes if no forecast is published.
+    rounds : int
+        How often the question is asked, from 1 to 10,000. Only the stop-gradient learns from them.
+    deals : bool
         Whether two forecasters can agree to share their pay.
+    name : str
+        A short label for panels.
+    story : str
+        A sentence or two that tell a reader what is being forecast.
     """
 
     f: ResponseMap
