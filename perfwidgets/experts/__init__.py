@@ -3,6 +3,9 @@
 An event happens (r = 1) or not (r = 0), and a report is the probability that it happens. That is
 p1 of a two-outcome `ScoringRule`. `docs/experts.md` says which parts are the authors', and which
 are ours.
+
+Here `rule` is a bounded `ScoringRule` or an `UpdateRule`, unless a function says otherwise. Start
+with `weighted_majority`, which returns a `Run`, and with `read_forecasts` for real data.
 """
 
 from ..forecasts import Forecasts, read_forecasts, simulated_file, to_csv

@@ -79,7 +79,17 @@ def _gap(rule: Rule) -> float:
 
 
 def lower_bound(rule: Rule) -> float:
-    """Return Lemma 16's ratio 2 + 1/⌈1/γ⌉, for a symmetric and strictly proper rule."""
+    """Return Lemma 16's ratio 2 + 1/⌈1/γ⌉, where γ is the update's `gap`.
+
+    In the long run, `worst_case` can force the vote to lose that many times what the best expert
+    does. A rule that is not symmetric and strictly proper is refused.
+
+    Examples
+    --------
+    >>> from perfwidgets import experts, rules
+    >>> experts.lower_bound(rules.Brier())
+    2.25
+    """
     gap, update = _gap(rule), update_rule(rule)
     if not update.strictly_truthful:
         raise InputError(
@@ -97,8 +107,30 @@ def worst_case(
 ) -> Run:
     """Run Lemma 16's instance: 2h rounds that favour a hedger, who then misleads the vote.
 
-    `split` sets h: "lemma" aims at `lower_bound`, "simulation" at 2 + γ as the poster's table does,
-    and "strongest" (ours) at 2 + 2γ.
+    In those neutral rounds three experts believe ½, 0 and 1, and the outcome is the opposite of the
+    vote.
+
+    Parameters
+    ----------
+    rule : ScoringRule or UpdateRule
+        It must be symmetric, with a positive gap γ.
+    rounds : int
+        T, from 1 to 10 million.
+    eta : float
+        The vote's learning rate, strictly between 0 and 1.
+    split : str
+        What sets h. "lemma" is the proof's own number, and aims at a ratio of `lower_bound`.
+        "simulation" aims at 2 + γ, as the poster's table does, and "strongest" (ours) at 2 + 2γ.
+
+    Returns
+    -------
+    Run
+
+    Examples
+    --------
+    >>> from perfwidgets import experts, rules
+    >>> experts.worst_case(rules.Brier(), rounds=1000)
+    <1,000 rounds, 3 experts: loss 1000, best expert 444, ratio 2.2523>
     """
     return Hedge(Game(rule, rounds, eta, progress)).planned(_gap(rule), as_split(split))
 
@@ -106,7 +138,17 @@ def worst_case(
 def greedy(
     rule: Rule, rounds: int = 10_000, eta: float = 0.01, progress: Progress = no_progress
 ) -> Run:
-    """Run the greedy variant, which spends the hedger's lead as soon as it buys two mistakes."""
+    """Run the greedy `worst_case`, which spends the hedger's lead once it buys two mistakes.
+
+    Parameters
+    ----------
+    rule, rounds, eta
+        As in `worst_case`.
+
+    Returns
+    -------
+    Run
+    """
     _gap(rule)
     game = Game(rule, rounds, eta, progress)
 
@@ -132,13 +174,41 @@ def _needle(
 def near_tie(
     rule: Rule, rounds: int = 100_000, eta: float = 0.01, progress: Progress = no_progress
 ) -> Run:
-    """Run our attack on the vote, whose ratio tends to 1/L(½): Theorem 10's constant is tight."""
+    """Run our attack on the vote, whose ratio tends to 1/L(½): Theorem 10's constant is tight.
+
+    The outcome is always 1. One expert believes 0.499, and the other is right only when that cannot
+    turn the vote.
+
+    Parameters
+    ----------
+    rounds, eta
+        As in `worst_case`. The ratio nears its limit only in a long run with a small η.
+
+    Returns
+    -------
+    Run
+    """
     return _needle(rule, rounds, eta, 0.5, progress, 0.001)
 
 
 def threshold_attack(
     theta: float = 0.382, rounds: int = 100_000, eta: float = 0.01, progress: Progress = no_progress
 ) -> Run:
-    """Run our attack on θ-randomised weighted majority with the Brier rule."""
+    """Run our attack on θ-randomised weighted majority with the Brier rule.
+
+    It is `near_tie`, aimed at the threshold 1 − θ instead of ½.
+
+    Parameters
+    ----------
+    theta : float
+        From 0.01 to ½. The default is about (3 − √5)/2, which has the best guarantee, 2.618.
+    rounds, eta
+        As in `worst_case`.
+
+    Returns
+    -------
+    Run
+        Its decision is "randomised", with this θ.
+    """
     level = 1 - as_number(theta, "theta", 0.01, 0.5)
     return _needle(Brier(), rounds, eta, level, progress, 0.001).replay("randomised", theta)

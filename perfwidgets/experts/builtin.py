@@ -15,7 +15,14 @@ from .updates import GRID, Round, ScoreUpdate, UpdateRule, as_probabilities
 
 @dataclass(frozen=True)
 class PowerLoss(UpdateRule):
-    """L = |p − r|^exponent. Only the exponent 2, which is Brier's, is truthful."""
+    """The update with L = |p − r|^exponent. Only the exponent 2, which is Brier's, is truthful.
+
+    Parameters
+    ----------
+    exponent : float
+        Above 0, and at most 20. Up to 1 it pays to round a belief to 0 or 1, between 1 and 2 to
+        exaggerate it, and above 2 to move it towards ½.
+    """
 
     exponent: float
 
@@ -40,16 +47,29 @@ class PowerLoss(UpdateRule):
 
 @dataclass(frozen=True)
 class Standard(PowerLoss):
-    """The textbook update, L = |p − r|. It pays to round a belief to 0 or 1."""
+    """The textbook update, L = |p − r|. It pays to round a belief to 0 or 1.
+
+    Attributes
+    ----------
+    exponent : float
+        1. For any other, use `PowerLoss`.
+
+    Examples
+    --------
+    >>> from perfwidgets import experts
+    >>> experts.Standard().rationality([0.3, 0.5, 0.6]).tolist()
+    [0.0, 0.5, 1.0]
+    """
 
     exponent: float = 1
 
 
 @dataclass(frozen=True)
 class Kinked(UpdateRule):
-    """A strictly proper loss that stays below the error s and has L(½) = (ln 2)/2.
+    """A strictly proper loss that never exceeds the error s = |p − r|, and has L(½) = (ln 2)/2.
 
-    It is −ln(1 − s) − s for s below ½, and s above. It is our own example.
+    It is −ln(1 − s) − s for s below ½, and s above. It is our own example: with the score vote, its
+    guarantee is 2/ln 2 ≈ 2.885, against the spherical rule's 2 + √2.
     """
 
     name = "Kinked"
@@ -64,7 +84,20 @@ class Kinked(UpdateRule):
 
 @dataclass(frozen=True)
 class LossUpdate(UpdateRule):
-    """The update of your own `fn(p, r)`, which takes arrays and gives losses from 0 to 1."""
+    """The update of a loss function of your own, for two outcomes.
+
+    Parameters
+    ----------
+    fn : callable
+        `fn(p, r)` gets reports and outcomes (1.0 or 0.0) as two arrays of one shape, which may be
+        any shape, and works entry by entry. A loss that is not from 0 to 1 is refused.
+
+    Examples
+    --------
+    >>> from perfwidgets import experts
+    >>> experts.LossUpdate(lambda p, r: (p - r) ** 2).truthful
+    True
+    """
 
     fn: Callable[[Array, Array], ArrayLike]
     name = "Your loss"

@@ -13,12 +13,25 @@ _Z = 1.96
 
 
 def calibration(forecasts: Forecasts, forecaster: str, bins: int = 5) -> pd.DataFrame:
-    """Sort one person's chances into equal bins, and return a row for each bin that has any.
+    """Compare the chances that one person gave with how often those things happened.
 
-    `forecast` is their mean, and `frequency` the share that came true, with Wilson's 95% interval
-    from `low` to `high`. With more than two options, every option's chance is counted.
+    With more than two options, every option's chance is counted. This is not the map f: it does not
+    say what would have happened after another forecast.
 
-    This is not the map f. It does not say what would have happened after another forecast.
+    Parameters
+    ----------
+    forecasts : Forecasts
+        The result of `read_forecasts`.
+    forecaster : str
+        One of its `forecasters`, spelled exactly.
+    bins : int
+        The number of equal parts into which the chances from 0 to 1 are cut; at most 100.
+
+    Returns
+    -------
+    DataFrame
+        A row for each bin that holds any chances. `count` is their number, `forecast` their mean,
+        and `frequency` the share that came true, with Wilson's 95% interval from `low` to `high`.
     """
     data, bins = as_forecasts(forecasts), as_count(bins, "bins", 1, 100)
     if forecaster not in data.forecasters:

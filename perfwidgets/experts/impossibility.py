@@ -27,10 +27,21 @@ def against_truthful(
     *,
     split: str = "simulation",
 ) -> Run:
-    """Run Theorem 14's instance for this update.
+    """Run Theorem 14's instance, on which a truthful vote loses over twice what the best does.
 
     If the two kinds of confident miss cost clearly different amounts, two experts who always
-    believe 0 and 1 suffice. Otherwise a hedger joins them, as in `worst_case` with its `split`.
+    believe 0 and 1 suffice. Otherwise a hedger joins them, and an update that pays no more for
+    saying ½ than for guessing is refused.
+
+    Parameters
+    ----------
+    rounds, eta, split
+        As in `worst_case`. `split` matters only if there is a hedger, and the loss treats the two
+        outcomes alike at the reports 0 and 1.
+
+    Returns
+    -------
+    Run
     """
     return _between(Game(rule, rounds, eta, progress), 0, 1, as_split(split))
 
@@ -44,11 +55,27 @@ def against_untruthful(
     *,
     split: str = "simulation",
 ) -> Run:
-    """Run Theorem 18's instance for this update, by default the standard one.
+    """Run Theorem 18's instance for an update under which it pays to misreport.
 
-    Under rounding, beliefs `margin` from ½ look like certainty. Otherwise the case depends on the
+    Under rounding, beliefs near ½ look like certainty. Otherwise the case depends on the
     rationality function ρ: where it fails to rise, and on which belief it turns into ½. If that is
     ½ itself, the instance is Theorem 14's, on two beliefs whose reports mirror each other.
+
+    Parameters
+    ----------
+    rule : ScoringRule or UpdateRule
+        The default is `Standard()`.
+    rounds, eta
+        As in `worst_case`.
+    margin : float
+        Under rounding, how far those beliefs are from ½: above 0, and at most ½. The ratio is
+        2/(½ + margin) under the standard update.
+    split : str
+        As in `against_truthful`, if that is the instance.
+
+    Returns
+    -------
+    Run
     """
     game, split = Game(Standard() if rule is None else rule, rounds, eta, progress), as_split(split)
     low, high = 0.5 - as_number(margin, "margin", 0, 0.5, strict=True), 0.5 + margin
@@ -73,7 +100,24 @@ def against_untruthful(
 def against(
     rule: Rule, rounds: int = 10_000, eta: float = 0.01, progress: Progress = no_progress
 ) -> Run:
-    """Run `against_truthful` or `against_untruthful`, whichever suits the update."""
+    """Run `against_truthful` or `against_untruthful`, whichever suits the update.
+
+    Parameters
+    ----------
+    rounds, eta
+        As in `worst_case`.
+
+    Returns
+    -------
+    Run
+        For Corollary 19, call its `replay("randomised")`.
+
+    Examples
+    --------
+    >>> from perfwidgets import experts
+    >>> round(experts.against(experts.Standard(), rounds=1000).ratio, 2)
+    3.92
+    """
     attack = against_truthful if update_rule(rule).truthful else against_untruthful
     return attack(rule, rounds, eta, progress=progress)
 
@@ -86,9 +130,21 @@ def against_level(
     eta: float = 0.01,
     progress: Progress = no_progress,
 ) -> Run:
-    """Run Theorem 18's first case on beliefs of your choice, with ρ(low) ≥ ρ(high).
+    """Run Theorem 18's first case, on two beliefs of your choice whose reports do not rise.
 
     The ratio is at least 2 + high − low.
+
+    Parameters
+    ----------
+    low, high : float
+        Beliefs with 0 ≤ low < high ≤ 1. They are refused unless ρ(low) ≥ ρ(high), where ρ is the
+        update's `rationality`.
+    rounds, eta
+        As in `worst_case`.
+
+    Returns
+    -------
+    Run
     """
     game = Game(rule, rounds, eta, progress)
     high = as_number(high, "high", as_number(low, "low", 0, 1), 1, strict=True)

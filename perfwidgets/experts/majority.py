@@ -73,17 +73,28 @@ def weighted_majority(
     rule : ScoringRule or UpdateRule
         What the experts are charged. A scoring rule must be bounded. The default is spherical.
     eta : float
-        The learning rate η, between 0 and 1: a weight is multiplied by 1 − η × its charge.
+        The learning rate η, strictly between 0 and 1: a weight is multiplied by 1 − η × its charge.
     decision : str
-        "vote" predicts 1 if the weighted mean is at least ½. "randomised" predicts 1 with that
-        mean as its chance, rounded to 0 or 1 within `theta` of either. "average" predicts the mean.
-        "score vote" and "score draw" compare the weighted losses that each outcome would bring.
-        The default is "vote" under absolute loss and "average" under quadratic loss. With more
-        than two options, it is "vote", for the highest weighted mean, or "score vote".
+        How the algorithm predicts. The default is "vote" under absolute loss, and "average" under
+        quadratic loss.
+
+        - `"vote"` says 1 if the weighted mean report is at least ½. A tie says 1, and a vote that
+          only rounding could decide is a tie.
+        - `"randomised"` says 1 with that mean as its chance.
+        - `"average"` predicts the mean itself.
+        - `"score vote"` picks the outcome that would bring the experts the smaller weighted loss.
+        - `"score draw"` says 1 with chance A₀/(A₀ + A₁), where Aᵣ is that loss under outcome r.
+
+        With more than two options, it is "vote", for the highest weighted mean, or "score vote".
+        A tie then goes to the first option.
+    theta : float
+        From 0 to ½, with "randomised" only. A mean within θ of 0 or 1 is voted on outright.
     selfish : bool
-        If true, the first argument holds beliefs, and each expert reports what pays best.
+        If true, the first argument holds beliefs, and each expert reports what pays best. It is for
+        two options.
     loss : str
-        "absolute" or "quadratic": how the algorithm and the experts are judged.
+        How the algorithm and the experts are judged: "absolute", or with two options "quadratic".
+        It does not change what the experts are charged.
 
     Returns
     -------
@@ -91,8 +102,10 @@ def weighted_majority(
 
     Examples
     --------
-    >>> weighted_majority([[0.9, 0.2], [0.8, 0.1]], [1, 0]).mistakes
-    0.0
+    >>> from perfwidgets import experts
+    >>> run = experts.weighted_majority([[0.9, 0.2], [0.8, 0.1]], [1, 0])
+    >>> run.predictions.tolist(), run.mistakes
+    ([1.0, 0.0], 0.0)
     """
     update = update_rule(Spherical() if rule is None else rule)
     decision = decision or ("average" if loss == "quadratic" else "vote")

@@ -22,6 +22,12 @@ def poster_table(progress: Progress = no_progress) -> pd.DataFrame:
 
     The thesis gives η = 0.0001, as a mean of 30 runs. Our greedy instance matches five printed
     entries at 0.01, and none at 0.0001.
+
+    Returns
+    -------
+    DataFrame
+        A line for each entry. `row` is "Greedy", "Simulation", "Lemma 16" or "2 + gap", and `rule`
+        is a name. `ours` is rounded as the `poster` entry is, and `differs` compares the two.
     """
     rows = []
     for index, (rule, printed) in enumerate(_PRINTED.items()):

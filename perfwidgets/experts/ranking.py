@@ -73,16 +73,33 @@ def _student(shared: Array, tail: float) -> Array:
 def leaderboard(
     forecasts: Forecasts, rule: ScoringRule, eta: float = 0.1, *, progress: Progress = no_progress
 ) -> pd.DataFrame:
-    """Rank the forecasters, best first. Each is scored on the events that they `answered`.
+    """Rank forecasters who need not have answered the same questions.
 
-    A lead is a score less the mean score of the others on the same event. `lead` is its mean over
-    the events `shared` with anyone, and `lead_low` to `lead_high` a 95% interval for that. The
-    order is by `total_lead`, or by `mean_score` if everyone answered everything.
-    `beyond_luck` says that the lead is above 0 even allowing for the number of people tested.
-    `final_weight` is the share under weighted majority; an unbounded rule has none.
+    A forecast's lead is its score less the mean score of the others on the same event. The order is
+    by the sum of a person's leads, or by their mean score if everyone answered everything.
 
+    Parameters
+    ----------
+    forecasts : Forecasts
+        The result of `read_forecasts`.
+    rule : ScoringRule
+        It may be unbounded. Higher scores are better.
+    eta : float
+        The learning rate behind `final_weight`, strictly between 0 and 1. It affects nothing else.
+
+    Returns
+    -------
+    DataFrame
+        A row for each `forecaster`, best first. `mean_score` and the total `absolute_loss` are over
+        the events that they `answered`. `total_lead` and its mean, `lead`, are over those `shared`
+        with anyone, and `lead_low` to `lead_high` is a 95% interval for the mean. `beyond_luck`
+        says that it is above 0 even allowing for the number of people tested. `final_weight` is the
+        share under weighted majority; an unbounded rule has no such column.
+
+    Examples
+    --------
     >>> from perfwidgets import experts, rules
-    >>> board = leaderboard(experts.read_forecasts(experts.simulated_file()), rules.Brier())
+    >>> board = experts.leaderboard(experts.read_forecasts(experts.simulated_file()), rules.Brier())
     >>> board.forecaster[0], int(board.answered[0])
     ('Careful', 120)
     """

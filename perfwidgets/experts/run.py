@@ -16,7 +16,10 @@ from .weights import Batch, Weights
 
 
 class Run:
-    """What happened in T rounds with n experts. `weighted_majority` and the adversaries return one.
+    """What happened in T rounds with n experts, and what is proved of it.
+
+    `weighted_majority`, `weighted_score_update`, `score_vote` and the adversaries each return one.
+    It is not made by hand.
 
     Randomised losses are expectations. If experts were absent there is no best one, since no two
     need have faced the same events. Then `best_loss` and `ratio` are NaN, and `by_expert` has a
@@ -25,7 +28,7 @@ class Run:
     Attributes
     ----------
     names : sequence
-        The experts' names, or their indices.
+        The forecasters' names if the run was given `Forecasts`, and otherwise their indices.
     outcomes : ndarray, shape (T,)
         1 or 0. With more than two options, the index of the one that happened.
     aggregate : ndarray, shape (T,) or (T, K)
@@ -34,6 +37,10 @@ class Run:
         What the algorithm predicted, in the same terms as `outcomes`, or its chance of saying 1.
     losses : ndarray, shape (T,)
         The algorithm's loss in each round.
+    weights : ndarray, shape (T + 1, n)
+        Each expert's share of the weight before each round, and at the end.
+    algorithm
+        The run's settings: `update`, `eta`, `decision`, `theta`, `selfish` and `loss`.
     """
 
     def __init__(self, algorithm: Algorithm, weights: Weights) -> None:
@@ -68,7 +75,7 @@ class Run:
 
     @cached_property
     def log_weights(self) -> Array:
-        """The logarithm of each weight, (T + 1, n): before each round, and at the end.
+        """The logarithm of each weight, (T + 1, n), before each round and at the end.
 
         Weights start at 1. With absences, or an update that sees the others, their mean stays 1.
         """
@@ -85,7 +92,15 @@ class Run:
         return self._weights.final
 
     def weights_of(self, experts: Indices, rounds: Indices) -> Array:
-        """Return the given columns and rows of `weights`, without making the others."""
+        """Return part of `weights`, shaped (rounds, experts), without making the rest.
+
+        Parameters
+        ----------
+        experts : array_like of int
+            The columns, as indices into `names`.
+        rounds : array_like of int
+            The rows, from 0 for the start to T for the end.
+        """
         return self._weights.shares(np.asarray(experts), np.asarray(rounds))
 
     @property
@@ -149,7 +164,21 @@ class Run:
 
     @property
     def guarantee(self) -> Bound:
-        """The factor c for which M ≤ c·U is proved under these settings, or why none is."""
+        """The factor c for which M ≤ c·U is proved under these settings, or why none is.
+
+        It has a `value`, which is None if there is a `reason`. Every factor needs η ≤ ½, and
+        experts who are all present and report their beliefs. These are the ones that are known:
+
+        - The vote has 2 + √2 under the spherical rule (Theorem 10), 4 under Brier, and 2 under
+          `Standard`.
+        - "randomised" with θ > 0 has max(1/θ, 1/(1 − θ)²) under Brier.
+        - "randomised" with no θ, and "average", have 1 under `Standard`.
+        - "average" with quadratic loss has 1 under Brier, and 1/(1 − η) under `WeightedScore()`.
+          That last factor is our own.
+        - "score vote" has 1/L(½), and "score draw" half of that, under a truthful and symmetric
+          loss that never exceeds the error. These are ours too.
+        - With more than two options, "score vote" has 2 + √2 under the spherical rule.
+        """
         factor = self.algorithm.guarantee(self._weights.options)
         if factor.value and not self._weights.complete:
             return Bound(None, "experts are absent; by_expert() has a bound for each")
@@ -178,7 +207,10 @@ class Run:
         return pd.DataFrame({"expert": self.names, **columns})
 
     def replay(self, decision: str, theta: float = 0) -> "Run":
-        """Return the run with the same weights and another `decision`; see `weighted_majority`."""
+        """Return the run with the same reports, outcomes and weights, but another way to decide.
+
+        An adversary does not adapt to it. `decision` and `theta` are as in `weighted_majority`.
+        """
         return Run(replace(self.algorithm, decision=decision, theta=theta), self._weights)
 
     def __repr__(self) -> str:

@@ -50,7 +50,27 @@ def score_range(rule: ScoringRule, n: int) -> tuple[float, float]:
 
 
 def outcome_losses(rule: ScoringRule, reports: ArrayLike) -> Array:
-    """Return the loss from 0 to 1 that each report would bring under each of its outcomes."""
+    """Return the loss that each report would bring under each of its outcomes.
+
+    The rule's scores are scaled so that its best is a loss of 0, and its worst a loss of 1.
+
+    Parameters
+    ----------
+    rule : ScoringRule
+        A bounded rule for K outcomes.
+    reports : array_like, shape (..., K)
+        Whole distributions, even if K is 2.
+
+    Returns
+    -------
+    ndarray, shape (..., K)
+
+    Examples
+    --------
+    >>> from perfwidgets import experts, rules
+    >>> experts.outcome_losses(rules.Brier(), (0.7, 0.3))
+    array([0.09, 0.49])
+    """
     p = as_distribution(reports)
     rule = as_rule(rule).centred
     low, high = score_range(rule, p.shape[-1])
@@ -58,9 +78,10 @@ def outcome_losses(rule: ScoringRule, reports: ArrayLike) -> Array:
 
 
 class Round(NamedTuple):
-    """All that an update may see. Each array has a row for a round, and a column for an expert.
+    """What `UpdateRule.charges` sees. Each array has a row for a round, and a column for an expert.
 
-    Only the experts who answered have a column, so the shapes mean the same with absences.
+    Only the experts who answered have a column, so with absences a column is not always the same
+    person. The rows are separate cases, and need not follow each other in time.
 
     Attributes
     ----------
@@ -83,9 +104,27 @@ class Round(NamedTuple):
 class UpdateRule(ABC):
     """A weight update: after each round, a weight is multiplied by 1 − η × the expert's charge.
 
-    A subclass gives `name` and `raw_loss`, and each expert is then charged their own loss. To let
-    the charge depend on the others too, it also gives `charges`. `rationality`, `truthful` and
-    `gap` describe the loss alone.
+    To add one, write a subclass, and pass an instance as the `rule` of `weighted_majority` or of an
+    adversary. It must supply the first two of these, and may supply the others.
+
+    `name`
+        A short label. A class attribute will do.
+    `raw_loss(p, r)`
+        The loss of saying p when the outcome is r, entry by entry. When weights are updated, p is
+        (rounds, experts), r is (rounds, 1), and the result is (rounds, experts). It is also called
+        on other shapes, and with a plain 0 or 1 for r, so it must broadcast and must not compare
+        entries. Keep the result from 0 to 1, which is not checked.
+    `charges(now)`
+        For a charge that depends on the other experts. It gets a `Round`, and returns an array
+        (rounds, experts) of finite numbers that are at most 1. A negative charge raises a weight.
+        Treat each row on its own, and keep no state. Without it, an expert is charged their loss.
+    `option_losses(reports)`
+        For events with K > 2 options. It turns reports (..., K) into the losses (..., K) that they
+        would bring under each option. Without it, such events are refused.
+
+    The rest is derived. `expected_factor`, `rationality`, `truthful` and `gap` describe the loss
+    alone, so selfish experts ignore any `charges`. If a loss is all you have, `LossUpdate` needs no
+    subclass.
 
     Examples
     --------
@@ -111,8 +150,8 @@ class UpdateRule(ABC):
     def raw_loss(self, p: Array, r: Any) -> Array:
         """Return L(p, r) from 0 to 1, entry by entry, for valid reports p and outcomes r.
 
-        In a run, p is (rounds, experts) and r is (rounds, 1). Elsewhere they may have any shapes
-        that broadcast against each other.
+        When weights are updated, p is (rounds, experts) and r is (rounds, 1). Elsewhere they may
+        have any shapes that broadcast against each other, and r may be a plain 0 or 1.
         """
 
     def charges(self, now: Round) -> Array:
@@ -130,6 +169,8 @@ class UpdateRule(ABC):
         """Return the logarithm of what each weight is multiplied by. Every run goes through here.
 
         The arrays are those of a `Round`. `shares` are needed only if the update `sees_others`.
+
+        :meta private:
         """
         if reports.ndim == 2:
             charged = self.raw_loss(reports, outcomes)
@@ -151,12 +192,28 @@ class UpdateRule(ABC):
         raise InputError(f"{self.name} is for two options. Use a rule such as Spherical.")
 
     def loss(self, report: ArrayLike, outcome: ArrayLike) -> Array:
-        """Return L(p, r), from 0 to 1."""
+        """Return L(p, r), from 0 to 1, after checking the arguments.
+
+        Parameters
+        ----------
+        report : array_like
+            Chances that the outcome is 1.
+        outcome : array_like
+            1 or 0, in a shape that broadcasts against `report`.
+        """
         p, r = np.broadcast_arrays(as_probabilities(report, "reports"), as_outcomes(outcome, 2))
         return self.raw_loss(p, r)[()]
 
     def expected_factor(self, report: ArrayLike, belief: ArrayLike, eta: float) -> Array:
-        """Return what an expert with this belief expects their weight to be multiplied by."""
+        """Return what an expert expects their weight to be multiplied by: 1 − η × expected loss.
+
+        Parameters
+        ----------
+        report, belief : array_like
+            The stated and the believed chance of the outcome 1, in shapes that broadcast.
+        eta : float
+            The learning rate η, strictly between 0 and 1.
+        """
         p, b = as_probabilities(report, "reports"), as_probabilities(belief, "beliefs")
         return 1 - as_eta(eta) * self._expected_loss(p, b)
 
@@ -166,7 +223,13 @@ class UpdateRule(ABC):
     def rationality(self, belief: ArrayLike) -> Array:
         """Return ρ(b), the report that maximises the expected weight (Definition 17).
 
-        Where the belief itself is among the best reports, it is the one returned.
+        Where the belief itself is among the best reports, it is the one returned. Where no formula
+        is known, the report is found by a grid search and then refined.
+
+        Parameters
+        ----------
+        belief : array_like
+            Chances that the outcome is 1, in any shape. The result has that shape too.
         """
         return self._best_reports(as_probabilities(belief, "beliefs"))[()]
 
@@ -189,7 +252,7 @@ class UpdateRule(ABC):
 
     @property
     def truthful(self) -> bool:
-        """Whether honesty maximises the expected weight: L is a proper loss (Proposition 8).
+        """Whether honesty maximises the expected weight, so that L is proper (Proposition 8).
 
         For a loss given as a function, this is checked on a grid.
         """
@@ -197,7 +260,7 @@ class UpdateRule(ABC):
 
     @property
     def strictly_truthful(self) -> bool:
-        """Whether nothing but honesty does."""
+        """Whether honesty is the only report that maximises the expected weight."""
         return self.truthful and int((self._lying_gains > -1e-14).sum()) == len(self._lying_gains)
 
     @property
@@ -207,7 +270,7 @@ class UpdateRule(ABC):
 
     @property
     def gap(self) -> float:
-        """γ = ½ − L(½): how much less saying ½ costs than being sure and wrong half the time.
+        """γ = ½ − L(½), how much less saying ½ costs than being sure and wrong half the time.
 
         For an asymmetric loss, L(½) is the mean over the two outcomes.
         """
@@ -216,7 +279,16 @@ class UpdateRule(ABC):
 
 @dataclass(frozen=True)
 class ScoreUpdate(UpdateRule):
-    """The update of a bounded scoring rule: its best score has loss 0, and its worst loss 1."""
+    """The update of a bounded scoring rule: its best score has loss 0, and its worst loss 1.
+
+    A `ScoringRule` that is given where an update is wanted becomes one of these. It is truthful if
+    the rule is proper, and serves as many options as the rule does.
+
+    Parameters
+    ----------
+    rule : ScoringRule
+        An unbounded one, such as the log rule, is refused.
+    """
 
     rule: ScoringRule
 
@@ -256,11 +328,16 @@ Rule = ScoringRule | UpdateRule
 
 
 def update_rule(rule: Rule) -> UpdateRule:
-    """Return the weight update of a bounded two-outcome rule; an update comes back as it is.
+    """Return the weight update of a bounded scoring rule; an update comes back as it is.
 
-    >>> from perfwidgets import rules
-    >>> update_rule(rules.Brier()).gap
-    0.25
+    Use it to ask what a rule does to selfish experts: see `UpdateRule`.
+
+    Examples
+    --------
+    >>> from perfwidgets import experts, rules
+    >>> update = experts.update_rule(rules.Brier())
+    >>> update.truthful, update.gap
+    (True, 0.25)
     """
     if isinstance(rule, str) and rule == "wsu":
         raise InputError("For the weighted-score update, give experts.WeightedScore() as the rule.")

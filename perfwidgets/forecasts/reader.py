@@ -18,7 +18,10 @@ Names = str | Sequence[str] | None
 
 
 def simulated_file() -> Path:
-    """Return the path of a small CSV of simulated forecasts of rain."""
+    """Return the path of a small CSV to try `read_forecasts` on.
+
+    It is a wide table: five simulated forecasters' chances of rain on 120 days, and the outcomes.
+    """
     return Path(__file__).with_name("simulated_forecasts.csv")
 
 
@@ -37,34 +40,54 @@ def read_forecasts(
     missing: str = "absent",
     progress: Progress = no_progress,
 ) -> Forecasts:
-    """Read a CSV file or a workbook (a path, bytes or an open file), or a DataFrame.
+    r"""Read people's forecasts, and what happened, from a file or a table.
 
     A wide table has a row for each event and a column for each forecaster; its text columns are
-    labels. A long one has a row for each forecast. Columns with plain names need not be named.
+    labels. A long one has a row for each forecast. A column with a plain name, such as "question"
+    or "outcome", need not be named. `docs/forecasts.md` lists those names, and the file format.
 
     Parameters
     ----------
-    outcome
-        The column of 1/0, Yes/No or TRUE/FALSE, or of the option that happened; or a column of 1/0
-        for each `probability` column. Open, annulled and tied events are left out.
-    forecasters
-        The only ones to keep.
-    event, forecaster, probability
-        A long table's columns. Several may name the event, and each option may have its own
-        `probability` column.
-    option
-        The column that names the option, if each has a row.
-    time
-        The column that orders the events, and decides which of a person's forecasts is the last.
-        Without it, events keep the table's order.
-    resolutions
-        A second table, with the `event` and `outcome` columns.
-    missing
-        What an empty forecast means: that person is "absent" from the event; "refuse" the table;
-        "skip" the event; or read "half", which invents a forecast of 0.5.
+    source : path, bytes, open file or DataFrame
+        A CSV file, a workbook (.xlsx, .xls or .ods), or a table that is already in memory.
+    outcome : str or list of str
+        The column of 1/0, Yes/No or TRUE/FALSE, or of the name of the option that happened. With
+        several `probability` columns, it may be a list of 1/0 columns in the same order. Open,
+        annulled and tied events are left out.
+    forecasters : list of str
+        The only people to keep: columns of a wide table, or names in a long one.
+    event : str or list of str
+        The column that names the event, or several that do so together.
+    forecaster : str
+        The column of a long table that says whose forecast it is. One person's table needs none.
+    probability : str or list of str
+        The column of a long table that holds the chance, or a column for each option.
+    option : str
+        The column that names the option, if each has a row. Events may have different options, and
+        one that a forecast omits gets 0.
+    time : str or list of str
+        The column that says when a forecast was made. Each person's last forecast counts, and
+        events are ordered by their last forecasts. Without it, events keep the table's order.
+    resolutions : path, bytes, open file or DataFrame
+        A second table, with the `event` and `outcome` columns. Of a workbook's sheets, the one with
+        an outcome column is taken.
+    sheet : str
+        The name of the sheet to read, if several in `source` hold tables.
+    missing : str
+        What an empty forecast means. "absent" leaves that person out of the event, "refuse" refuses
+        the table, "skip" leaves the event out, and "half" invents 0.5, with two options only.
 
-    >>> read_forecasts(simulated_file()).reports.shape
-    (120, 5)
+    Returns
+    -------
+    Forecasts
+        Print it to see how the table was read, and what was left out.
+
+    Examples
+    --------
+    >>> from perfwidgets import experts
+    >>> data = experts.read_forecasts(b"Ann,Bob,outcome\n0.9,0.4,yes\n0.2,,no")
+    >>> data.forecasters, data.reports.tolist(), data.outcomes.tolist()
+    (('Ann', 'Bob'), [[0.9, 0.4], [0.2, nan]], [1, 0])
     """
     named = event, forecaster, probability, outcome, option, time, forecasters
     roles = Roles(*map(as_names, named))

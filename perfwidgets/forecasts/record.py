@@ -54,16 +54,30 @@ class Block(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Forecasts:
-    """Who said what about which event, and what happened.
+    """Who said what about which event, and what happened. `read_forecasts` returns one.
+
+    Pass it whole to `leaderboard`, `calibration` or `weighted_majority`. Only the forecasts that
+    were made are stored, and `reports` lays them out as a table when it is asked for.
 
     Attributes
     ----------
-    options, happened, counts
-        For each event: the names of its options, the index of the one that happened, and its
-        number of forecasts.
-    who, chances
-        Event after event: the forecasters' indices, rising, and their chances as `stored`.
-    notes
+    forecasters : tuple of str
+        The people's names, in the order of the columns of `reports`.
+    events : tuple of str
+        The events' names, in the order in which a run plays them.
+    options : tuple of tuple of str
+        The names of each event's options. Of two, the first is Yes, or else the first by name or
+        the first column.
+    happened : ndarray, shape (events,)
+        The index of the option that happened, so 0 for Yes. `outcomes` has 1 for Yes.
+    counts : ndarray, shape (events,)
+        Each event's number of forecasts.
+    who : ndarray, shape (forecasts,)
+        The index of each forecast's author, event after event, and rising within an event.
+    chances : ndarray
+        Those forecasts end to end. With two options, each is the first option's chance alone. With
+        more, it is a chance for every option.
+    notes : tuple of str
         How the file was read, and what was left out.
     """
 
@@ -78,7 +92,10 @@ class Forecasts:
 
     @classmethod
     def from_arrays(cls, reports: Array, happened: Indices) -> "Forecasts":
-        """Take valid reports, shaped as `reports` is, and name everything by its index."""
+        """Take valid reports, shaped as `reports` is, and name everything by its index.
+
+        :meta private:
+        """
         size = reports.shape[2] if reports.ndim == 3 else 2
         first = reports[..., 0] if reports.ndim == 3 else reports
         given, who = present(first)
@@ -130,7 +147,10 @@ class Forecasts:
         return table[..., 0] if self.binary else table
 
     def blocks(self) -> Iterator[Block]:
-        """Yield every event once, in blocks of bounded size and in no set order."""
+        """Yield every event once, in blocks of bounded size and in no set order.
+
+        :meta private:
+        """
         lengths = self.counts * stored(self.sizes)
         first, start = np.cumsum(self.counts) - self.counts, np.cumsum(lengths) - lengths
         kinds = self.counts * (self.sizes.max() + 1) + self.sizes
