@@ -25,7 +25,13 @@ def course_folder(start: Path) -> Path | None:
 def keep_answers(folder: str | PathLike[str] | None = ".") -> None:
     """Keep the answers to later exercises in a folder's answers.json, as a course folder does.
 
-    None withdraws the request. A plain Voilà page keeps nothing, since its visitors share a folder.
+    Call it at the top of a notebook that is outside a course folder, where nothing is kept
+    otherwise. A plain Voilà page keeps nothing even then, since its visitors share a folder.
+
+    Parameters
+    ----------
+    folder : path or None
+        A folder that exists; by default, the working directory. None withdraws the request.
     """
     global _asked
     place = None if folder is None else Path(folder).expanduser().resolve()

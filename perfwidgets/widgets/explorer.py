@@ -60,11 +60,37 @@ class Exploration:
 class Explorer(Panel[Exploration]):
     """A rule picker, a map editor and a report, with a plot and a readout.
 
-    The traits `rule`, `f` and `report` can be set, observed and linked; `solution` is read-only.
-    To change the rule and the number of outcomes together, use `update`. Two outcomes get a
-    `BinaryPlot`, three a `SimplexPlot` and more get bars; `plot` is the one on show.
+    The traits `rule`, `f` and `report` can be set, observed and linked. To change the rule and the
+    number of outcomes together, use `update`. Like every panel it has `save` and `to_matplotlib`
+    (see `Pictured`).
 
     The optimum is proved where that is quick. After a slider's move, the proof waits for a pause.
+
+    Parameters
+    ----------
+    rule : ScoringRule
+        The default is Brier.
+    f : ResponseMap
+        The default is the bank run, or an affine map if the other arguments call for more than two
+        outcomes.
+    outcomes : sequence of str
+        A name for each of the map's n outcomes. The default is "Outcome 1" and so on.
+    report : array_like, shape (n,)
+        The report to set beside the optimum. The default is uniform.
+
+    Attributes
+    ----------
+    solution : Solution
+        A read-only trait: what `solve` gives for the present rule and map.
+    stale : bool
+        Whether the pictures are faded, because a typed entry was refused.
+
+    Examples
+    --------
+    >>> import perfwidgets as pw
+    >>> explorer = pw.Explorer(pw.rules.Brier(), pw.maps.Affine((0.7, 0.3), slope=0.3))
+    >>> explorer.solution.report.round(2).tolist()
+    [0.85, 0.15]
     """
 
     rule: Field[ScoringRule] = Field()
@@ -121,7 +147,7 @@ class Explorer(Panel[Exploration]):
 
     @property
     def plot(self) -> WorldPlot[Any]:
-        """The plot on show."""
+        """The plot on show, a `BinaryPlot` for two outcomes, a `SimplexPlot` for three, or bars."""
         return self._plots[self.f.n]
 
     def update(self, rule: ScoringRule | None = None, f: ResponseMap | None = None) -> None:

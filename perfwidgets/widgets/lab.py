@@ -54,35 +54,74 @@ class LabState(Generic[R]):
 class Lab(Panel[LabState[R]]):
     """A panel: when a control moves, compute a result and draw it in every view.
 
+    The lab owns the wiring, the layout, errors, the reveal, the reset and progress. Like every
+    panel it has `save` and `to_matplotlib` (see `Pictured`). `close` also closes its controls and
+    views. `set`, `save` and `result` wait for running work; in a callback, use `propose`.
+
+    Each function below may name controls among its parameters, and gets their values. A parameter
+    that names no control and has no default is refused, and `**kwargs` gets them all.
+
     Parameters
     ----------
-    controls
-        Widgets with a `value`, by name. The lab closes them when it closes.
-    compute
-        Gets the values of the controls that its parameters name, and runs only when one of those
-        changes. If it takes `progress`, a change made in the browser runs in the background and can
-        be cancelled; it should call `progress(fraction)` now and then. An `InputError` is shown as
-        advice, and the last picture stays, faded.
-    views
-        Pairs of a view and a function `draw(view, result, ...)`, whose further parameters name
-        controls. A control named "report" is linked to the handle of a plot that has one.
-    question
+    controls : mapping of str to widget
+        Widgets with a `value`, such as those of `pw.controls`, by name. They go beside the plots.
+        One named "report" is linked to the handle of a plot that has one.
+    compute : callable
+        Returns the result. It runs at the start, and then only when a control that it names
+        changes. Raise `InputError` to refuse the settings: the panel shows the message, and fades
+        the last pictures. Any other exception is shown as a failure, and raised.
+
+        If it takes `progress`, a change made in the browser runs in the background, with a bar and
+        a Cancel button. Call `progress(fraction)` often, or pass it to a solver function.
+    views : sequence of (view, draw)
+        A `Chart`, `Readout`, `BinaryPlot` or `SimplexPlot`, and a function
+        `draw(view, result, ...)`. Draw every layer on every call, with empty data if need be, so
+        that no widget is made later. If the result is a `Solution`, a plot's own `show` will do.
+    question : str
         Shown at the top.
-    guess
+    guess : bool
         If true, the sentence, and whatever a view draws as an `answer`, are withheld until the
-        learner locks in.
-    reply
-        `reply(result, ...)` answers the guess that was locked in. Its further parameters name
-        controls.
-    explanation
-        The answer and the reason for it. It opens on locking in.
-    sentence
-        `sentence(result, ...)` says in plain words what is on show. Its further parameters name
-        controls.
-    folded
-        The names of secondary controls, which are folded away.
-    name
-        What a guess is called in answers.json; by default, the question.
+        learner locks in. `chart.move(name, x, y, answer=True)` keeps a handle on a blank axis till
+        then, so that there is no score to climb.
+    reply : callable
+        `reply(result, ...)` returns the words that answer the guess, on locking in. They give way
+        to the sentence while the controls show other values.
+    explanation : str
+        It opens on locking in. State the answer here as well as the reason, since the book shows no
+        reply.
+    sentence : callable
+        `sentence(result, ...)` returns plain words for what is on show. They go below the plots, or
+        beside a `Stepper`.
+    folded : collection of str
+        The names of the controls that go under "More settings". A lesson's panel must fit in
+        559 px, the height that JupyterLab has on a small laptop.
+    name : str
+        What the guess is kept under in answers.json. It is the question by default, so give a name
+        if you may reword that.
+
+    Attributes
+    ----------
+    controls : dict
+        The controls by name, which are the names that `set` takes.
+    views : list
+        The views, without their draw functions.
+    revealed : bool
+        A trait: whether the answers are on show. With `guess`, it starts false.
+    stale : bool
+        Whether the pictures are faded, because the controls' values were refused, failed, or have
+        no result yet.
+
+    Examples
+    --------
+    >>> import perfwidgets as pw
+    >>> lab = pw.Lab(
+    ...     {"side": pw.controls.count("Side", 2, 1, 10)},
+    ...     lambda side: side**2,
+    ...     [(pw.Readout(), lambda readout, area: readout.show({"Area": area}))],
+    ... )
+    >>> lab.set(side=3)
+    >>> lab.result
+    9
     """
 
     revealed: Field[bool] = Field()
@@ -187,7 +226,16 @@ class Lab(Panel[LabState[R]]):
         return dict(self.state.inputs)
 
     def set(self, **values: Any) -> None:
-        """Set several controls by name, compute once, and wait for the result."""
+        """Set several controls, compute once, and wait for the result.
+
+        If `compute` refuses the settings, nothing is raised: the panel says why, `stale` is true,
+        and `result` is still the earlier one.
+
+        Parameters
+        ----------
+        **values
+            The new values, by the names in `controls`. An unknown name raises `InputError`.
+        """
         self.propose(**values)
         self.settle()
 
@@ -336,7 +384,10 @@ class Lab(Panel[LabState[R]]):
         self._offer_to_lock_in()
 
     def show_answer(self) -> None:
-        """Show the answers and the explanation without a guess, as the book does."""
+        """Show the answers and the explanation without a guess, as the book does.
+
+        :meta private:
+        """
         self.change(revealed=True, guess={})
 
     def _opened(self) -> str:

@@ -20,10 +20,30 @@ _SCRIPTS = {
 
 
 def math(text: str) -> str:
-    r"""Return a label or a question in which `$…$` is LaTeX. Write `\$` for a dollar sign.
+    r"""Mark a label or a question, so that each `$…$` in it is shown as LaTeX.
 
-    >>> plain(math(r"Is $p_1 \le \frac{1}{2}$ worth \$5?"))
-    'Is p₁≤1/2 worth $5?'
+    Text that is not marked stays text, dollar signs and all. The result serves as the name of an
+    outcome, a title, an axis's label or a legend entry, and as the question, hints or feedback of a
+    `Lab` or an `Exercise`.
+
+    Parameters
+    ----------
+    text : str
+        Words with formulas between pairs of `$`. Write ``\$`` for a dollar sign. An unpaired `$`,
+        or a formula that cannot be read, is refused.
+
+    Returns
+    -------
+    str
+        It may be joined to other strings. Its formulas are set off by two special characters, so it
+        is for widgets and not for `print`.
+
+    Examples
+    --------
+    >>> import perfwidgets as pw
+    >>> chart = pw.Chart(pw.math(r"$p_1 \le \frac{1}{2}$"), pw.math(r"$\omega$ in \$"))
+    >>> chart.figure.axes[0].label, chart.figure.axes[1].label
+    ('p₁≤1/2', 'ω in $')
     """
     parts = re.split(r"(?<!\\)\$", text)
     if len(parts) % 2 == 0 or not all(parts[1::2]):

@@ -18,7 +18,21 @@ HEAT = ("#55558f", "#7f80b5", "#aeabd2", "#ddd3e3", "#fff7e0")
 
 @dataclass(frozen=True)
 class Look:
-    """How a point is drawn. `marker` is a bqplot marker name and `size` an area in pixels."""
+    """How a point is drawn, for the `look` of `Chart.points` and `SimplexPlot.points`.
+
+    Parameters
+    ----------
+    color : str
+        The fill, as a CSS colour.
+    marker : str
+        "circle", "square", "diamond", "cross", "triangle-up" or "triangle-down".
+    size : int
+        The area, in square pixels.
+    stroke : str or None
+        The colour of the outline, or None for no outline.
+    opacity : float
+        From 0, which is invisible, to 1.
+    """
 
     color: str = BLUE
     marker: str = "circle"

@@ -41,13 +41,51 @@ def _shortened(words: str, room: float) -> str:
 
 
 class Chart(Pointable, Pictured):
-    """An x–y plot. Drawing a layer's name again gives the same mark new data.
+    """An x–y plot made of named layers. Drawing a layer's name again gives it new data.
 
     A layer's name is its legend entry, unless it starts with "_" or a `label` is given. A layer
-    drawn with `answer=True` gets no data while `revealed` is false. `height` is "small", "medium"
-    or "normal"; a `wide` chart takes a whole row of its panel.
+    drawn with `answer=True` gets no data while `revealed` is false. The methods that draw a layer
+    return the chart, except `move`. Like every plot it has `save` and `to_matplotlib` (see
+    `Pictured`).
 
-    >>> chart = Chart("p₁", "score").line("Brier", [0, 0.5, 1], [-1, 0.5, 1])
+    Parameters
+    ----------
+    x_label, y_label, title : str
+        The words along the axes, and above the plot. For LaTeX, see `math`.
+    x_range, y_range : (float or None, float or None)
+        The low and the high end of an axis. An end that is None follows the data.
+    log_x, log_y : bool
+        Whether an axis is logarithmic. Values that are not above 0 are then left out.
+    height : str
+        "small", "medium" or "normal".
+    wide : bool
+        If true it takes a whole row of its panel.
+
+    Attributes
+    ----------
+    marks : dict
+        Each layer's bqplot mark, by name. On a log axis it holds log₁₀ of the data.
+    x
+        The horizontal axis. To change it, assign its `label` or `limits` before drawing.
+    y
+        The vertical axis, likewise.
+    revealed : bool
+        Whether answers are drawn. A `Lab` sets it.
+
+    Methods
+    -------
+    say(sentence, answer="")
+        Set the sentence below the plot. `answer` is added to it once revealed.
+    on_click(callback)
+        Call `callback(x, y)` on a click anywhere in the plot.
+    on_drag(name, callback, restrict_x=False, restrict_y=False)
+        Make a layer of points draggable, perhaps only along x or y, and call `callback(x, y)` with
+        arrays of their places as they move. Place them with `move`.
+
+    Examples
+    --------
+    >>> import perfwidgets as pw
+    >>> chart = pw.Chart("p₁", "score").line("Brier", [0, 0.5, 1], [-1, 0.5, 1])
     >>> chart.marks["Brier"].y.tolist()
     [-1.0, 0.5, 1.0]
     """
@@ -88,7 +126,25 @@ class Chart(Pointable, Pictured):
         answer: bool = False,
         key: str | None = None,
     ) -> "Chart":
-        """Draw a line, broken at NaN. `style` is "solid", "dashed" or "dotted"."""
+        """Draw a line.
+
+        Parameters
+        ----------
+        x, y : array_like, shape (m,)
+            The points to join. The line is broken at NaN and at infinities.
+        color : str
+            A CSS colour, such as those of `theme`.
+        style : str
+            "solid", "dashed" or "dotted".
+        width : float
+            In pixels.
+        opacity : float
+            From 0, which is invisible, to 1.
+        label : str
+            The legend entry, if not the layer's name. With "" there is none.
+        key : str
+            "arrow" or "point" puts that symbol in the legend, in place of a piece of the line.
+        """
         xs, ys = self._place(x, y, answer)
         drawn = np.flatnonzero(np.isfinite(xs + ys))
         end = drawn[-1] + 1 if len(drawn) else 0  # bqplot fails on a trailing NaN
@@ -115,7 +171,18 @@ class Chart(Pointable, Pictured):
         *,
         answer: bool = False,
     ) -> "Chart":
-        """Draw each row of `series` in its own colour; rows past the labels are grey."""
+        """Draw several lines as one layer, each in its own colour of `theme.SERIES`.
+
+        Parameters
+        ----------
+        x : array_like, shape (m,)
+            The places that all the lines share.
+        series : array_like, shape (k, m)
+            A row of heights for each line.
+        labels : sequence of str
+            Legend entries for the first rows, up to seven. Any further rows are faint and grey, and
+            share the entry "others".
+        """
         xs, ys = self._place(x, np.atleast_2d(series), answer)
         if len(xs) == 1:  # bqplot would squeeze k series of one point into one series of k
             xs, ys = np.repeat(xs, 2), np.repeat(ys, 2, axis=1)
@@ -148,7 +215,23 @@ class Chart(Pointable, Pictured):
         limits: Limits = None,
         cmap: Any = None,
     ) -> "Chart":
-        """Draw points. With `values`, a colour bar between `limits` stands for the legend entry."""
+        """Draw points.
+
+        Parameters
+        ----------
+        x, y : float or array_like, shape (m,)
+            Their places. One that is not finite is left out.
+        look : Look
+            Their colour, shape and size; see `theme`.
+        values : array_like, shape (m,)
+            A number to colour each point by, where NaN is grey. A colour bar then stands for the
+            legend entry.
+        limits : (float or None, float or None)
+            The ends of that bar. An end that is None follows the values, and one that they pass is
+            marked with ≤ or ≥.
+        cmap : str, Colormap or sequence of colours
+            A matplotlib colour map, its name, or two or more colours from low to high.
+        """
         xs, ys = self._place(x, y, answer)
         kept, bar, numbers = np.isfinite(xs + ys), None, np.empty(0)
         if values is not None:
@@ -185,7 +268,7 @@ class Chart(Pointable, Pictured):
         label: str | None = None,
         answer: bool = False,
     ) -> "Chart":
-        """Fill the polygon with corners (x, y)."""
+        """Fill the polygon with corners (x, y), each of shape (m,). The rest is as in `line`."""
         xs, ys = self._place_finite(x, y, answer)
         assign(
             self._mark(name, bq.Lines, 1),
@@ -210,7 +293,15 @@ class Chart(Pointable, Pictured):
         label: str | None = None,
         answer: bool = False,
     ) -> "Chart":
-        """Draw bars from 0, centred on x."""
+        """Draw bars from 0.
+
+        Parameters
+        ----------
+        x, heights : array_like, shape (m,)
+            Each bar's centre and height.
+        width : float
+            Each bar's width, in units of x.
+        """
         xs = np.add.outer(np.asarray(x, dtype=float), np.array([-0.5, -0.5, 0.5, 0.5]) * width)
         tops = np.asarray(heights, dtype=float)[:, None]
         ys = np.where([False, True, True, False], np.where(np.isfinite(tops), tops, 0), 0)
@@ -227,7 +318,19 @@ class Chart(Pointable, Pictured):
         setting: Setting | None = None,
         **style: Any,
     ) -> "Chart":
-        """Write text at points. `style` takes the traits of `bqplot.Label`."""
+        """Write text at points.
+
+        Parameters
+        ----------
+        x, y : array_like, shape (m,)
+            Where each piece of text goes.
+        words : sequence of str
+            One piece for each point.
+        setting
+            How a triangle's own labels keep clear of each other when saved. Leave it out.
+        **style
+            Traits of `bqplot.Label`, such as `align="middle"` or `default_size=14`.
+        """
         defaults = {"colors": [theme.INK], "default_size": 12.0, "font_weight": "normal"}
         mark = self._mark(name, Words, 3)
         mark.source, mark.setting = list(map(str, words)), setting or Setting()
@@ -251,7 +354,10 @@ class Chart(Pointable, Pictured):
         x: tuple[float, float],
         y: tuple[float, float],
     ) -> "Chart":
-        """Fill a rectangle with `values[row, column]`, rows rising in y; None clears it."""
+        """Fill a rectangle with `values[row, column]`, rows rising in y; None clears it.
+
+        :meta private:
+        """
         if values is None or bar is None:
             return self.paint(np.full((1, 1), np.nan), None, x, y)
         return self.paint(bar.shades(values), bar, x, y)
@@ -264,7 +370,10 @@ class Chart(Pointable, Pictured):
         y: tuple[float, float],
         inside: Mask | None = None,
     ) -> "Chart":
-        """Like `heat`, for places from 0 to 1 along the bar. Only the `inside` is shown."""
+        """Like `heat`, for places from 0 to 1 along the bar. Only the `inside` is shown.
+
+        :meta private:
+        """
         mark = self._mark("_heat", Heat, 0)
         image = mark.paint(shades, inside, bar.colors if bar else theme.HEAT)
         xs, ys = np.array([x, y], dtype=float)
@@ -284,8 +393,15 @@ class Chart(Pointable, Pictured):
     ) -> None:
         """Place draggable points without calling back. While they are held, place their shadows.
 
-        If their height is an `answer`, then until it is revealed they rest at the foot of a blank
-        axis, so that there is no score to climb.
+        Parameters
+        ----------
+        name : str
+            The layer that was given to `on_drag`.
+        x, y, look
+            As in `points`.
+        answer : bool
+            Whether their height gives the answer away. Until it is revealed they then rest at the
+            foot of a blank axis, so that there is no score to climb.
         """
         if answer:
             self.y.blank = not self.revealed

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Pictured(Component):
-    """A component made of charts and lines of text."""
+    """What every plot, readout and panel can do: become a file, or part of your own figure."""
 
     def charts(self) -> list[Canvas]:
         """Return the charts that a saved figure shows."""
@@ -53,10 +53,23 @@ class Pictured(Component):
         dpi: float = 200,
         notes: bool = True,
     ) -> None:
-        """Save what is on screen as .pdf, .svg or .png; no browser is needed.
+        """Save what is on screen as a figure; no browser is needed.
 
-        `size` is (width, height) in inches, or a ratio such as "16:9". `notes=False` leaves out
-        the lines of text below the plots. An answer that is still hidden stays hidden.
+        Any matplotlib style in force is ignored, and an answer that is still hidden stays hidden.
+        It warns if the words cannot fit the size, or if no installed font has one of their letters.
+
+        Parameters
+        ----------
+        path : path
+            It ends in .pdf, .svg or .png. An existing file is replaced, whole or not at all.
+        size : (float, float) or str
+            The width and height in inches, each from 2 to 50; or a ratio such as "16:9", which is
+            10 inches wide. The default suits the charts.
+        dpi : float
+            Pixels to the inch, from 20 to 1200. In a PDF or an SVG, lines and text stay vectors.
+        notes : bool
+            False leaves out the lines of text below a panel's plots. They are cut short if they
+            would fill about half of `size`.
         """
         from . import export
 
@@ -67,11 +80,23 @@ class Pictured(Component):
     def to_matplotlib(
         self, ax: Any = None, *, legend: bool = True, colorbar: bool = True
     ) -> "Figure":
-        """Draw on your own axes, in your own style, and return their figure.
+        """Draw the charts on your own axes, in your own style. A panel's text is left out.
 
-        `ax` is one axes for each chart, or one subplot to split among them; None makes a figure.
-        For a legend and a bar that several plots share, turn these off and use
-        `ax.get_legend_handles_labels()` and `ax.images[0]`.
+        Parameters
+        ----------
+        ax : Axes or sequence of Axes
+            One for each chart, or one subplot to split among them. None makes a pyplot figure.
+        legend : bool
+            False leaves out the legend. For one that several plots share, use
+            `ax.get_legend_handles_labels()`.
+        colorbar : bool
+            False leaves out the colour bars. For one of your own, a heat map's scale is
+            `ax.images[0]`, and that of coloured points is `ax.collections[0]`.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            The whole figure that holds the axes.
         """
         from . import embedding
 

@@ -19,7 +19,32 @@ def _link(name: str, csv: str) -> str:
 
 
 class Readout(Pictured):
-    """Named numbers or a table, and a sentence. Whatever is an `answer` waits for `revealed`."""
+    """Named numbers or a table, and a sentence: a `Lab`'s view for what needs no plot.
+
+    It has `save` (see `Pictured`), which writes its lines of text.
+
+    Parameters
+    ----------
+    title : str
+        Shown above the numbers.
+    wide : bool
+        If true it takes a whole row of its panel, and never goes in the column of controls.
+
+    Attributes
+    ----------
+    rows : list of list of str
+        The cells on show, as they are written.
+    revealed : bool
+        While it is false, `show` withholds its `answer`. A `Lab` sets it.
+
+    Examples
+    --------
+    >>> import perfwidgets as pw
+    >>> readout = pw.Readout()
+    >>> readout.show({"Slope": 1 / 3, "Honest": False})
+    >>> readout.rows
+    [['Slope', '0.3333'], ['Honest', 'no']]
+    """
 
     def __init__(self, title: str = "", *, wide: bool = False, **options: Unpack[Options]) -> None:
         super().__init__("readout", "wide" if wide else "column", **options)
@@ -36,7 +61,17 @@ class Readout(Pictured):
         answer: Mapping[str, object] | None = None,
         sentence: str = "",
     ) -> None:
-        """Show one row for each name. The sentence counts as part of the answer if there is one."""
+        """Show one row for each name, in place of what was there.
+
+        Parameters
+        ----------
+        values : mapping
+            Numbers, vectors, truth values or text, by name. None and NaN are shown as a dash.
+        answer : mapping
+            More rows, whose values read "?" until `revealed`.
+        sentence : str
+            Words below the rows. If there is an `answer`, they are withheld with it.
+        """
         hidden = answer is not None and not self.revealed
         rows = [*values.items(), *((k, "?" if hidden else v) for k, v in (answer or {}).items())]
         self.table([], rows, "" if hidden else sentence)
@@ -49,7 +84,21 @@ class Readout(Pictured):
         decimals: int = 4,
         download: tuple[str, str] | None = None,
     ) -> None:
-        """Show a table whose first column names the rows, and a link to a (file name, CSV text)."""
+        """Show a table, in place of what was there. Nothing in it is withheld as an answer.
+
+        Parameters
+        ----------
+        header : sequence of str
+            A heading for each column, the first included; or empty, for no headings.
+        rows : iterable of sequences
+            Each row's name, and then its cells, which are written as `show` writes values.
+        sentence : str
+            Words below the table.
+        decimals : int
+            The decimals to which a number is rounded. A tiny one keeps its first digits.
+        download : (str, str)
+            A file name and CSV text, for a "Save as CSV" link.
+        """
         self.header, self.sentence = list(header), sentence
         self.rows = [[text.number(cell, decimals) for cell in row] for row in rows]
         self._html.value = (

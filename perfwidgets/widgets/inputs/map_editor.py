@@ -70,8 +70,30 @@ MAP_FAMILIES: tuple[Family[ResponseMap], ...] = (
 class MapEditor(Picker[ResponseMap]):
     """A menu of families of maps, and sliders for the chosen one. Every position is a valid map.
 
-    `families` limits the menu to some of `MAP_FAMILIES`, by name. The number of outcomes is that of
-    the value. With no value, it is the first map of the menu.
+    The trait `value` can be set, observed and linked. The number of outcomes is that of the value.
+
+    Parameters
+    ----------
+    value : ResponseMap
+        The map to start on. The default is the first of the menu, with as many outcomes as are
+        named, or else two. A map from a family that is not offered adds that family to the menu.
+    outcomes : sequence of str
+        A name for each outcome. The default is "Outcome 1" and so on.
+    families : sequence of str
+        Limits the menu to some of "Affine", "Bank run", "Curve", "Matrix", "Bandwagon" and
+        "Formula", which keep that order. Bank run and Curve are offered only for two outcomes, and
+        Matrix only for more.
+
+    Attributes
+    ----------
+    problem : str
+        A read-only trait: why the entry on screen was refused, or "" if it was not.
+
+    Examples
+    --------
+    >>> import perfwidgets as pw
+    >>> pw.MapEditor(families=["Bank run", "Curve"]).value
+    maps.BankRun()
     """
 
     def __init__(

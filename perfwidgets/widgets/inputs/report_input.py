@@ -19,11 +19,36 @@ from .sliders import SliderPool
 
 
 class ReportInput(Input[tuple[float, ...]]):
-    """A distribution, as a tuple: moving one slider rescales the others, so the sum stays 1.
+    """A control for one distribution: moving a slider rescales the others, so the sum stays 1.
 
-    The box reads "0.5, 0.3, 0.2", "50%, 30%, 20%" or fractions; with two outcomes, p1 alone will
-    do. `typed=False` hides the box. `single=True` shows one slider for two outcomes, and
-    `folded=True` folds the sliders of more.
+    The trait `value` is a tuple, and can be set, observed and linked. The box reads
+    "0.5, 0.3, 0.2", "50%, 30%, 20%" or fractions; with two outcomes, p₁ alone will do.
+
+    Parameters
+    ----------
+    value : array_like, shape (n,)
+        The distribution to start on, which sets the number of sliders.
+    outcomes : sequence of str
+        A name for each of the n sliders. The default is "Outcome 1" and so on.
+    label : str
+        The words beside the box.
+    typed : bool
+        False hides the box.
+    single : bool
+        If true, two outcomes get one slider, for the first.
+    folded : bool
+        If true, the sliders of three or more outcomes are folded away.
+
+    Attributes
+    ----------
+    problem : str
+        A read-only trait: why the entry on screen was refused, or "" if it was not.
+
+    Examples
+    --------
+    >>> import perfwidgets as pw
+    >>> pw.ReportInput({"Dry": 0.3, "Rain": 0.7}, outcomes=("Rain", "Dry")).value
+    (0.7, 0.3)
     """
 
     def __init__(

@@ -88,11 +88,35 @@ class _Choice(Entry[ScoringRule]):
 
 
 class RulePicker(Picker[ScoringRule]):
-    """A menu of the rules that fit `n` outcomes, with their parameters, formula and a plot of G.
+    """A menu of scoring rules, with their parameters, their formula and a plot of G.
 
-    `families` limits the menu to some of `RULE_FAMILIES`, by name; `preview=False` leaves out the
-    plot, and "folded" folds it. With no value, or if `n` changes to a number that the rule does not
-    fit, the value is the first rule of the menu.
+    The traits `value` and `n` can be set, observed and linked. If `n` changes to a number that the
+    rule does not fit, the value becomes the first rule of the menu.
+
+    Parameters
+    ----------
+    value : ScoringRule
+        The rule to start on. The default is the first of the menu. A rule from a family that is not
+        offered adds that family to the menu.
+    n : int
+        The number of outcomes. The default is the rule's own, or else 2.
+    families : sequence of str
+        Limits the menu to some of "Brier", "Log", "Spherical", "Power", "Exponential", "Beta",
+        "Triangular" and "Formula", which keep that order. Exponential and Beta are offered only for
+        two outcomes, and Triangular only for three.
+    preview : bool or "folded"
+        False leaves out the plot of G, and "folded" folds it away.
+
+    Attributes
+    ----------
+    problem : str
+        A read-only trait: why the entry on screen was refused, or "" if it was not.
+
+    Examples
+    --------
+    >>> import perfwidgets as pw
+    >>> pw.RulePicker(n=3, families=["Log", "Spherical"]).value
+    rules.Log()
     """
 
     n: Field[int] = Field()

@@ -33,10 +33,43 @@ def break_at_jumps(x: Array, y: Array, f: ResponseMap) -> tuple[Array, Array]:
 
 
 class BinaryPlot(WorldPlot[PlotState]):
-    """A two-outcome world, with a report that can be dragged or clicked along either chart.
+    """A two-outcome world: the map against the diagonal, and the expected score of each report.
 
-    `map_chart` and `score_chart` are `Chart`s that take layers of your own. With
-    `stability=False`, all fixed points look alike.
+    The traits `rule`, `f` and `report` can be set, observed and linked, and any may be None. A
+    value that is refused or cannot be solved raises `InputError`, and changes nothing.
+    `show(solution)` draws a solution without solving again. Like every plot it has `save` and
+    `to_matplotlib` (see `Pictured`).
+
+    Parameters
+    ----------
+    report : array_like, shape (2,), or None
+        A report that can be dragged or clicked along either chart, which never solves again. A plot
+        that starts with None takes no clicks or drags.
+    outcomes : sequence of str
+        Two names. The axes show the chance of the first.
+    stability : bool
+        If false, stable and unstable fixed points look alike.
+
+    Attributes
+    ----------
+    revealed : bool
+        A trait. While it is false, the optimum and every score are hidden.
+    solution : Solution or None
+        A read-only trait, which is None without both a rule and a map.
+    fixed_points : FixedPoints or None
+        A read-only trait, which needs only a map.
+    map_chart : Chart
+        The chart of the map, which takes layers of your own.
+    score_chart : Chart
+        The chart of the scores, which does too.
+
+    Examples
+    --------
+    >>> import perfwidgets as pw
+    >>> plot = pw.BinaryPlot(pw.rules.Brier())
+    >>> plot.f = pw.maps.Affine((0.7, 0.3), slope=0.3)
+    >>> plot.solution.report.round(2).tolist()
+    [0.85, 0.15]
     """
 
     def __init__(

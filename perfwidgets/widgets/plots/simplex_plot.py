@@ -58,13 +58,47 @@ class SimplexState(PlotState):
 
 
 class SimplexPlot(WorldPlot[SimplexState]):
-    """A triangle in which each corner is certainty about one outcome.
+    """A triangle in which each corner is certainty about one of three outcomes.
 
     With a rule and a map it shows the expected score, arrows from p towards f(p), the optima and
-    the fixed points. A `report` can be dragged or clicked into place; pass None for no report.
-    With neither it is a plain ternary plot: see `heatmap`, `points` and `path`.
+    the fixed points. With neither it is a plain ternary plot: see `heatmap`, `points` and `path`.
 
-    `heat` is "score", "inaccuracy", a function of one distribution, or None.
+    The traits `rule`, `f` and `report` can be set, observed and linked, and any may be None. A
+    value that is refused or cannot be solved raises `InputError`, and changes nothing.
+    `show(solution)` draws a solution without solving again. Like every plot it has `save` and
+    `to_matplotlib` (see `Pictured`).
+
+    Parameters
+    ----------
+    report : array_like, shape (3,), None or "auto"
+        A report that can be dragged or clicked into place, which never solves again. "auto" is
+        (0.5, 0.3, 0.2) if there is a map, and otherwise None, for no report.
+    outcomes : sequence of str
+        The names of the top, the left and the right corner.
+    heat : str, callable or None
+        What colours the triangle, as in `heatmap`.
+    arrows : bool
+        False leaves out the arrows.
+    title : str
+        Shown above the triangle.
+
+    Attributes
+    ----------
+    revealed : bool
+        A trait. While it is false, the optimum and every score are hidden.
+    solution : Solution or None
+        A read-only trait, which is None without both a rule and a map.
+    fixed_points : FixedPoints or None
+        A read-only trait, which needs only a map.
+    chart : Chart
+        The chart that it draws on, which takes layers of your own; see `to_plane`.
+
+    Examples
+    --------
+    >>> import perfwidgets as pw
+    >>> soil = pw.SimplexPlot(outcomes=("Sand", "Silt", "Clay"))
+    >>> soil.heatmap(lambda p: p[0] * p[1]).points("samples", [(0.5, 0.3, 0.2)]).describe()
+    'Triangle. It shows: samples.'
     """
 
     def __init__(
@@ -104,10 +138,26 @@ class SimplexPlot(WorldPlot[SimplexState]):
         limits: Limits = None,
         cmap: Any = None,
     ) -> "SimplexPlot":
-        """Colour the triangle by "score", "inaccuracy" or a function; None leaves it blank.
+        """Colour the triangle, and return the plot.
 
-        `limits` fixes the (low, high) ends of the colour bar. `cmap` is a matplotlib colour map,
-        its name, or a list of colours.
+        If a function is infinite somewhere, the colours span only the part away from the edges, and
+        the colour bar marks that end with ≤ or ≥.
+
+        Parameters
+        ----------
+        heat : str, callable or None
+            "score" is S(p, f(p)), which needs a rule and a map. "inaccuracy" is ‖p − f(p)‖, which
+            needs a map. A function turns a distribution, shape (3,), into a number. None leaves the
+            triangle blank.
+        label : str
+            The words on the colour bar.
+        vectorized : bool
+            Whether the function turns an array (m, 3) into one of shape (m,). It is then called
+            once, on a finer grid.
+        limits : (float or None, float or None)
+            The ends of the colour bar. An end that is None follows the values.
+        cmap : str, Colormap or sequence of colours
+            A matplotlib colour map, its name, or two or more colours from low to high.
         """
         self.change(shading=Shading(heat, label, vectorized, Coloring.of(limits, cmap)))
         return self
@@ -115,7 +165,15 @@ class SimplexPlot(WorldPlot[SimplexState]):
     def points(
         self, name: str, points: ArrayLike, look: theme.Look = theme.DOT, **options: Any
     ) -> "SimplexPlot":
-        """Draw distributions as points. Drawing a name again replaces them; see `Chart.points`."""
+        """Draw distributions as points, and return the plot. Drawing a name again replaces them.
+
+        Parameters
+        ----------
+        points : array_like, shape (3,) or (m, 3)
+            The distributions. A table whose columns are the `outcomes` is read by name.
+        look, **options
+            As in `Chart.points`: `label`, `answer`, and `values` with `limits` and `cmap`.
+        """
         if options.get("values") is not None:  # a copy, since they are drawn again on a zoom
             options["values"] = as_array(options["values"], "values").copy()
         return self._overlay(
@@ -126,22 +184,39 @@ class SimplexPlot(WorldPlot[SimplexState]):
     def path(
         self, name: str, points: ArrayLike, color: str = theme.RED, **options: Any
     ) -> "SimplexPlot":
-        """Join distributions, shaped (m, 3), by a line; (k, m, 3) draws k lines."""
+        """Join distributions by a line, and return the plot. Drawing a name again replaces it.
+
+        Parameters
+        ----------
+        points : array_like, shape (m, 3) or (k, m, 3)
+            The distributions along one line, or along each of k lines.
+        color, **options
+            As in `Chart.line`: `style`, `width`, `opacity`, `label` and `answer`.
+        """
         points = by_name(points, self.outcomes)
         path = _given(points)
         path = broken(path.reshape(np.shape(points))) if np.ndim(points) == 3 else path
         return self._overlay(name, partial(self._path, name, path, color, **options))
 
     def zoom(self, centre: Sequence[float] | None = None, size: float = 0.2) -> "SimplexPlot":
-        """Show a smaller triangle around `centre`, its side a share `size` of the whole.
+        """Show a smaller triangle, and return the plot.
 
-        With no centre, show the whole triangle again.
+        Parameters
+        ----------
+        centre : array_like, shape (3,)
+            The distribution to centre on, as nearly as the edges allow. With none, the whole
+            triangle is shown again.
+        size : float
+            The smaller triangle's side as a share of the whole one's, from 0.0001 to 1.
         """
         self.change(window=Window.around(by_name(centre, self.outcomes), size))
         return self
 
     def to_plane(self, points: ArrayLike) -> Array:
-        """Return where distributions lie in the x and y of `chart`."""
+        """Return where distributions (..., 3) lie in the x and y of `chart`, shaped (..., 2).
+
+        The places hold for the present zoom only.
+        """
         return ternary.to_plane(
             self.state.window.local(np.asarray(by_name(points, self.outcomes), dtype=float))
         )
