@@ -1,4 +1,17 @@
-"""The lessons' panels. Each function returns a new `Lab`."""
+"""The lessons' panels. Each function returns a new `Lab`, which is shown by displaying it.
+
+A panel's `controls` has the names that its `set` takes, and `result` is what it last computed. One
+that asks for a guess hides its answers until the learner locks in, or until `reveal` is called.
+
+Examples
+--------
+>>> from perfwidgets import labs
+>>> lab = labs.naive_pay()
+>>> lab.set(report=0.9)
+>>> lab.reveal()
+>>> lab.guess
+{'report': 0.9}
+"""
 
 from .performative.affine_worlds import slope_map, worst_cases
 from .performative.bank import bank_run, best_headline

@@ -76,7 +76,13 @@ def slope_map() -> Lab[SlopeGrid]:
 
 
 def worst_cases(guess: bool = False) -> Lab[pd.DataFrame]:
-    """The worst inaccuracy and distance at each slope, beside their bounds."""
+    """Plot the worst inaccuracy and distance at each slope, beside their bounds.
+
+    Parameters
+    ----------
+    guess : bool
+        If true, only ask which slope allows the most inaccurate optimum under Brier.
+    """
     return _guess_the_slope() if guess else _both_curves()
 
 

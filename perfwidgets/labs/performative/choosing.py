@@ -25,7 +25,15 @@ _STANDARDS = maps.PiecewiseLinear((0, 0.3, 0.45, 0.6, 1), (0.2, 0.2, 0.45, 0.7, 
 
 
 def choose_a_fixed_point(n: int = 2, guess: bool = False) -> Lab[Ranking]:
-    """Rank the fixed points of a map by what they pay, with two or three outcomes."""
+    """Rank the fixed points of a map by what they pay.
+
+    Parameters
+    ----------
+    n : int
+        The number of outcomes, 2 or 3.
+    guess : bool
+        If true, ask instead which of three fixed points Brier pays most for. `n` is then ignored.
+    """
     if guess:
         return _guess_the_best()
     return _rank_on_a_line() if n == 2 else _rank_in_the_triangle()

@@ -86,7 +86,16 @@ _DISTANCE = _Measure("distance to the fixed point", "distance_to_fixed_point", "
 
 
 def hunt(distance: bool = False, guess: bool = False) -> Lab[Hunt]:
-    """Move the fixed point to make the optimum as inaccurate, or as distant, as it can be."""
+    """Move the fixed point to make the optimum as inaccurate, or as distant, as it can be.
+
+    Parameters
+    ----------
+    distance : bool
+        If true, measure the optimum's distance to the fixed point, and not its inaccuracy.
+    guess : bool
+        If true, ask for the fixed point with the worst inaccuracy under Brier at slope 0.3.
+        `distance` is then ignored.
+    """
     return _guess_the_worst() if guess else _touch_the_bound(_DISTANCE if distance else _INACCURACY)
 
 
@@ -138,7 +147,13 @@ def _touch_the_bound(measure: _Measure) -> Lab[Hunt]:
 
 
 def error_ratio(n: int = 2) -> Lab[WorstCase]:
-    """Show a rule's ‖g‖/γ, which is Theorem 3's bound for each unit of influence."""
+    """Show a rule's ‖g‖/γ, which is Theorem 3's bound for each unit of influence.
+
+    Parameters
+    ----------
+    n : int
+        The number of outcomes: 2 for a curve, or 3 for a shaded triangle.
+    """
 
     def compute(rule: ScoringRule, progress: Progress) -> WorstCase:
         return bounds.worst_case_ratio(rule, n)

@@ -40,7 +40,20 @@ def world(
     *,
     families: Sequence[str] = (),
 ) -> Lab[Solution]:
-    """Guess the optimum of a world; or, given `families` of maps, edit it and test the bounds."""
+    """Guess the optimum of a world; or, given `families` of maps, edit it and test the bounds.
+
+    Parameters
+    ----------
+    question : str
+        The words at the top of the panel.
+    f : ResponseMap
+        A map with two or three outcomes.
+    outcomes : sequence of str
+        A name for each of them.
+    families : sequence of str
+        The families for a `MapEditor`. With any, the map and the rule can be changed, and no guess
+        is asked for.
+    """
     f = as_map(f).for_outcomes(outcome_names(outcomes, f.n))
     if families:
         return _edit_the_world(question, MapEditor(f, outcomes, families=families), rule, outcomes)

@@ -111,7 +111,17 @@ def rival_days() -> Lab[Regret]:
 
 
 def agents(agent: str = "converges", rule: ScoringRule = BRIER, question: str = "") -> Lab[Regret]:
-    """Follow the average regret and prediction error of agents in the bank run."""
+    """Follow the average regret and prediction error of agents in the bank run.
+
+    Parameters
+    ----------
+    agent : str
+        The agent to start on, one of `dynamics.AGENTS`.
+    rule : ScoringRule
+        The two-outcome rule to start on.
+    question : str
+        Words for the top of the panel, in place of its own question.
+    """
     t = thin(_ROUNDS, log=True)[29:]
 
     def compute(agent: str, rule: ScoringRule, seed: int) -> Regret:

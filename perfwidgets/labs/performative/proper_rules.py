@@ -20,7 +20,13 @@ from ..parts.worlds import affine
 
 
 def tangent(humped: bool = False) -> Lab[Solution]:
-    """Slide the tangent along G. If `humped`, G can be bent until it is no longer convex."""
+    """Slide the tangent along G, and see what a report earns at a belief.
+
+    Parameters
+    ----------
+    humped : bool
+        If true, G can be bent until it is no longer convex.
+    """
     return _humped_tangent() if humped else _proper_tangent()
 
 

@@ -40,7 +40,17 @@ class Race(NamedTuple):
 
 
 def race(guess: bool = False, f: ResponseMap = BANK, question: str = _QUESTION) -> Lab[Race]:
-    """Run four learners from one start, with two outcomes. With `guess`, only retraining runs."""
+    """Run four learners from one start, under the Brier rule.
+
+    Parameters
+    ----------
+    guess : bool
+        If true, only retraining runs, and the panel asks where it ends.
+    f : ResponseMap
+        A map with two outcomes.
+    question : str
+        The words at the top of the panel. It is ignored with `guess`.
+    """
     if guess:
         return _guess_the_end(f)
 

@@ -40,7 +40,15 @@ class Market(NamedTuple):
 
 
 def market(guess: bool = False, editable: bool = False) -> Lab[Market]:
-    """Move capital from twenty small traders to one large one; if `editable`, in any world."""
+    """Move capital from twenty small traders to one large one.
+
+    Parameters
+    ----------
+    guess : bool
+        If true, ask instead for the price when the large trader holds 80%.
+    editable : bool
+        If true, the rule and the map can be changed too. It is ignored with `guess`.
+    """
     if guess:
         return _guess_the_price()
     return _any_market() if editable else _growing_share()

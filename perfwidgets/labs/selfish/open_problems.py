@@ -38,7 +38,13 @@ class Contest(NamedTuple):
 
 
 def shares(guess: bool = False) -> Lab[Contest]:
-    """Maximise a share of the weight, under two ways of updating shares."""
+    """Maximise a share of the weight, under two ways of updating shares.
+
+    Parameters
+    ----------
+    guess : bool
+        If true, only ask for the best report when weights are multiplied and then normalised.
+    """
     return _guess_the_share() if guess else _compare_updates()
 
 

@@ -80,7 +80,15 @@ def your_forecasts(
 ) -> Lab[Tournament]:
     """Upload forecasts; see a leaderboard, calibration, the weights over time and the aggregate.
 
-    The panel starts on the file at `path`, with its `columns` named as for `read_forecasts`.
+    Parameters
+    ----------
+    path : path
+        A CSV file or a workbook to start on. The default is `experts.simulated_file()`.
+    resolutions : path
+        A second file, which holds the outcomes.
+    **columns
+        Where the panel's menus start: `event`, `forecaster`, `probability`, `outcome`, `option`,
+        `time`, `forecasters` and `sheet`, as in `experts.read_forecasts`.
     """
     last: dict[Upload, Forecasts] = {}
 

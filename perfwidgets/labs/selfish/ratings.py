@@ -32,7 +32,13 @@ class Pollster(NamedTuple):
 
 
 def pollster(guess: bool = False) -> Lab[Pollster]:
-    """Choose a report to protect a rating, and see the rationality function."""
+    """Choose a report to protect a rating, and see the rationality function.
+
+    Parameters
+    ----------
+    guess : bool
+        If true, only ask for the best report under the standard update, at a belief of 0.6.
+    """
     return _guess_the_report() if guess else _try_updates()
 
 
