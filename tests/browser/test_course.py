@@ -58,7 +58,7 @@ def test_a_lesson_draws_every_figure_and_each_panel_fits_the_screen(page, lab, l
     assert_all_is_drawn(page)
     assert max(kernel.memory_info().rss for kernel in kernels) - before < 200e6
     assert_panels_fit(page)
-    for k, button in enumerate(page.locator("button", has_text="Lock in and reveal").all()):
+    for k, button in enumerate(page.get_by_role("button", name="Lock in and reveal").all()):
         button.click()
         page.get_by_text("Locked in.").nth(k).wait_for()
         assert_panels_fit(page)

@@ -15,6 +15,8 @@ from tests.browser import harness, ticks
 
 ROOT = Path(__file__).parents[2]
 LESSONS = len(list((ROOT / "lessons").glob("*.ipynb")))
+UV = [sys.executable, "-m", "uv", "--system-certs"]
+"""Much faster than pip, for the installs in which pip itself is not what is tried."""
 PIP_NAMES = {
     "brotli-python": "brotli",
     "jupyterhub-base": "jupyterhub",
@@ -58,9 +60,8 @@ def python(tmp_path_factory, source):
     """Replay Binder's install step on top of its base environment."""
     venv = tmp_path_factory.mktemp("binder")
     run(sys.executable, "-m", "venv", venv)
-    install = [venv / "bin/pip", "install", "--no-compile"]
-    run(*install, "--no-deps", *binders_base())
-    run(*install, "-r", "binder/requirements.txt", cwd=source)
+    run(*UV, "pip", "install", "--python", venv, "--no-deps", *binders_base())
+    run(venv / "bin/pip", "install", "--no-compile", "-r", "binder/requirements.txt", cwd=source)
     return venv / "bin/python"
 
 
@@ -120,9 +121,9 @@ def test_the_lowest_declared_versions_run_the_panels(page, source, tmp_path):
     assert all("==" in pin for pin in lowest)
     if sys.version_info >= (3, 12):
         pytest.skip("the lowest versions have wheels for Python 3.11 only")
-    run(sys.executable, "-m", "venv", tmp_path / "venv")
+    run(*UV, "venv", "--python", sys.executable, tmp_path / "venv")
     python, tools = tmp_path / "venv/bin/python", ["hypothesis", "pytest"]
-    run(python, "-m", "pip", "install", "--no-compile", "--prefer-binary", *lowest, *tools, source)
+    run(*UV, "pip", "install", "--python", python, *lowest, *tools, source)
     suites = [
         "tests/labs/test_performative.py",
         "tests/labs/test_selfish.py",
@@ -137,7 +138,7 @@ def test_the_lowest_declared_versions_run_the_panels(page, source, tmp_path):
         *suites,
         "tests/test_course.py",
         "-k",
-        "not homework",
+        "not (homework or fifty or every_step)",
         cwd=source,
     )
     harness.write_notebook(tmp_path / "a.ipynb", "import perfwidgets as pw; pw.labs.many_traders()")

@@ -23,13 +23,16 @@ SIDEWAYS = """() => [document.documentElement, ...document.querySelectorAll(
     '.pw-panel, .pw-scroll, .formula, .prose table, ' +
     '.jp-OutputArea-output:has(.pw), .jp-RenderedText')]
     .filter(x => x.scrollWidth > x.clientWidth + 1).map(x => x.innerText.slice(0, 60))"""
+IMPATIENT = "from perfwidgets.course.reader import handlers; handlers._TO_RETURN = 5"
 expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
 def served(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reader")
-    command = ["-m", "perfwidgets", "read", "--ServerApp.base_url=/user/a/"]
+    (folder / "impatient.py").write_text(IMPATIENT)
+    options = ["--ServerApp.base_url=/user/a/", f"--config={folder / 'impatient.py'}"]
+    command = ["-m", "perfwidgets", "read", *options]
     with harness.server(folder, command) as (_, url):
         yield folder, lambda path="": url(f"user/a/{path}")  # as under a hub
 
@@ -152,6 +155,8 @@ def test_a_page_that_closes_or_crashes_frees_its_kernel(page, url):
     with_no_goodbye = page.context.browser.new_page()
     with_no_goodbye.add_init_script("navigator.sendBeacon = () => {}")
     read_lesson(with_no_goodbye, url("read"))
+    with_no_goodbye.wait_for_event("response", lambda reply: "?kernel=" in reply.url)
+    with_no_goodbye.wait_for_timeout(1500)  # the server counts its connections once a second
     with_no_goodbye.close()
     await_no_kernel(url, 60)
 
