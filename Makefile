@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
 PYTEST := PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1 $(BIN)/pytest \
-  -n 2 --dist loadscope --no-loadscope-reorder --doctest-modules $(ARGS)
+  --dist loadscope --no-loadscope-reorder --doctest-modules $(ARGS)
 
 .PHONY: lab read check test lint docs lessons benchmarks
 
@@ -10,11 +10,12 @@ lab read: .venv/.plain
 	$(BIN)/perfwidgets $@ $(ARGS)
 
 check: lint
-	$(PYTEST) --ignore tests/browser perfwidgets tests
+	$(PYTEST) -n 2 --ignore tests/browser perfwidgets tests
 
-# The slow files come first, so that both workers finish together.
+# The slow files come first, so that the workers finish together. Browser tests wait a good deal,
+# so it takes three workers to fill two cores.
 test: lint docs
-	$(PYTEST) --nbval tests/browser lessons perfwidgets tests
+	$(PYTEST) -n 3 --nbval tests/browser lessons perfwidgets tests
 
 lint: .venv/.test
 	$(BIN)/ruff check .

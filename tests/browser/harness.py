@@ -10,6 +10,7 @@ import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 from urllib.error import URLError
 from urllib.request import ProxyHandler, build_opener
 
@@ -31,7 +32,8 @@ _SETTINGS = {
     "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
     "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
 }
-_OFFLINE = [
+_FLAGS = [
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
     "--disable-background-networking",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
@@ -65,6 +67,8 @@ def private_home(folder):
     home = Path(folder) / ".home"
     for plugin, values in _SETTINGS.items():
         set_user_settings(folder, plugin, values)
+    (home / "config/labconfig").mkdir(exist_ok=True)
+    (home / "config/labconfig/page_config.json").write_text('{"buildCheck": false}')
     names = {"JUPYTER_CONFIG_DIR": "config", "JUPYTER_DATA_DIR": "data", "IPYTHONDIR": "ipython"}
     return os.environ | {name: str(home / part) for name, part in names.items()}
 
@@ -80,6 +84,7 @@ def server(folder, command=LAB, python=sys.executable, env=None):
         options += ["--Voila.ip=127.0.0.1"]
     else:
         options += ["--ip=127.0.0.1", "--allow-root", "--expose-app-in-browser"]
+        options += ["--LanguageServerManager.autodetect=False"]
         options += ["--LabApp.extension_manager=readonly"] * ("notebook" not in command)
     path = f"{Path(python).parent}{os.pathsep}{os.environ['PATH']}"
     env = private_home(folder) | {"JUPYTER_TOKEN": token, "PATH": path} | (env or {})
@@ -120,7 +125,7 @@ def _await_port(port, process, log):
 def chromium():
     with (
         sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE) as launched,
+        playwright.chromium.launch(executable_path=CHROMIUM, args=_FLAGS) as launched,
     ):
         yield launched
 
@@ -182,6 +187,15 @@ def run_in_place(page, notebook):
     )
     command(page, "notebook:run-all-cells")
     wait_until_idle(page)
+
+
+@contextmanager
+def open_lab(launched, folder, env=None):
+    """Yield a JupyterLab with a notebook open: its `page`, `folder`, and server's `process`."""
+    write_notebook(folder / "a.ipynb", START)
+    with server(folder, env=env) as (process, url), new_page(launched) as page:
+        run_notebook(page, url("lab/tree/a.ipynb"))
+        yield SimpleNamespace(page=page, folder=folder, process=process)
 
 
 def read_lesson(page, url):

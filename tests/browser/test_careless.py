@@ -23,6 +23,8 @@ FOLLOW = """dot => {
 @pytest.fixture(autouse=True)
 def slow(page):
     harness.slow_down(page)
+    yield
+    harness.slow_down(page, 0)
 
 
 def press(page, button):

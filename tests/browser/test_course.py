@@ -9,6 +9,7 @@ from tests.browser.harness import (
     ALL_DRAWN,
     NOTEBOOK,
     command,
+    open_lab,
     run_in_place,
     wait_until_idle,
 )
@@ -30,9 +31,10 @@ def assert_panels_fit(page):
 
 
 @pytest.fixture(scope="module")
-def lab_folder(lab_folder):
-    cli.main(["lessons", str(lab_folder)])
-    return lab_folder
+def lab(chromium, tmp_path_factory):
+    cli.main(["lessons", str(folder := tmp_path_factory.mktemp("course"))])
+    with open_lab(chromium, folder) as opened:
+        yield opened
 
 
 def assert_all_is_drawn(page):
@@ -50,7 +52,7 @@ def assert_all_is_drawn(page):
 @pytest.mark.parametrize("lesson", notebooks(), ids=lambda path: path.stem)
 def test_a_lesson_draws_every_figure_and_each_panel_fits_the_screen(page, lab, lesson):
     page.set_viewport_size({"width": 1366, "height": 768})
-    notebook, kernels = read(lesson), lab[1].children()
+    notebook, kernels = read(lesson), lab.process.children()
     # The checks draw nothing, and nbval runs them.
     notebook.cells = [x for x in notebook.cells if "check" not in x.metadata.get("tags", ())]
     before = max(kernel.memory_info().rss for kernel in kernels)

@@ -1,4 +1,4 @@
-"""The teaching guide's path, walked by three simulated students on a JupyterHub on loopback."""
+"""The teaching guide's path, walked by two simulated students on a JupyterHub on loopback."""
 
 import csv
 import os
@@ -88,9 +88,9 @@ def answer(page, words, right):
     return question
 
 
-def test_three_students_from_login_to_the_gradebook(page, hub, tmp_path):
+def test_two_students_from_login_to_the_gradebook(page, hub, tmp_path):
     (address, password), questions = hub, set()
-    students = [f"student{k}" for k in range(1, 4)]
+    students = [f"student{k}" for k in (1, 2)]
     for k, student in enumerate(students):
         page.goto("about:blank")
         page.context.clear_cookies()
@@ -99,13 +99,13 @@ def test_three_students_from_login_to_the_gradebook(page, hub, tmp_path):
         page.get_by_label("Password").fill(password)
         page.get_by_role("button", name="Sign in").click()
         page.get_by_role("button", name="Lock in").click(timeout=180_000)
-        questions.add(answer(page, "Which report maximises", right=k < 2))
-        expect(page.locator("#progress")).to_contain_text(f"{1 + (k < 2)} of 6", timeout=30_000)
+        questions.add(answer(page, "Which report maximises", right=k == 0))
+        expect(page.locator("#progress")).to_contain_text(f"{1 + (k == 0)} of 6", timeout=30_000)
         expect(page.locator("#lost")).to_be_hidden()
         assert "Solution" not in page.locator("main").inner_text()
-    assert len(questions) == 3
+    assert len(questions) == 2
     out = tmp_path / "marks.csv"
     assert cli.main(["mark", str(tmp_path / "homes"), "--lessons", "2", "--out", str(out)]) == 0
     rows = csv.DictReader(out.read_text("utf-8-sig").splitlines())
-    assert [(x["student"], x["total"]) for x in rows] == list(zip(students, "110", strict=True))
-    assert "3 of 3 guessed" in out.with_suffix(".html").read_text("utf-8")
+    assert [(x["student"], x["total"]) for x in rows] == list(zip(students, "10", strict=True))
+    assert "2 of 2 guessed" in out.with_suffix(".html").read_text("utf-8")

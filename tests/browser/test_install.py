@@ -84,7 +84,7 @@ def test_binders_steps_open_and_run_the_first_lesson(page, source, python):
         page.get_by_text("Locked in. Headline, %: 50").wait_for()
 
 
-def test_the_wheel_has_the_lessons_and_opens_on_the_first(page, source, python, tmp_path):
+def test_the_wheel_has_the_lessons_and_opens_on_the_first(source, python, tmp_path):
     run(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, source)
     (wheel,) = tmp_path.glob("*.whl")
     names = zipfile.ZipFile(wheel).namelist()
@@ -92,15 +92,11 @@ def test_the_wheel_has_the_lessons_and_opens_on_the_first(page, source, python, 
     assert "perfwidgets/lessons/lecture/lecture.ipynb" in names
     assert any(name.endswith("simulated_forecasts.csv") for name in names)
     run(python, "-m", "pip", "install", "--force-reinstall", "--no-deps", wheel)
-    with harness.server(tmp_path, ["-m", "perfwidgets", "lab", "my course"], str(python)) as (
-        _,
-        url,
-    ):
+    # Binder's install is of this wheel too, and the test above runs a lesson from it.
+    with harness.server(tmp_path, ["-m", "perfwidgets", "lab", "my course"], str(python)):
         # Jupyter opens the browser on this file, which forwards it to the first page.
         (forward,) = tmp_path.glob(".home/data/runtime/jpserver-*-open.html")
         assert "/lab/tree/00_start_here.ipynb?token=" in forward.read_text()
-        harness.run_notebook(page, url("lab/tree/00_start_here.ipynb"))
-        page.get_by_text("so the bank holds").wait_for()
     assert len(list((tmp_path / "my course").glob("*.ipynb"))) == LESSONS
 
 

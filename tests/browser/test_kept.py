@@ -2,7 +2,6 @@
 
 import json
 
-import pytest
 from playwright.sync_api import expect
 
 from perfwidgets import cli
@@ -81,61 +80,57 @@ def test_a_reload_keeps_ones_own_widgets_live_until_their_kernel_restarts(page, 
 report, plot = pw.ReportInput((0.5, 0.5), single=True), pw.BinaryPlot(f=pw.maps.BankRun())
 w.link((report, "value"), (plot, "report"))
 w.VBox([report, plot])"""
-    harness.write_notebook(tmp_path / "a.ipynb", code)
+    harness.write_notebook(tmp_path / "a.ipynb", code, "pw.labs.try_to_lie()")
     with server(tmp_path) as (_, url):
         run_notebook(page, url("lab/tree/a.ipynb"))
-        for report in ("0.51", "0.52"):
-            page.get_by_role("slider").press("ArrowRight")
+        for report, busy in [("0.51", True), ("0.52", False)]:
+            page.get_by_role("slider").first.press("ArrowRight")
             expect(page.get_by_text(f"Report {report} leads to")).to_be_visible()
+            if busy:  # the server cannot then ask the kernel which widgets live
+                harness.occupy_kernel(page, 2)
             save(page)
             page.reload()
+            expect(page.get_by_role("button", name="Lock in")).to_be_visible()
         harness.wait_until_idle(page)
         page.evaluate(f"() => {harness.NOTEBOOK}.sessionContext.restartKernel()")
         page.reload()
-        expect(page.get_by_text("Not live yet")).to_have_count(1)
+        expect(page.get_by_text("Not live yet")).to_have_count(2)
         expect(page.get_by_alt_text("Report 0.52 leads to")).to_be_visible()
+        harness.wait_until_idle(page)
+        command(page, "notebook:run-all-cells")
+        expect(page.get_by_role("button", name="Lock in")).to_be_visible()
+        page.evaluate(f"() => {harness.NOTEBOOK}.sessionContext.restartKernel()")
+        harness.occupy_kernel(page, 2)
+        save(page)
+        page.reload()
+        expect(page.locator(".jp-Cell").last).to_contain_text("Not live yet")
 
 
-def test_a_save_while_the_kernel_is_busy_knows_which_widgets_live(page, tmp_path):
-    cli.main(["lessons", str(tmp_path)])
-    harness.write_notebook(tmp_path / "a.ipynb", "import perfwidgets as pw\npw.labs.try_to_lie()")
-    with server(tmp_path) as (_, url):
-        run_notebook(page, url("lab/tree/a.ipynb"))
-        for restarted in (False, True):
-            if restarted:
-                page.evaluate(f"() => {harness.NOTEBOOK}.sessionContext.restartKernel()")
-            harness.occupy_kernel(page, 2)
-            save(page)
-            page.reload()
-            live = page.get_by_role("button", name="Lock in")
-            expect(page.get_by_text("Not live yet") if restarted else live).to_be_visible()
-
-
-@pytest.mark.parametrize("way", ["read", "lab/tree"])
-def test_the_answers_download_from_a_page_whose_server_has_gone(page, tmp_path, way):
-    with server(tmp_path, LAB) as (_, url):
-        (harness.read_lesson if way == "read" else run_notebook)(page, url(f"{way}/{SECOND}"))
-        link = page.get_by_role("link", name="Download answers")
-        empty = link.get_attribute("href")
-        page.get_by_role("button", name="Lock in and reveal").first.click()
-        expect(link).not_to_have_attribute("href", empty)
-    if way == "read":
-        expect(page.locator("#lost")).not_to_contain_text("kept")
-        link = page.get_by_role("link", name="download them")
-    else:
+def test_the_answers_download_from_pages_whose_server_has_gone(chromium, page, tmp_path):
+    with harness.new_page(chromium) as reader:
+        with server(tmp_path, LAB) as (_, url):
+            harness.read_lesson(reader, url(f"read/{SECOND}"))
+            run_notebook(page, url(f"lab/tree/{SECOND}"))
+            for each in (reader, page):
+                link = each.get_by_role("link", name="Download answers")
+                empty = link.get_attribute("href")
+                each.get_by_role("button", name="Lock in and reveal").first.click()
+                expect(link).not_to_have_attribute("href", empty)
+        expect(reader.locator("#lost")).not_to_contain_text("kept")
         page.add_locator_handler(page.locator(".jp-Dialog"), lambda: page.keyboard.press("Escape"))
-    with page.expect_download() as download:
-        link.click()
-    answers = json.loads(download.value.path().read_text())["answers"]
-    assert answers == {"naive_pay": {"guess": {"report": 0.5}}}
+        for each, words in [(reader, "download them"), (page, "Download answers")]:
+            with each.expect_download() as download:
+                each.get_by_role("link", name=words).click()
+            answers = json.loads(download.value.path().read_text())["answers"]
+            assert answers == {"naive_pay": {"guess": {"report": 0.5}}}
 
 
-def test_a_notebook_outside_a_course_folder_is_left_alone(page, show_alone, tmp_path):
-    show_alone("pw.exercises.scoring.best_report()").get_by_role("button", name="Hint").click()
+def test_a_notebook_outside_a_course_folder_is_left_alone(page, show, lab):
+    show("pw.exercises.scoring.best_report()").get_by_role("button", name="Hint").click()
     expect(page.get_by_text("Hint 1 of")).to_be_visible()
     command(page, "docmanager:save")
-    assert VIEW in (tmp_path / "a.ipynb").read_text("utf-8")
-    assert not list(tmp_path.glob("*answers*"))
+    assert VIEW in (lab.folder / "a.ipynb").read_text("utf-8")
+    assert not list(lab.folder.glob("*answers*"))
 
 
 def test_visitors_of_a_public_voila_page_share_nothing(page, tmp_path):

@@ -71,16 +71,25 @@ def serious_faults(page):
     ]
 
 
-@pytest.mark.parametrize("page", [PHONE], indirect=True, ids=[""])
-@pytest.mark.parametrize("lesson", LESSONS)
-def test_a_lesson_is_whole_and_accessible_on_a_phone_with_no_network(page, url, lesson):
+@pytest.fixture(scope="module")
+def phone(chromium):
+    """One page for all of the lessons, which keeps its cache, and the hosts that it has asked."""
     hosts = set()
-    page.on("request", lambda request: hosts.update(re.findall(r"^https?://([^:/]+)", request.url)))
+    with harness.new_page(chromium, **PHONE) as page:
+        page.on("request", lambda x: hosts.update(re.findall(r"^https?://([^:/]+)", x.url)))
+        yield page, hosts
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_a_lesson_is_whole_and_accessible_on_a_phone_with_no_network(phone, url, lesson):
+    page, hosts = phone
+    page.errors.clear()
+    hosts.clear()
     page.emulate_media(color_scheme="dark" if LESSONS.index(lesson) % 2 else "light")
     read_lesson(page, url(f"read/{lesson}"))
     expect(page.locator("#lesson")).not_to_contain_text(re.compile(r"\\\(|\$"), use_inner_text=True)
     assert not re.search("Run All|Checks the numbers|Sets up", page.inner_text("body"))
-    assert page.locator(".pw-error, mjx-merror, [data-mime-type$=stderr]").count() == 0
+    assert page.locator(".pw-error, .pw-failure, mjx-merror, [data-mime-type$=stderr]").count() == 0
     assert not (faults := page.evaluate(SIDEWAYS) + serious_faults(page)), str(faults)
     assert (hosts, page.errors) == ({"127.0.0.1"}, [])
     page.goto("about:blank")
@@ -191,8 +200,8 @@ def swipe(page, start, end):
         touch = {"type": "touchMove" if k else "touchStart", "touchPoints": [{"x": x, "y": y}]}
         session.send("Input.dispatchTouchEvent", touch)
         page.wait_for_timeout(30)
+    page.wait_for_timeout(250)  # a finger that lifts while moving flings, and that eats a tap
     session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    page.wait_for_timeout(700)  # a tap during a fling only stops it
 
 
 @pytest.mark.parametrize("page", [PHONE, TABLET], indirect=True, ids=["phone", "tablet"])

@@ -25,12 +25,15 @@ def start_late(page):
     page.evaluate("release()")
 
 
-def test_a_file_in_several_pieces_arrives(page, show_alone, tmp_path):
+def test_a_file_in_several_pieces_arrives(page, tmp_path):
     rows = "".join(f"{k},user{k % 3},0.75,1,{'x' * 1000}\n" for k in range(4_500))
     (tmp_path / "long.csv").write_text("question,user,probability,outcome,comment\n" + rows)
-    panel = show_alone("labs.your_forecasts()")
-    start_late(page)
-    with page.expect_file_chooser() as chooser:
-        panel.get_by_role("button", name="Upload a file").click()
-    chooser.value.set_files(tmp_path / "long.csv")
-    expect(panel).to_contain_text("1,500")
+    harness.write_notebook(tmp_path / "a.ipynb", harness.START + "labs.your_forecasts()")
+    with harness.server(tmp_path) as (_, url):
+        harness.run_notebook(page, url("lab/tree/a.ipynb"))
+        start_late(page)
+        with page.expect_file_chooser() as chooser:
+            page.get_by_role("button", name="Upload a file").click()
+        chooser.value.set_files(tmp_path / "long.csv")
+        expect(page.locator(".pw").first).to_contain_text("1,500")
+    assert page.errors == []

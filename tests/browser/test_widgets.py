@@ -6,7 +6,6 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import (
-    LAB,
     START,
     centre,
     report_handle,
@@ -134,23 +133,31 @@ def test_a_file_larger_than_the_servers_messages_arrives_or_is_refused(page, sho
         expect(panel).to_contain_text(words, timeout=60_000)
 
 
+EMBEDDED = "pw.BinaryPlot(rules.Brier(), maps.BankRun())"
+
+
+def drag_to_certainty(page):
+    expect(page.get_by_text("Report 0.5 leads to")).to_be_visible()
+    x, y = centre(report_handle(page.locator(".bqplot.figure").first))
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 330, y, steps=10)
+    page.mouse.up()
+    expect(page.get_by_text("Report 1 leads to belief 0.946")).to_be_visible()
+
+
+def test_an_embedded_widget_works_in_jupyterlab(page, show):
+    show(EMBEDDED)
+    drag_to_certainty(page)
+
+
 @pytest.mark.parametrize(
     ("command", "path"),
-    [
-        (LAB, "lab/tree/a.ipynb"),
-        (["-m", "notebook"], "notebooks/a.ipynb"),
-        (["-m", "voila", "a.ipynb"], ""),
-    ],
-    ids=["JupyterLab", "Notebook", "Voila"],
+    [(["-m", "notebook"], "notebooks/a.ipynb"), (["-m", "voila", "a.ipynb"], "")],
+    ids=["Notebook", "Voila"],
 )
-def test_an_embedded_widget_works_in_each_front_end(page, tmp_path, command, path):
-    write_notebook(tmp_path / "a.ipynb", START + "pw.BinaryPlot(rules.Brier(), maps.BankRun())")
+def test_an_embedded_widget_works_in_the_other_front_ends(page, tmp_path, command, path):
+    write_notebook(tmp_path / "a.ipynb", START + EMBEDDED)
     with server(tmp_path, command) as (_, url):
         run_notebook(page, url(path)) if path else page.goto(url())
-        expect(page.get_by_text("Report 0.5 leads to")).to_be_visible()
-        x, y = centre(report_handle(page.locator(".bqplot.figure").first))
-        page.mouse.move(x, y)
-        page.mouse.down()
-        page.mouse.move(x + 330, y, steps=10)
-        page.mouse.up()
-        expect(page.get_by_text("Report 1 leads to belief 0.946")).to_be_visible()
+        drag_to_certainty(page)
