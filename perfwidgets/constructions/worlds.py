@@ -56,7 +56,10 @@ class SmoothCurve(SmoothMap, home="pw.constructions"):
     lipschitz_exact = True
 
     def __post_init__(self) -> None:
-        self._store(beliefs=tuple(as_array(self.beliefs, "beliefs").tolist()))
+        beliefs = as_array(self.beliefs, "beliefs")
+        if beliefs.ndim != 1 or len(beliefs) < 2 or not np.isfinite(beliefs).all():
+            raise InputError(f"Give a list of two or more beliefs, not {self.beliefs!r:.80}.")
+        self._store(beliefs=tuple(beliefs.tolist()))
         if not _stays_inside(self._curve):
             raise InputError("The curve through these beliefs leaves the range from 0 to 1.")
 

@@ -85,15 +85,16 @@ def distance(a: ArrayLike, b: ArrayLike) -> Array:
     return norm(np.subtract(a, b, dtype=float))
 
 
-def to_tangent(vectors: Array) -> Array:
+def to_tangent(vectors: ArrayLike) -> Array:
     """Project onto the tangent space, by taking each vector's mean off its entries.
 
     Parameters
     ----------
-    vectors : ndarray, shape (..., n)
+    vectors : array_like, shape (..., n)
         Any vectors, such as gradients. The result has the same shape.
     """
-    return vectors - vectors.mean(axis=-1, keepdims=True)
+    given = np.asarray(vectors)
+    return given - given.mean(axis=-1, keepdims=True)
 
 
 @cache
@@ -110,16 +111,16 @@ def tangent_basis(n: int) -> Array:
     return frozen(columns / np.sqrt(k * (k + 1)))
 
 
-def on_tangent(matrices: Array) -> Array:
+def on_tangent(matrices: ArrayLike) -> Array:
     """Restrict matrices to the tangent space, in the coordinates of `tangent_basis`.
 
     Parameters
     ----------
-    matrices : ndarray, shape (..., n, n)
+    matrices : array_like, shape (..., n, n)
         Jacobians or Hessians. The result is shaped (..., n − 1, n − 1).
     """
-    basis = tangent_basis(matrices.shape[-1])
-    return basis.T @ matrices @ basis
+    basis = tangent_basis(np.shape(matrices)[-1])
+    return basis.T @ np.asarray(matrices) @ basis
 
 
 def tangent_part(matrices: Array) -> Array:

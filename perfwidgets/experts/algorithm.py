@@ -88,7 +88,7 @@ class Algorithm:
             ones[close] = votes_one(log_weights[:, close], p[:, close], rounds[close])
             return mean, ones.astype(float)
         if "score" in self.decision:
-            no, yes = (np.einsum("it,it->t", weights, self.update.raw_loss(p, r)) for r in (0, 1))
+            no, yes = (np.einsum("it,ti->t", weights, self.update.raw_loss(p.T, r)) for r in (0, 1))
             draw = np.divide(no, no + yes, out=np.full_like(no, 0.5), where=no + yes > 0)
             return mean, draw if self.decision == "score draw" else draw >= 0.5 - _SAME
         theta, top = self.theta, 1 - self.theta + _SAME

@@ -17,6 +17,8 @@ from ..rules.base import as_rule
 from ..solver.search.golden import golden_maximum
 
 GRID = np.arange(513) / 512
+_ROUNDING = 1e-12
+"""How far outside 0 to 1 rounding may take a loss."""
 
 
 def as_probabilities(values: ArrayLike, name: str) -> Array:
@@ -113,7 +115,7 @@ class UpdateRule(ABC):
         The loss of saying p when the outcome is r, entry by entry. When weights are updated, p is
         (rounds, experts), r is (rounds, 1), and the result is (rounds, experts). It is also called
         on other shapes, and with a plain 0 or 1 for r, so it must broadcast and must not compare
-        entries. Keep the result from 0 to 1, which is not checked.
+        entries. A run is refused if a loss is not from 0 to 1.
     `charges(now)`
         For a charge that depends on the other experts. It gets a `Round`, and returns an array
         (rounds, experts) of finite numbers that are at most 1. A negative charge raises a weight.
@@ -175,9 +177,13 @@ class UpdateRule(ABC):
         if reports.ndim == 2:
             charged = self.raw_loss(reports, outcomes)
         else:
-            charged = np.take_along_axis(self.option_losses(reports), outcomes[..., None], 2)[
-                ..., 0
-            ]
+            losses = self.option_losses(reports)
+            charged = np.take_along_axis(losses, outcomes[..., None], 2)[..., 0]
+        if charged.size and not (charged.min() >= -_ROUNDING and charged.max() <= 1 + _ROUNDING):
+            raise InputError(
+                f"The losses of {self.name} must lie from 0 to 1, but they run from "
+                f"{charged.min():g} to {charged.max():g}."
+            )
         if shares is not None:
             charged = as_array(self.charges(Round(reports, outcomes, charged, shares)), "charges")
             if charged.shape != shares.shape or not (np.isfinite(charged) & (charged <= 1)).all():

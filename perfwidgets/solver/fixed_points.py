@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core.inputs import show
+from ..core.inputs import as_point, show
 from ..core.sampling import probe
 from ..core.simplex import Array, distance, frozen, on_tangent, project, tangent_basis
 from ..maps import Affine, PiecewiseLinear, ResponseMap
@@ -109,7 +109,7 @@ class FixedPoints(Sequence[FixedPoint]):
         report : array_like, shape (n,)
             One distribution. The answer may be any member of a continuum, listed or not.
         """
-        p = self.f.as_report(report)
+        p = np.array(as_point(report, self.f.n))
         options = [nearest_mixture(entry.corners, p) for entry in self]
         if self.continuum and self.f.n > 2 and not self.exact:
             options.extend(roots_from(self.f, p[None]))

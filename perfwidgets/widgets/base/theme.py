@@ -5,6 +5,8 @@ The colours follow Okabe and Ito's colour-blind-safe set, and read on light and 
 
 from dataclasses import dataclass
 
+from ...core.errors import InputError
+
 INK = "var(--jp-ui-font-color1, #222222)"
 """The page's text colour, whichever theme is on."""
 DARK = "#23233a"
@@ -14,6 +16,7 @@ BLUE, RED, GREEN, PINK, GOLD, SKY = "#2485cf", "#d55e00", "#009e73", "#cc79a7", 
 SERIES = (BLUE, RED, GREEN, PINK, GOLD, SKY, GREY)
 HEAT = ("#55558f", "#7f80b5", "#aeabd2", "#ddd3e3", "#fff7e0")
 """From low to high, muted so that the marks stand out."""
+_MARKERS = ("circle", "square", "diamond", "cross", "triangle-up", "triangle-down")
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,10 @@ class Look:
     size: int = 50
     stroke: str | None = DARK
     opacity: float = 1.0
+
+    def __post_init__(self) -> None:
+        if self.marker not in _MARKERS:
+            raise InputError(f"The marker is one of {_MARKERS}, not {self.marker!r}.")
 
 
 DOT = Look()

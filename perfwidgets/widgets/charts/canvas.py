@@ -11,6 +11,7 @@ import ipywidgets as w
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...core.errors import InputError
 from ...core.simplex import Array
 from ..base import text, theme
 from ..base.component import Component, Options
@@ -63,6 +64,8 @@ class Canvas(Component):
         wide: bool = False,
         **options: Unpack[Options],
     ) -> None:
+        if height not in ("small", "medium", "normal", *_ASPECTS):
+            raise InputError(f"The height is 'small', 'medium' or 'normal', not {height!r}.")
         super().__init__("chart", height, "wide" if wide else "column", **options)
         self.title, self.sentence, self.revealed = title, "", True
         self.x = Axis(x_label, x_range, log_x, "bottom", 6)

@@ -136,7 +136,7 @@ class Stepper(Input[int]):
     last : int
         The highest step.
     value : int
-        The step to start on. It must be in that range, so give it if `first` is above 0.
+        The step to start on. The default is the lowest.
     interval : int
         The milliseconds between steps while it plays.
     first : int
@@ -147,7 +147,7 @@ class Stepper(Input[int]):
         self,
         label: str,
         last: int,
-        value: int = 0,
+        value: int | None = None,
         interval: int = 250,
         first: int = 0,
         **options: Unpack[Options],
@@ -159,7 +159,7 @@ class Stepper(Input[int]):
         for part in (self.play, self.slider):
             self.watch(part, int)
         self.arrange(box([self.slider, self.play], "buttons"), self.message)
-        self.start(Entry(value))
+        self.start(Entry(first if value is None else value))
 
     def check(self, value: Any) -> int:
         return as_count(value, "The step", self.first, self.last)
