@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
+# Many tests wait for a browser or a kernel, so it takes three workers to fill two cores.
 PYTEST := PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1 $(BIN)/pytest \
-  --dist loadscope --no-loadscope-reorder --doctest-modules $(ARGS)
+  -n 3 --dist loadscope --no-loadscope-reorder --doctest-modules $(ARGS)
 
 .PHONY: lab read check test lint docs lessons benchmarks
 
@@ -10,12 +11,11 @@ lab read: .venv/.plain
 	$(BIN)/perfwidgets $@ $(ARGS)
 
 check: lint
-	$(PYTEST) -n 2 --ignore tests/browser perfwidgets tests
+	$(PYTEST) --ignore tests/browser perfwidgets tests
 
-# The slow files come first, so that the workers finish together. Browser tests wait a good deal,
-# so it takes three workers to fill two cores.
+# The slow files come first, so that the workers finish together.
 test: lint docs
-	$(PYTEST) -n 3 --nbval tests/browser lessons perfwidgets tests
+	$(PYTEST) --nbval tests/browser lessons perfwidgets tests
 
 lint: .venv/.test
 	$(BIN)/ruff check .

@@ -15,6 +15,7 @@ settings.load_profile("seeded")
 
 def pytest_collection_finish():
     gc.freeze()  # the many later collections need not look through every module again
+    gc.set_threshold(20_000)
 
 
 class Swallowed(logging.Handler):

@@ -170,27 +170,23 @@ def test_your_own_notebook_loses_its_solutions_and_outputs(tmp_path):
     assert "42" not in (tmp_path / "out/mine.ipynb").read_text()
 
 
-def test_the_book_has_linked_pages_with_figures_and_needs_no_network(tmp_path):
+def test_the_book_has_linked_pages_with_figures_and_steps_and_needs_no_network(tmp_path):
     said = []
-    index = write_book(tmp_path, said.append, LESSONS[1:3])
+    index = write_book(tmp_path, said.append, [LESSONS[1], LESSONS[6]])
     assert [line[:5] for line in said] == ["[1/2]", "[2/2]"]
     page = (tmp_path / f"{LESSONS[1].stem}.html").read_text("utf-8")
-    assert f'href="{LESSONS[2].stem}.html"' in page
+    assert f'href="{LESSONS[6].stem}.html"' in page
     assert page.count("<img") == 8
     folded = re.search("Guess, then reveal.*?</details>", page, re.S)[0]
     assert "Claiming certainty earns 0.7" in folded
     assert page.count("Claiming certainty") == 1
     assert "<math" in page
     assert not re.search(r'<script|src="http|VBox\(children', page)
+    proof = (tmp_path / f"{LESSONS[6].stem}.html").read_text("utf-8")
+    assert re.findall(r"<p>Step (\d)\. ", proof) == list("12345")
     index.write_text("mine")
     with pytest.raises(ValueError, match="not a page of the book"):
         write_book(tmp_path)
-
-
-def test_the_book_shows_every_step_of_a_proof(tmp_path):
-    write_book(tmp_path, lambda line: None, LESSONS[6:7])
-    page = (tmp_path / f"{LESSONS[6].stem}.html").read_text("utf-8")
-    assert re.findall(r"<p>Step (\d)\. ", page) == list("12345")
 
 
 def test_a_solution_that_was_tagged_late_is_not_left_in_the_handout(tmp_path, capsys):

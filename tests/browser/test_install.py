@@ -134,7 +134,7 @@ def test_the_lowest_declared_versions_run_the_panels(page, source, tmp_path):
         *suites,
         "tests/test_course.py",
         "-k",
-        "not (homework or fifty or every_step)",
+        "not homework",
         cwd=source,
     )
     harness.write_notebook(tmp_path / "a.ipynb", "import perfwidgets as pw; pw.labs.many_traders()")

@@ -15,6 +15,7 @@ from perfwidgets.widgets.inputs.formula_form import FormulaForm
 from perfwidgets.widgets.inputs.uploader import Uploader
 from tests import fiddling, wire
 from tests.labs.catalogue import PANELS
+from tests.labs.test_hidden import GUESSES
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 CHANGES = int(os.environ.get("PERFWIDGETS_CHANGES", 24))
@@ -62,6 +63,7 @@ def test_a_panel_survives_every_extreme_and_closes_cleanly(name):
     gc.collect()
     before, panel = fiddling.open_widgets(), PANELS[name]()
     assert not panel.stale
+    assert getattr(panel, "revealed", True) is (name not in GUESSES), "List it in GUESSES."
     assert_sound(name, panel)
     drawn = len(family(panel.charts()))
     for control in fiddling.controls(panel):

@@ -52,16 +52,6 @@ def guess(lab, value):
     lab.set(**{next(iter(lab.controls)): value})
 
 
-def test_every_guess_is_listed():
-    hiding = set()
-    for name, make in PANELS.items():
-        panel = make()
-        if not getattr(panel, "revealed", True):
-            hiding.add(name)
-        panel.close()
-    assert hiding == set(GUESSES)
-
-
 @pytest.mark.parametrize("name", GUESSES)
 def test_nothing_hidden_is_sent_before_the_reveal_or_after_a_reset(name):
     (secret, _, wrong), lab = GUESSES[name], PANELS[name]()

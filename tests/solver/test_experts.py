@@ -300,6 +300,21 @@ def test_a_users_rule_gets_a_row_for_each_round_whoever_is_absent(absent):
     assert runs[2].guarantee.value is None
 
 
+@pytest.mark.parametrize("absent", [False, True])
+def test_the_score_vote_gives_a_users_rule_a_column_for_each_expert_too(absent):
+    columns = set()
+
+    class Own(experts.UpdateRule):
+        name = "Own"
+
+        def raw_loss(self, p, r):
+            columns.add(p.shape[1])
+            return np.abs(p - r)
+
+    experts.weighted_majority(*simulated(absent), Own(), decision="score vote")
+    assert columns <= {2, 3}
+
+
 def test_an_adversary_watches_the_weights_of_a_rule_that_sees_the_others():
     assert experts.near_tie(experts.WeightedScore(), 300, 0.3).losses[-100:].all()
 

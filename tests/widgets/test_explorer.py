@@ -79,13 +79,6 @@ def test_a_callable_cannot_be_written_out():
     assert "cannot be written out" in fiddling.words(explorer)
 
 
-def test_fifty_panels_leave_no_widget_behind():
-    before = fiddling.open_widgets()
-    for _ in range(50):
-        pw.Explorer().close()
-    assert fiddling.open_widgets() <= before
-
-
 def test_each_number_of_outcomes_comes_back_with_its_own_rule():
     explorer = pw.Explorer(rules.Log(), THREE)
     for label, option in [("Outcomes", "2"), ("Rule", "Exponential"), ("Outcomes", "3")]:

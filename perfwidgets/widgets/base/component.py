@@ -11,7 +11,7 @@ import ipywidgets as w
 import traitlets
 
 from . import internals, maths, text
-from .traits import synced_values
+from .traits import held_values
 
 _CSS, _SCRIPT = (Path(__file__).with_name(n).read_text("utf-8") for n in ("style.css", "access.js"))
 _STYLE = f'<style onload="{escape(_SCRIPT)}">{_CSS}</style>'
@@ -62,7 +62,7 @@ def family(root: w.Widget | Sequence[w.Widget]) -> list[w.Widget]:
                 visit(member)
         elif isinstance(item, w.Widget) and id(item) not in found:
             found[id(item)] = item
-            visit(synced_values(item))
+            visit(held_values(item))
             visit(getattr(item, "spares", ()))
 
     visit(root)

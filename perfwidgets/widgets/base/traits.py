@@ -1,15 +1,25 @@
 """Reading and setting the traits of any widget."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import ipywidgets as w
 import numpy as np
 
 
-def synced_values(widget: w.Widget) -> list[Any]:
-    """Return the values that a widget shares with the browser, without creating any default."""
-    return [getattr(widget, key) for key in widget.keys if widget.trait_has_value(key)]
+@cache
+def _serialised(kind: type[w.Widget]) -> list[str]:
+    return list(kind.class_traits(sync=True, to_json=callable))
+
+
+def held_values(widget: w.Widget) -> list[Any]:
+    """Return the values that may hold other widgets, without creating any default.
+
+    A widget can be sent to the browser only in a trait that has its own `to_json`.
+    """
+    keys = _serialised(type(widget))
+    return [getattr(widget, key) for key in keys if widget.trait_has_value(key)]
 
 
 def options_of(control: w.Widget) -> dict[str, Any]:
