@@ -77,3 +77,14 @@ def test_every_tick_reads_as_its_value(page, lab):
         page.get_by_label("Rule").select_option(rule)
         expect(page.get_by_text("One trader's inaccuracy")).not_to_have_text(before)
         ticks.assert_true(page, logarithmic=True)
+
+
+def test_ticks_that_keep_their_places_get_their_new_names_as_the_axis_grows(page, show):
+    panel = show("""def draw(chart, k):
+    chart.x.names = {0: f"Name {k}", 1: "Other"}
+    chart.line("a", [0, k], [0, 1])
+pw.Lab({"k": pw.controls.choice("Length", [1, 2, 3, 4])}, lambda k: k, [(pw.Chart(), draw)])""")
+    for k in ("2", "3", "4"):
+        panel.get_by_label("Length").select_option(k)
+        page.wait_for_timeout(300)  # bqplot would write the old name a frame after the new
+        expect(panel.locator(".tick", has_text=f"Name {k}")).to_be_visible()
