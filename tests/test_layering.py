@@ -87,10 +87,40 @@ def test_the_mathematics_imports_no_widget_library():
             assert not HEAVY & {target.split(".")[0] for target in targets}, module
 
 
-def test_private_parts_of_ipywidgets_have_one_home():
-    private = r"_(dom_classes|states_to_send|trait_values|instances|options_full|options_values)\b"
-    users = [name for name, path in FILES.items() if re.search(private, path.read_text("utf-8"))]
-    assert users == ["perfwidgets.widgets.base.internals"]
+def foreign_private_names():
+    """Yield each private attribute or keyword that a file uses and the package does not define."""
+    nodes = [(x, n) for x, path in FILES.items() for n in ast.walk(ast.parse(path.read_bytes()))]
+    own = set()
+    for _, node in nodes:
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+            own.add(node.name)
+        elif isinstance(getattr(node, "ctx", None), ast.Store):
+            own.add(getattr(node, "id", None) or getattr(node, "attr", None))
+    for module, node in nodes:
+        for field in ("attr", "arg") if isinstance(node, ast.Attribute | ast.keyword) else ():
+            name = getattr(node, field, None) or ""
+            if re.fullmatch(r"_[a-z]\w*", name) and name not in own:
+                yield module.removeprefix("perfwidgets."), name
+
+
+def test_python_uses_only_the_private_parts_that_architecture_md_accounts_for():
+    assert set(foreign_private_names()) == {
+        ("widgets.base.internals", "_instances"),
+        ("course.reader.handlers", "_execution_data"),
+    }
+
+
+def test_javascript_uses_only_the_private_parts_that_architecture_md_accounts_for():
+    private = r"""[.'"`](_[a-zA-Z]\w*)|(\w+\.prototype\.\w+) *=[^=]|(__proto__|setPrototypeOf)"""
+    scripts = [*PACKAGE.rglob("*.js"), *PACKAGE.rglob("*.html")]
+    assert {
+        (path.name, "".join(found))
+        for path in scripts
+        for found in re.findall(private, path.read_text("utf-8"))
+    } == {
+        ("slides.js", "HTMLDivElement.prototype.getBoundingClientRect"),
+        ("slides.js", "SVGGraphicsElement.prototype.getScreenCTM"),
+    }
 
 
 def test_solving_loads_no_widget_library():

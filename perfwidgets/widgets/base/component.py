@@ -26,9 +26,18 @@ class Options(TypedDict, total=False):
     tooltip: str | None
 
 
+def add_classes(widget: w.DOMWidget, *names: str) -> None:
+    """Give a widget CSS classes, in one message."""
+    with widget.hold_sync():
+        for name in names:
+            widget.add_class(name)
+
+
 def box(children: Sequence[w.Widget], *classes: str) -> w.Box:
     """Return a box laid out by classes of the theme."""
-    return w.Box(children, **internals.classes(*(f"pw-{name}" for name in classes)))
+    made = w.Box(children)
+    add_classes(made, *(f"pw-{name}" for name in classes))
+    return made
 
 
 class Details(w.Box):
@@ -37,7 +46,8 @@ class Details(w.Box):
     def __init__(self, summary: str, children: Sequence[w.Widget]) -> None:
         self._summary = f"<summary>{escape(summary)}</summary>"
         self._line = w.HTML(f"<details>{self._summary}</details>")
-        super().__init__([self._line, box(children, "folded")], **internals.classes("pw-fold"))
+        super().__init__([self._line, box(children, "folded")])
+        self.add_class("pw-fold")
 
     def unfold(self, occasion: str) -> None:
         """Open it for each new occasion, even if the reader has shut it. With none, shut it."""
@@ -80,9 +90,9 @@ class Component(w.VBox):
     def __init__(self, *classes: str, **options: Unpack[Options]) -> None:
         if unknown := options.keys() - Options.__optional_keys__:
             raise TypeError(f"{type(self).__name__} takes no argument {min(unknown)!r}.")
-        named = internals.classes("pw", *(f"pw-{x}" for x in classes))
         # From its id, the server can tell that a widget died in a restart of the kernel.
-        super().__init__(model_id=f"{uuid4().hex}@{os.getpid()}", **named, **options)
+        super().__init__(model_id=f"{uuid4().hex}@{os.getpid()}", **options)
+        add_classes(self, "pw", *(f"pw-{x}" for x in classes))
         self._lent_layout = options.get("layout")
         self._heading = w.HTML(_STYLE if self._styled else "", layout={"display": "none"})
         self.spares = [self._heading]

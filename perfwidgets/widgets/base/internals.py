@@ -1,7 +1,5 @@
 """The only code that reaches into the private parts of ipywidgets or asks about the kernel."""
 
-from typing import Any
-
 import ipywidgets as w
 from IPython.core.getipython import get_ipython
 
@@ -9,11 +7,6 @@ from IPython.core.getipython import get_ipython
 def open_widgets() -> list[w.Widget]:
     """Return every widget that has not been closed."""
     return list(w.widgets.widget._instances.values())
-
-
-def classes(*names: str) -> dict[str, Any]:
-    """Return the keyword that gives a new widget its CSS classes, with no further message."""
-    return {"_dom_classes": names}
 
 
 def running_a_cell() -> bool:
