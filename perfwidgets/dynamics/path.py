@@ -45,7 +45,7 @@ class Path:
 
     @property
     def period(self) -> int | None:
-        """After how many steps, up to 64, the end repeats to within 1e-6: 1 at rest, or None."""
+        """After how many steps, up to 64, the end repeats to within 1e-6; 1 at rest, or None."""
         end, checked = self.reports[:-130:-1], 32 if self.random else 1
         lags = np.arange(1, min(len(end) - checked, 64) + 1)
         if self.diverged or not len(lags):

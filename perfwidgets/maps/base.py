@@ -126,7 +126,7 @@ class ResponseMap(Value, ABC):
 
     @property
     def landmarks(self) -> Array:
-        """Reports, shaped (k, n), that every search must try: kinks and narrow features."""
+        """Reports, shaped (k, n), that every search must try, such as kinks and narrow features."""
         return np.empty((0, self.n))
 
     @property

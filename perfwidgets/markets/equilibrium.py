@@ -50,7 +50,7 @@ class Equilibrium:
 
     @cached_property
     def price(self) -> Array:
-        """The market's prediction: the weighted mean of the reports."""
+        """The market's prediction, which is the weighted mean of the reports."""
         return price_of(self.f, self.weights, self.reports)
 
     @property
@@ -65,7 +65,7 @@ class Equilibrium:
 
     @property
     def market_inaccuracy(self) -> float:
-        """‖belief − price‖: how far the market's prediction is from what it brings about."""
+        """How far the market's prediction is from what it brings about, ‖belief − price‖."""
         return float(distance(self.price, self.belief))
 
     @cached_property

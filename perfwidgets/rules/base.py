@@ -98,12 +98,12 @@ class ScoringRule(Value, ABC):
 
     @property
     def proper(self) -> bool:
-        """Whether honesty is best under a fixed belief: G is convex."""
+        """Whether honesty is best under a fixed belief, which is when G is convex."""
         return True
 
     @property
     def strict(self) -> bool:
-        """Whether the rule is strictly proper: G is strictly convex."""
+        """Whether the rule is strictly proper, which is when G is strictly convex."""
         return True
 
     @property

@@ -76,12 +76,12 @@ class Solution:
 
     @property
     def method(self) -> Literal["exact", "proved", "searched"]:
-        """How sure the optimum is: "exact", "proved" or "searched"."""
+        """Whether the optimum is "exact", "proved" or "searched"."""
         return "exact" if self.exact else "proved" if self.proved else "searched"
 
     @property
     def inaccuracy(self) -> float:
-        """‖report − belief‖: how far the optimal report is from what it brings about."""
+        """How far the optimal report is from what it brings about, ‖report − belief‖."""
         return float(distance(self.report, self.belief))
 
     @cached_property
