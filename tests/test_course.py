@@ -185,8 +185,9 @@ def test_the_book_has_linked_pages_with_figures_and_steps_and_needs_no_network(t
     proof = (tmp_path / f"{LESSONS[6].stem}.html").read_text("utf-8")
     assert re.findall(r"<p>Step (\d)\. ", proof) == list("12345")
     index.write_text("mine")
-    with pytest.raises(ValueError, match="not a page of the book"):
+    with pytest.raises(ValueError, match=r"index\.html is not a page of the book"):
         write_book(tmp_path)
+    assert index.read_text() == "mine"
 
 
 def test_a_solution_that_was_tagged_late_is_not_left_in_the_handout(tmp_path, capsys):

@@ -17,6 +17,8 @@ from perfwidgets.intervals import arithmetic
 from perfwidgets.intervals.algebra import reports
 from perfwidgets.intervals.boxes import Boxes
 from perfwidgets.intervals.branching import GLANCE
+from perfwidgets.intervals.ceiling import Ceiling
+from perfwidgets.intervals.functions import exp
 from perfwidgets.intervals.program import Program
 from perfwidgets.solver import optimum
 from perfwidgets.solver.proof import ScoreCeiling
@@ -124,6 +126,15 @@ def test_no_point_of_a_box_beats_its_bound(n, data, scoring, seed):
         ceiling.tighten(boxes, -np.inf)
         assert boxes.bounds.max() + 1e-12 >= true
         boxes = boxes[boxes.bounds > -np.inf].split_into(4)
+
+
+def test_the_mean_value_bound_holds_where_it_is_tight():
+    """This falls from 0 at slope 1 until just before ½. Its plain range reaches 0.02."""
+    x = reports(2)[0]
+    boxes = Boxes.covering(2, 0, 1)
+    Ceiling(0.02 * exp(100 * (x - 0.5)) - x, 2).tighten(boxes, -np.inf)
+    assert boxes.ranges[:, 0, 0].tolist() == [0, 0.5]
+    assert 0 <= boxes.bounds[0] < 1e-9
 
 
 @pytest.mark.parametrize("n", [2, 3])
@@ -272,6 +283,15 @@ def test_a_narrow_peak_or_window_is_found_by_default(text, n, report, score):
     assert_allclose(s.report, report, atol=2e-5)
     assert s.score == pytest.approx(score, abs=2e-6)
     assert s.distance_bound.value is None
+
+
+@pytest.mark.parametrize("n", [3, 4])
+def test_a_narrow_peak_is_found_by_default_beside_a_kink_that_is_elsewhere(n):
+    at = np.array([0.803, 0.111, *[0.086 / (n - 2)] * (n - 2)])
+    rise = np.array([0.6, *[-0.6 / (n - 1)] * (n - 1)])
+    bump = "exp(-((p1 - 0.803)^2 + (p2 - 0.111)^2)/0.0003^2)"
+    s = pw.solve(BRIER, M(f"1/{n} + {tuple(rise.tolist())} {bump} min(1, 4p1)", n))
+    assert s.score == pytest.approx(2 * at @ (1 / n + rise) - at @ at, abs=1e-6)
 
 
 def test_twin_narrow_peaks_tie():
