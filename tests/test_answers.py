@@ -62,7 +62,7 @@ def test_a_value_comes_back_from_json(value):
 @pytest.mark.parametrize("name", EVERY)
 def test_every_exercise_comes_back_as_it_was_left(name, kept):
     first = EVERY[name]()
-    assert first.name == name
+    assert first.name == name, f"Give it name={name!r}, under which its answers will be kept."
     assert not kept.exists()
     if isinstance(first.control, w.RadioButtons):
         value = next(x for _, x in first.control.options if first.check(x))

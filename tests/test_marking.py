@@ -4,6 +4,8 @@ import csv
 import json
 import os
 import re
+import subprocess
+import sys
 from html import unescape
 
 import nbformat
@@ -184,6 +186,14 @@ def test_a_bad_request_writes_nothing(options, message, tmp_path, capsys):
     assert run("mark", *options) == 1
     assert message in capsys.readouterr().err
     assert not list(tmp_path.glob("marks*"))
+
+
+def test_a_question_that_a_lesson_lists_but_does_not_make_is_named(tmp_path):
+    write("mine.ipynb", "1")
+    code = f"""import pathlib, perfwidgets.course.marking.questions as questions
+questions.find(pathlib.Path({str(tmp_path / "mine.ipynb")!r}), ["lost"])"""
+    said = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
+    assert "InputError: mine.ipynb lists the question 'lost'" in said
 
 
 @pytest.mark.parametrize(

@@ -307,7 +307,7 @@ class ScoringRule(Value, ABC):
         if self.n not in (None, n):
             raise InputError(
                 f"The rule {self.name} is for {self.n} outcomes, but there are {n}. "
-                "Brier, Log, Spherical and Power take any number."
+                "Choose one that takes any number, such as Brier or Log."
             )
 
     def _report(self, report: ArrayLike) -> Array:

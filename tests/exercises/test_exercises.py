@@ -9,6 +9,7 @@ import pytest
 import perfwidgets as pw
 from perfwidgets import exercises, maps, rules
 from tests import fiddling
+from tests.tables import Table
 
 Curve, Affine = maps.PiecewiseLinear, maps.Affine
 EVERY = {
@@ -116,6 +117,7 @@ ANSWERS = {
     "factor_of_a_loss": ([1.5625], [3.125, 2.778]),
     "price_of_bluster": ([0.18], [0.12, 0.09, 0.4]),
 }
+ANSWERS = Table("ANSWERS in tests/exercises/test_exercises.py", ANSWERS)
 
 
 @pytest.mark.parametrize("name", EVERY)

@@ -14,6 +14,7 @@ from perfwidgets.exercises.variants import Variants
 from perfwidgets.simplex import binary, grid
 from tests.exercises.test_exercises import ANSWERS, EVERY, columns
 from tests.labs.by_hand import bank, brier
+from tests.tables import Table
 
 CALCULATIONS = {name: make for name, make in EVERY.items() if isinstance(make, Variants)}
 
@@ -287,11 +288,12 @@ CLAIMS = {
     ),
     "restless_rivals": (LINES[::9], {"Nothing beats the report": lambda f: len(fixed(f)) > 0}),
 }
+CLAIMS = Table("CLAIMS in tests/exercises/test_replies.py", CLAIMS)
 
 
 def test_every_kind_of_exercise_is_swept():
     built = {name for name in ANSWERS if not isinstance(EVERY[name](), Drill)}
-    assert built == CLAIMS.keys()
+    CLAIMS.must_list(built)
 
 
 @pytest.mark.parametrize("name", CLAIMS)
@@ -309,7 +311,7 @@ def test_advice_on_something_built_is_true_of_it(name):
 @pytest.mark.parametrize("name", sorted(EVERY.keys() - ANSWERS.keys()))
 def test_look_earlier_is_said_only_after_the_wrong_step(name):
     exercise = EVERY[name]()
-    assert isinstance(exercise.control, w.RadioButtons)
+    assert isinstance(exercise.control, w.RadioButtons) or ANSWERS[name]
     verdicts = [exercise.check(letter) for letter in "ABCD"]
     before = verdicts[: [*map(bool, verdicts)].index(True)]
     assert not any("Look earlier" in verdict.message for verdict in before)

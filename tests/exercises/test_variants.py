@@ -12,6 +12,7 @@ from perfwidgets.exercises.checker import verdict_of
 from perfwidgets.exercises.variants import Variants
 from tests import fiddling
 from tests.exercises.test_exercises import EVERY
+from tests.tables import Table
 
 FAMILIES = {name: make for name, make in EVERY.items() if isinstance(make, Variants)}
 P, ROOT = np.linspace(0, 1, 20_001), math.sqrt(2)
@@ -105,6 +106,7 @@ SOLVE = {
     "cubic_report": lambda q: P[(q * (1 - P) ** 3 + (1 - q) * P**3).argmin()],
     "misread_belief": lambda turning: 1 / turning,
 }
+SOLVE = Table("SOLVE in tests/exercises/test_variants.py", SOLVE)
 
 
 def solved(name, question):
@@ -114,7 +116,8 @@ def solved(name, question):
 
 def test_every_calculation_has_variants():
     typed = {k for k, make in EVERY.items() if "Your answer" in str(make().control.description)}
-    assert typed == FAMILIES.keys() == SOLVE.keys()
+    assert typed == FAMILIES.keys()
+    SOLVE.must_list(typed)
 
 
 @pytest.mark.parametrize("name", FAMILIES)

@@ -63,7 +63,7 @@ def test_a_panel_survives_every_extreme_and_closes_cleanly(name):
     gc.collect()
     before, panel = fiddling.open_widgets(), PANELS[name]()
     assert not panel.stale
-    assert getattr(panel, "revealed", True) is (name not in GUESSES), "List it in GUESSES."
+    assert getattr(panel, "revealed", True) is (name not in GUESSES), "See GUESSES in test_hidden."
     assert_sound(name, panel)
     drawn = len(family(panel.charts()))
     for control in fiddling.controls(panel):

@@ -17,6 +17,7 @@ from tests.labs import by_hand as hand
 from tests.labs.by_hand import ROOT_TWO, affine, bank, brier
 from tests.labs.catalogue import PANELS
 from tests.labs.test_hidden import GUESSES
+from tests.tables import Table
 
 PRAISE, STRIKE, HONEST = "Well guessed", affine(0.7, 0.3), np.array([0.1, 0.6, 0.9])
 
@@ -166,6 +167,7 @@ CLAIMS = {
         r"C = (0\.[6-9]|[1-9])": lambda x: x != "tips at the corners",
     },
 }
+CLAIMS = Table("CLAIMS in tests/labs/test_replies.py", CLAIMS)
 
 
 def every_guess(control):
@@ -188,7 +190,7 @@ def replies(lab):
 
 
 def test_every_guess_is_swept():
-    assert GUESSES.keys() - CLAIMS.keys() == {"safe_oracle"}
+    CLAIMS.must_list(GUESSES.keys() - {"safe_oracle"} | {"strike"})
 
 
 @pytest.mark.parametrize("name", CLAIMS)

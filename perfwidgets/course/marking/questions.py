@@ -68,6 +68,8 @@ def find(path: Path, wanted: Collection[str] | None) -> dict[str, Asker]:
     for asker in _askers(path, wanted):
         if asker.name and found.setdefault(asker.name, asker).question != asker.question:
             raise InputError(f"In {path.name}, two questions are named {asker.name!r}. Rename one.")
+    if missing := [name for name in wanted or () if name not in found]:
+        raise InputError(f"{path.name} lists the question {missing[0]!r}, but makes none so named.")
     return found if wanted is None else {name: found[name] for name in wanted}
 
 
