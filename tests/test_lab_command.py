@@ -111,13 +111,16 @@ def test_the_server_keeps_the_users_settings_and_its_terminal_is_the_courses(tmp
 
 
 @posix
-@pytest.mark.parametrize("delay", [0, 3])
-def test_ctrl_c_stops_the_book_without_a_traceback(tmp_path, delay):
-    command = [sys.executable, "-m", "perfwidgets", "book", tmp_path]
+@pytest.mark.parametrize("running", [False, True], ids=["as the kernel starts", "in a cell"])
+def test_ctrl_c_stops_the_book_without_a_traceback(tmp_path, running):
+    slow = "import pathlib, time; pathlib.Path('began').touch(); time.sleep(100)"
+    harness.write_notebook(source := tmp_path / "slow.ipynb", slow)
+    command = [sys.executable, "-m", "perfwidgets", "book", tmp_path, "--source", source]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, start_new_session=True, **pipes) as book:
         assert book.stdout.readline().startswith("[1/")
-        time.sleep(delay)  # as the kernel starts, and while a lesson runs
+        while running and book.poll() is None and not (tmp_path / "began").exists():
+            time.sleep(0.05)
         os.killpg(book.pid, signal.SIGINT)
         errors = book.communicate(timeout=120)[1]
     assert (book.returncode, errors.strip()) == (130, "perfwidgets: stopped.")

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
 import nbformat
+from jupyter_core.utils import ensure_event_loop
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from traitlets.config import Config
@@ -69,6 +70,10 @@ def _run(notebook: nbformat.NotebookNode, path: Path, ours: bool) -> None:
                     runner.execute_cell(cell, index)
                 except CellExecutionError as error:
                     raise copies.failure(path, cell, f"{error.ename}: {error.evalue}") from None
+                except KeyboardInterrupt:
+                    # The cell's task is left behind, and would report the death of its kernel.
+                    ensure_event_loop().set_exception_handler(lambda *_: None)
+                    raise
 
 
 def _body(path: Path, solutions: bool) -> str:
