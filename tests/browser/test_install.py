@@ -111,15 +111,20 @@ def test_installing_from_a_git_url(source, python, tmp_path):
     assert run(python.with_name("perfwidgets"), "--version").startswith("perfwidgets 0.")
 
 
-def test_the_lowest_declared_versions_run_the_panels(page, source, tmp_path):
+def test_the_lowest_declared_versions_run_the_panels(page, source, tmp_path, cache):
     needs = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
     lowest = [need.partition(",")[0].replace(">=", "==") for need in needs]
     assert all("==" in pin for pin in lowest)
     if sys.version_info >= (3, 12):
         pytest.skip("the lowest versions have wheels for Python 3.11 only")
-    run(*UV, "venv", "--python", sys.executable, tmp_path / "venv")
-    python, tools = tmp_path / "venv/bin/python", ["hypothesis", "pytest"]
-    run(*UV, "pip", "install", "--python", python, *lowest, *tools, source)
+    # The environment is kept for its compiled files, but is resolved afresh each time.
+    venv, afresh = (
+        cache.mkdir("lowest"),
+        ["--exact", "--upgrade", "--reinstall-package=perfwidgets"],
+    )
+    run(*UV, "venv", "--allow-existing", "--python", sys.executable, venv)
+    python, tools = venv / "bin/python", ["hypothesis", "jsonschema[format]", "pytest"]
+    run(*UV, "pip", "install", "--python", python, *afresh, *lowest, *tools, source)
     suites = [
         "tests/labs/test_performative.py",
         "tests/labs/test_selfish.py",

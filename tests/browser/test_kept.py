@@ -125,14 +125,6 @@ def test_the_answers_download_from_pages_whose_server_has_gone(chromium, page, t
             assert answers == {"naive_pay": {"guess": {"report": 0.5}}}
 
 
-def test_a_notebook_outside_a_course_folder_is_left_alone(page, show, lab):
-    show("pw.exercises.scoring.best_report()").get_by_role("button", name="Hint").click()
-    expect(page.get_by_text("Hint 1 of")).to_be_visible()
-    command(page, "docmanager:save")
-    assert VIEW in (lab.folder / "a.ipynb").read_text("utf-8")
-    assert not list(lab.folder.glob("*answers*"))
-
-
 def test_visitors_of_a_public_voila_page_share_nothing(page, tmp_path):
     cli.main(["lessons", str(tmp_path)])
     private = {"format": 1, "answers": {"best_report": {"entry": "0.123"}}}

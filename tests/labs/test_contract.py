@@ -3,12 +3,14 @@
 import gc
 import os
 import re
+from functools import cache
 
 import ipywidgets as w
 import numpy as np
 import pytest
 
 import perfwidgets as pw
+from perfwidgets import experts
 from perfwidgets.widgets.base.component import family
 from perfwidgets.widgets.base.input import Input
 from perfwidgets.widgets.inputs.formula_form import FormulaForm
@@ -21,6 +23,12 @@ pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 CHANGES = int(os.environ.get("PERFWIDGETS_CHANGES", 24))
 # These show weights or costs that really are that small.
 TINY = ("rounds", "stakes")
+SIMULATED = cache(experts.hidden_markov_experiment)
+
+
+@pytest.fixture(autouse=True)
+def simulate_each_seed_once(monkeypatch):
+    monkeypatch.setattr(experts, "hidden_markov_experiment", SIMULATED)
 
 
 def assert_sound(name, panel):
