@@ -5,7 +5,7 @@ NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
 PYTEST := PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1 $(BIN)/pytest \
   -n 3 --dist loadscope --no-loadscope-reorder --doctest-modules $(ARGS)
 
-.PHONY: lab read check test lint docs lessons benchmarks
+.PHONY: lab read check test pytest lint docs lessons benchmarks
 
 lab read: .venv/.plain
 	$(BIN)/perfwidgets $@ $(ARGS)
@@ -13,8 +13,11 @@ lab read: .venv/.plain
 check: lint
 	$(PYTEST) --ignore tests/browser perfwidgets tests
 
+test: lint
+	$(MAKE) -j2 docs pytest
+
 # The slow files come first, so that the workers finish together.
-test: lint docs
+pytest: .venv/.test
 	$(PYTEST) --nbval tests/browser lessons perfwidgets tests
 
 lint: .venv/.test

@@ -143,8 +143,8 @@ def test_the_homework_edition_has_no_solutions_and_runs(tmp_path):
     assert cli.main(["lessons", str(tmp_path), "--no-solutions"]) == 0
     for path in copies.notebooks(tmp_path):
         assert not re.search('"solution"|<b>Solution', path.read_text("utf-8"))
-    for lesson in (LESSONS[2], LESSONS[26]):
-        ExecutePreprocessor().preprocess(copies.read(tmp_path / lesson.name))
+    # The hub's test runs an ordinary lesson of this edition. This one has code in its solutions.
+    ExecutePreprocessor().preprocess(copies.read(tmp_path / LESSONS[26].name))
 
 
 def test_solutions_are_never_left_in_a_homework_folder(tmp_path, capsys):

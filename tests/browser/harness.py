@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 from urllib.error import URLError
@@ -134,6 +135,7 @@ def new_page(launched, width=1400, height=1300, **options):
     """Return a page whose `errors` lists what its console reports."""
     page = launched.new_page(viewport={"width": width, "height": height}, **options)
     page.set_default_timeout(120_000)
+    page.wait_for_function = partial(page.wait_for_function, polling=150)  # and not every frame
     page.errors = []
     page.on("pageerror", lambda x: str(x) != LATE_SCRIPT and page.errors.append(str(x)))
     page.on("console", lambda m: m.type == "error" and page.errors.append(m.text))
@@ -168,6 +170,10 @@ def occupy_kernel(page, seconds):
 
 def run_notebook(page, url):
     page.goto(url)
+    run_all(page)
+
+
+def run_all(page):
     wait_until_idle(page)
     page.locator("#jupyterlab-splash").wait_for(state="detached")
     command(page, "notebook:run-all-cells")

@@ -9,6 +9,7 @@ from tests.browser.harness import (
     ALL_DRAWN,
     NOTEBOOK,
     command,
+    notebook_of,
     open_lab,
     run_in_place,
     wait_until_idle,
@@ -18,6 +19,8 @@ OUTPUTS = f"{NOTEBOOK}.content.widgets.flatMap(cell => cell.model.outputs?.toJSO
 PANELS = ".jp-OutputArea-output > .jupyter-widgets"
 RERUN = [notebooks()[k] for k in (0, 25, 26)]
 """These hold more than panels: the file of answers, an upload, and code with variables."""
+NO_PICTURES = "from perfwidgets.widgets.charts import export; export.picture = lambda *_: ''"
+"""A live page never shows a panel's picture, and nbval makes every one."""
 LAPTOP = 559
 """The height in pixels that JupyterLab has for a notebook, in a browser on a 1366 × 768 screen."""
 
@@ -34,6 +37,7 @@ def assert_panels_fit(page):
 def lab(chromium, tmp_path_factory):
     cli.main(["lessons", str(folder := tmp_path_factory.mktemp("course"))])
     with open_lab(chromium, folder) as opened:
+        run_in_place(opened.page, notebook_of(NO_PICTURES))
         yield opened
 
 

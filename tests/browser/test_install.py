@@ -39,7 +39,7 @@ def source(tmp_path_factory):
         ROOT,
         folder,
         ignore=shutil.ignore_patterns(
-            ".venv", ".git", "node_modules", ".*_cache", "__pycache__", "build"
+            ".venv", ".git", "node_modules", ".*_cache", "__pycache__", "build", "generated"
         ),
     )
     (folder / "lessons/.ipynb_checkpoints").mkdir(exist_ok=True)
@@ -59,7 +59,7 @@ def binders_base():
 def python(tmp_path_factory, source):
     """Replay Binder's install step on top of its base environment."""
     venv = tmp_path_factory.mktemp("binder")
-    run(sys.executable, "-m", "venv", venv)
+    run(*UV, "venv", "--seed", "--python", sys.executable, venv)
     run(*UV, "pip", "install", "--python", venv, "--no-deps", *binders_base())
     run(venv / "bin/pip", "install", "--no-compile", "-r", "binder/requirements.txt", cwd=source)
     return venv / "bin/python"
@@ -85,7 +85,7 @@ def test_binders_steps_open_and_run_the_first_lesson(page, source, python):
 
 
 def test_the_wheel_has_the_lessons_and_opens_on_the_first(source, python, tmp_path):
-    run(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, source)
+    run(*UV, "build", "--wheel", "--python", sys.executable, "--out-dir", tmp_path, source)
     (wheel,) = tmp_path.glob("*.whl")
     names = zipfile.ZipFile(wheel).namelist()
     assert sum(name.endswith(".ipynb") for name in names) == LESSONS + 1
@@ -139,7 +139,7 @@ def test_the_lowest_declared_versions_run_the_panels(page, source, tmp_path, cac
         *suites,
         "tests/test_course.py",
         "-k",
-        "not homework",
+        "not (homework or every_exercise)",  # a lesson's test makes each of its exercises
         cwd=source,
     )
     harness.write_notebook(tmp_path / "a.ipynb", "import perfwidgets as pw; pw.labs.many_traders()")

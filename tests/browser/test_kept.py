@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from perfwidgets import cli
 from perfwidgets.course import copies
 from tests.browser import harness
-from tests.browser.harness import command, run_notebook, server
+from tests.browser.harness import run_notebook, server
 
 LAB = ["-m", "perfwidgets", "lab"]
 FIRST, SECOND = (path.name for path in copies.notebooks()[:2])
@@ -45,7 +45,7 @@ def test_two_sittings_in_jupyterlab(page, tmp_path):
         expect(page.get_by_text("Your answer: 0.5. You have solved this.")).to_be_visible()
         assert page.locator(".jp-OutputArea img").first.evaluate("x => x.naturalWidth") > 300
         assert page.get_by_text("model not found").count() == 0
-        run_notebook(page, url(f"lab/tree/{SECOND}"))
+        harness.run_all(page)
         for words in ("Locked in. Your report: 0.51", "✓ Right.", "Hint 1 of"):
             expect(page.get_by_text(words)).to_be_visible()
 
@@ -96,8 +96,7 @@ w.VBox([report, plot])"""
         page.reload()
         expect(page.get_by_text("Not live yet")).to_have_count(2)
         expect(page.get_by_alt_text("Report 0.52 leads to")).to_be_visible()
-        harness.wait_until_idle(page)
-        command(page, "notebook:run-all-cells")
+        harness.run_all(page)
         expect(page.get_by_role("button", name="Lock in")).to_be_visible()
         page.evaluate(f"() => {harness.NOTEBOOK}.sessionContext.restartKernel()")
         harness.occupy_kernel(page, 2)

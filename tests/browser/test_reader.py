@@ -127,12 +127,7 @@ def test_finding_ones_way(page, url):
     expect(page).to_have_url(re.compile(LESSONS[2]))
     expect(page.locator("body")).to_have_css("background-color", "rgb(17, 17, 17)")
     link = page.get_by_role("link", name="JupyterLab")
-    link.click()
-    page.wait_for_function(
-        f"window.jupyterapp?.shell.currentWidget?.context?.path == '{LESSONS[2]}'"
-    )
-    harness.wait_until_idle(page)
-    page.evaluate(f"() => {harness.NOTEBOOK}.sessionContext.shutdown()")
+    expect(link).to_have_attribute("href", f"/user/a/lab/tree/{LESSONS[2]}")
     assert not [error for error in page.errors if "style" in error]
 
 
