@@ -44,9 +44,9 @@ def as_count(value: Any, name: str, low: int, high: int) -> int:
     return int(value)
 
 
-def as_outcome_count(n: Any) -> int:
-    """Return a number of outcomes within the solver's limit."""
-    return as_count(n, "The number of outcomes", 2, MAX_OUTCOMES)
+def as_outcome_count(n: Any, most: int = MAX_OUTCOMES) -> int:
+    """Return a number of outcomes within the solver's limit, or within a smaller one."""
+    return as_count(n, "The number of outcomes", 2, most)
 
 
 def as_array(values: Any, name: str) -> Array:

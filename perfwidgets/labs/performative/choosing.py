@@ -2,7 +2,7 @@
 
 from ... import constructions, maps
 from ...constructions import Ranking
-from ...core.inputs import as_count
+from ...core.inputs import as_outcome_count
 from ...core.rounding import resolved
 from ...core.simplex import binary
 from ...maps import ResponseMap
@@ -37,7 +37,7 @@ def choose_a_fixed_point(n: int = 2, guess: bool = False) -> Lab[Ranking]:
     """
     if guess:
         return _guess_the_best()
-    n = as_count(n, "The number of outcomes", 2, 3)
+    n = as_outcome_count(n, most=3)
     return _rank_on_a_line() if n == 2 else _rank_in_the_triangle()
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ... import constructions, experiments, rules
-from ...core.inputs import as_count
+from ...core.inputs import as_outcome_count
 from ...core.progress import Progress
 from ...core.rounding import resolved
 from ...core.simplex import Array, binary
@@ -159,7 +159,7 @@ def error_ratio(n: int = 2) -> Lab[WorstCase]:
     def compute(rule: ScoringRule, progress: Progress) -> WorstCase:
         return bounds.worst_case_ratio(rule, n)
 
-    inputs = {"rule": picker(rules.Log(), as_count(n, "The number of outcomes", 2, 3))}
+    inputs = {"rule": picker(rules.Log(), as_outcome_count(n, most=3))}
     if n == 2:
         chart = unit_chart("report p₁", "error ratio", wide=True)
         question = "Which rule has the lowest peak?"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ... import maps
-from ...core.inputs import as_count
+from ...core.inputs import as_outcome_count
 from ...core.rounding import denoised, resolved
 from ...core.simplex import binary, distance, grid, uniform
 from ...maps import ResponseMap
@@ -56,7 +56,7 @@ def world(
         is asked for.
     """
     f = as_map(f).for_outcomes(outcome_names(outcomes, f.n))
-    as_count(f.n, "The number of outcomes", 2, 3)
+    as_outcome_count(f.n, most=3)
     if families:
         return _edit_the_world(question, MapEditor(f, outcomes, families=families), rule, outcomes)
     return _guess_the_optimum(question, solve(rule, f), outcomes)
