@@ -110,9 +110,10 @@ def test_the_answers_download_from_pages_whose_server_has_gone(chromium, page, t
         with server(tmp_path, LAB) as (_, url):
             harness.read_lesson(reader, url(f"read/{SECOND}"))
             run_notebook(page, url(f"lab/tree/{SECOND}"))
-            for each in (reader, page):
-                link = each.get_by_role("link", name="Download answers")
-                empty = link.get_attribute("href")
+            # Both are read first, since each page soon picks up what the other has saved.
+            links = [x.get_by_role("link", name="Download answers") for x in (page, reader)]
+            before = [link.get_attribute("href") for link in links]
+            for each, link, empty in zip((page, reader), links, before, strict=True):
                 each.get_by_role("button", name="Lock in and reveal").first.click()
                 expect(link).not_to_have_attribute("href", empty)
         expect(reader.locator("#lost")).not_to_contain_text("kept")
