@@ -8,11 +8,10 @@ from perfwidgets.course.copies import notebooks, read
 from tests.browser.harness import (
     ALL_DRAWN,
     NOTEBOOK,
-    command,
     notebook_of,
     open_lab,
+    run_all,
     run_in_place,
-    wait_until_idle,
 )
 
 OUTPUTS = f"{NOTEBOOK}.content.widgets.flatMap(cell => cell.model.outputs?.toJSON() ?? [])"
@@ -69,7 +68,6 @@ def test_a_lesson_draws_every_figure_and_each_panel_fits_the_screen(page, lab, l
         page.get_by_text("Locked in.").nth(k).wait_for()
         assert_panels_fit(page)
     if lesson in RERUN:
-        command(page, "notebook:run-all-cells")
-        wait_until_idle(page)
+        run_all(page)
         assert_all_is_drawn(page)
     assert page.errors == []

@@ -118,10 +118,8 @@ def test_the_lowest_declared_versions_run_the_panels(page, source, tmp_path, cac
     if sys.version_info >= (3, 12):
         pytest.skip("the lowest versions have wheels for Python 3.11 only")
     # The environment is kept for its compiled files, but is resolved afresh each time.
-    venv, afresh = (
-        cache.mkdir("lowest"),
-        ["--exact", "--upgrade", "--reinstall-package=perfwidgets"],
-    )
+    venv = cache.mkdir("lowest")
+    afresh = ["--exact", "--upgrade", "--reinstall-package=perfwidgets"]
     run(*UV, "venv", "--allow-existing", "--python", sys.executable, venv)
     python, tools = venv / "bin/python", ["hypothesis", "jsonschema[format]", "pytest"]
     run(*UV, "pip", "install", "--python", python, *afresh, *lowest, *tools, source)
