@@ -1,6 +1,7 @@
 """A public call with an argument that it cannot use says so, and one that it can use works."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import perfwidgets as pw
@@ -39,3 +40,9 @@ def test_the_tangent_space_takes_lists():
 
 def test_a_stepper_starts_on_its_first_step():
     assert pw.controls.Stepper("Day", 5, first=1).value == 1
+
+
+def test_the_nearest_fixed_point_reads_a_series_by_name():
+    f = maps.Bandwagon(pd.Series({"up": 0.0, "down": 0.0}), 4)
+    nearest = pw.fixed_points(f).nearest(pd.Series({"down": 0.1, "up": 0.9}))
+    assert nearest[0] > 0.9

@@ -109,7 +109,7 @@ class FixedPoints(Sequence[FixedPoint]):
         report : array_like, shape (n,)
             One distribution. The answer may be any member of a continuum, listed or not.
         """
-        p = np.array(as_point(report, self.f.n))
+        p = np.array(as_point(self.f.as_report(report)))
         options = [nearest_mixture(entry.corners, p) for entry in self]
         if self.continuum and self.f.n > 2 and not self.exact:
             options.extend(roots_from(self.f, p[None]))
