@@ -1,6 +1,8 @@
 """The lessons as files, and the commands that hand them out."""
 
 import re
+import subprocess
+import sys
 from itertools import chain
 from xml.etree import ElementTree
 
@@ -143,7 +145,8 @@ def test_the_homework_edition_has_no_solutions_and_runs(tmp_path):
     assert cli.main(["lessons", str(tmp_path), "--no-solutions"]) == 0
     for path in copies.notebooks(tmp_path):
         assert not re.search('"solution"|<b>Solution', path.read_text("utf-8"))
-    # The hub's test runs an ordinary lesson of this edition. This one has code in its solutions.
+    # No cell may use a name that only a solution defines.
+    subprocess.run([sys.executable, "-m", "ruff", "check", "--select=F821", tmp_path], check=True)
     ExecutePreprocessor().preprocess(copies.read(tmp_path / LESSONS[26].name))
 
 

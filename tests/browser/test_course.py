@@ -37,6 +37,8 @@ def lab(chromium, tmp_path_factory):
     cli.main(["lessons", str(folder := tmp_path_factory.mktemp("course"))])
     with open_lab(chromium, folder) as opened:
         run_in_place(opened.page, notebook_of(NO_PICTURES))
+        # With what a lesson may add, this keeps its kernel within the 400 MB that the docs give.
+        assert max(kernel.memory_info().rss for kernel in opened.process.children()) < 200e6
         yield opened
 
 

@@ -128,18 +128,9 @@ def test_the_lowest_declared_versions_run_the_panels(page, source, tmp_path, cac
         "tests/labs/test_selfish.py",
         "tests/widgets",
         "tests/test_answers.py",
-    ]
-    run(
-        python,
-        "-m",
-        "pytest",
-        "-q",
-        *suites,
         "tests/test_course.py",
-        "-k",
-        "not (homework or every_exercise)",  # a lesson's test makes each of its exercises
-        cwd=source,
-    )
+    ]
+    run(python, "-m", "pytest", "-q", *suites, "-k", "not homework", cwd=source)
     harness.write_notebook(tmp_path / "a.ipynb", "import perfwidgets as pw; pw.labs.many_traders()")
     with harness.server(tmp_path, ["-m", "perfwidgets", "lab", "."], str(python)) as (_, url):
         harness.run_notebook(page, url("lab/tree/a.ipynb"))
