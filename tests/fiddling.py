@@ -8,6 +8,7 @@ import numpy as np
 
 from perfwidgets.widgets.base import internals
 from perfwidgets.widgets.base.button import Button
+from perfwidgets.widgets.base.component import Html
 from perfwidgets.widgets.inputs.sliders import NumberInput
 from perfwidgets.widgets.inputs.uploader import Uploader
 
@@ -32,7 +33,8 @@ FILES = [
 ]
 
 
-Button("The first button opens a widget that all of them share, and that stays open.")
+# The first of each kind opens widgets that all of them share, and that stay open.
+Button(""), Html()
 
 
 def open_widgets():

@@ -47,7 +47,9 @@ def screen(widget, ignore=()):
     found, skipped = {}, {other.model_id for other in ignore}
 
     def model(item):
-        return MODELS[item[10:]] if isinstance(item, str) and item[:10] == "IPY_MODEL_" else None
+        """The blank layout and style that are shared may be older than the stand-in."""
+        named = isinstance(item, str) and item[:10] == "IPY_MODEL_"
+        return MODELS.get(item[10:]) if named else None
 
     def shown(item):
         state = model(item)

@@ -6,13 +6,11 @@ from contextlib import suppress
 from html import escape
 from typing import Unpack
 
-import ipywidgets as w
-
 from ..answers.file import NAME, AnswerFile
 from ..answers.records import Records, to_bytes
 from ..core.errors import InputError
 from ..widgets.base import text
-from ..widgets.base.component import Component, Options, box
+from ..widgets.base.component import Component, Html, Options, box
 from ..widgets.base.store import answer_store, not_saving
 
 _GLANCE = 2.0
@@ -33,7 +31,7 @@ class MyAnswers(Component):
 
     def __init__(self, **options: Unpack[Options]) -> None:
         super().__init__("panel", **options)
-        self._store, self._status, self._download = answer_store(), w.HTML(), w.HTML()
+        self._store, self._status, self._download = answer_store(), Html(), Html()
         self._records: Records | None = None
         self.adopt(self._download)
         if self._store.file is None:

@@ -12,7 +12,7 @@ from ..answers.records import MOST_BYTES, Records, from_bytes
 from ..core.errors import InputError
 from ..widgets.base import text
 from ..widgets.base.button import Button
-from ..widgets.base.component import box, set_visible
+from ..widgets.base.component import Html, box, set_visible
 from ..widgets.base.keeper import reload_all
 from ..widgets.base.state import LOCK
 from ..widgets.inputs.uploader import Delivery, Uploader
@@ -60,7 +60,7 @@ class MyProgress(MyAnswers):
     """Progress through the course, with buttons that download, load and clear the answers."""
 
     def _lay_out(self) -> None:
-        self.message = w.HTML()
+        self.message = Html()
         self.summary = w.Output()  # only there does JupyterLab open a link as a notebook
         self.load_button = Uploader("Load answers", ".json", MOST_BYTES, self._load)
         self.clear_button = Button("Clear answers")

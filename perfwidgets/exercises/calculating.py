@@ -4,12 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-import ipywidgets as w
-
 from ..answers.place import answer_file
 from ..widgets.base import text
 from ..widgets.base.button import Button
-from ..widgets.base.component import set_visible
+from ..widgets.base.component import Html, set_visible
 from .checker import Exercise, Judge, number_box
 from .numbers import judge_number, with_precision
 
@@ -67,7 +65,7 @@ class Drill(Exercise):
         self._draw, self._personal = draw, seed is None
         self.seed = seed if seed is not None else file.student() if file else ""
         self._homework, self.turn, self._last_turn = bool(file and file.homework()), 0, 0
-        self.calculation, self._worked = draw(self.seed, 0), w.HTML()
+        self.calculation, self._worked = draw(self.seed, 0), Html()
         self.another_button = Button("Another like this")
         self.back_button = Button("Back to the first", layout={"display": "none"})
         self.another_button.on_click(lambda _: self.another())

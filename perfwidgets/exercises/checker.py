@@ -13,7 +13,7 @@ from ..core.errors import InputError
 from ..core.inputs import as_count, printable
 from ..widgets.base import maths, text
 from ..widgets.base.button import Button
-from ..widgets.base.component import Component, Options, box, set_visible
+from ..widgets.base.component import Component, Html, Options, box, set_visible
 from ..widgets.base.input import Input, inputs_in
 from ..widgets.base.keeper import Keeper, entry_of, value_of
 from ..widgets.inputs import controls
@@ -107,10 +107,10 @@ class Exercise(Component):
         **options: Unpack[Options],
     ) -> None:
         super().__init__("panel", "exercise", **options)
-        self.control, self._praise, self._asked = control, praise, w.HTML()
+        self.control, self._praise, self._asked = control, praise, Html()
         self.hints_shown, self.name, self._first = 0, name or question, control.value
-        self._keeper, self._solved = Keeper(self.name, self._restore, self._show_solved), w.HTML()
-        self.feedback, self._hint_box = w.HTML(), w.HTML()
+        self._keeper, self._solved = Keeper(self.name, self._restore, self._show_solved), Html()
+        self.feedback, self._hint_box = Html(), Html()
         self.check_button = Button("Check", button_style="primary")
         self.hint_button = Button("Hint")
         self.check_button.on_click(lambda _: self._check_entry())

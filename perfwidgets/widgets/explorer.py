@@ -20,7 +20,7 @@ from ..rules.base import as_rule
 from ..solver.optimum import Solution
 from .base import text
 from .base.button import Button
-from .base.component import Details, Options, set_visible
+from .base.component import Details, Html, Options, set_visible
 from .base.state import Field
 from .charts.canvas import Canvas
 from .charts.readout import Readout
@@ -125,7 +125,7 @@ class Explorer(Panel[Exploration]):
         self.count = controls.choice("Outcomes", sorted({2, 3, f.n}), f.n)
         self.heat = controls.choice("Colour by", list(HEATS))
         self.zoom = controls.choice("Zoom", _ZOOMS)
-        self.readout, self.code = Readout(wide=True), w.HTML()
+        self.readout, self.code = Readout(wide=True), Html()
         self.best_button = Button("Report the optimum")
         self.code_button = Button("Show code")
         more = Details("Outcomes and view", [self.count, self.heat, self.zoom])

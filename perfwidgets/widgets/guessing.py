@@ -1,10 +1,8 @@
 """The parts of a panel that ask for a guess, and then answer it."""
 
-import ipywidgets as w
-
 from .base import text
 from .base.button import Button
-from .base.component import set_visible
+from .base.component import Html, set_visible
 
 _INVITATION = "Make your guess, then lock it in. The answer and the reason for it open here."
 
@@ -14,7 +12,7 @@ class GuessParts:
 
     def __init__(self, asked: bool) -> None:
         self.button = Button("Lock in and reveal", button_style="primary")
-        self.reply, self.reason = w.HTML(), w.HTML()
+        self.reply, self.reason = Html(), Html()
         set_visible(self.button, asked)
 
     def invite(self, explained: bool) -> None:

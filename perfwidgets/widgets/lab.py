@@ -13,7 +13,7 @@ from ..core.errors import InputError
 from ..core.progress import Progress, no_progress
 from .base import text
 from .base.button import Button
-from .base.component import Details, Options, family
+from .base.component import Details, Html, Options, family
 from .base.input import Input
 from .base.job import Job
 from .base.keeper import Keeper, entry_of, value_of
@@ -196,7 +196,7 @@ class Lab(Panel[LabState[R]]):
             [*side, Details("More settings", hidden)] if hidden else side,
             [self.reveal_button, self.reset_button, self._guess_parts.reply],
             readouts,
-            above=[w.HTML(text.block("question", self.question))],
+            above=[Html(text.block("question", self.question))],
             below=[self._guess_parts.reason],
             status=[self._keeper, self.job],
             stepper=next(iter(steppers), None),

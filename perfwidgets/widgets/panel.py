@@ -6,7 +6,7 @@ from typing import Any, TypeVar, Unpack
 import ipywidgets as w
 
 from .base import text
-from .base.component import Options, box
+from .base.component import Html, Options, box
 from .base.input import Input, inputs_in
 from .base.state import Stateful
 from .charts.pictured import Pictured
@@ -23,7 +23,7 @@ class Panel(Stateful[S], Pictured):
     def __init__(self, **options: Unpack[Options]) -> None:
         super().__init__("panel", **options)
         self.view_box, self.sentence = box([], "row", "views"), ""
-        self._sentence = w.HTML().add_class("pw-sentence")
+        self._sentence = Html().add_class("pw-sentence")
         self._entries: list[Input[Any]] = []
         self.adopt(self.view_box, self._sentence)
 

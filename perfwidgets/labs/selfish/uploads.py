@@ -5,8 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
-import ipywidgets as w
-
 from ...core.errors import InputError
 from ...core.progress import Progress
 from ...forecasts import Forecasts
@@ -15,7 +13,7 @@ from ...forecasts.reader import open_outcomes, wanted_keys
 from ...forecasts.roles import MENUS, Roles
 from ...forecasts.sources import MAX_BYTES, Text, open_sheet, sheets_of
 from ...widgets.base import text
-from ...widgets.base.component import Details, box, set_visible
+from ...widgets.base.component import Details, Html, box, set_visible
 from ...widgets.base.input import Entry, Input
 from ...widgets.inputs.menus import NameMenus
 from ...widgets.inputs.uploader import Delivery, Uploader
@@ -91,7 +89,7 @@ class FileInput(Input[Upload]):
             Uploader(words, _KINDS, _room(), partial(self._arrived, outcomes))
             for words, outcomes in [("Upload a file", False), ("Add outcomes", True)]
         ]
-        self.preview, self._first = w.HTML(), first
+        self.preview, self._first = Html(), first
         self.menus = {
             role: NameMenus(label, _UNSET.get(role, "(automatic)"), role in _SEVERAL)
             for role, label in MENUS.items()

@@ -9,6 +9,7 @@ from uuid import uuid4
 
 import ipywidgets as w
 import traitlets
+from ipywidgets.widgets.widget_string import HTMLStyle
 
 from . import internals, maths, text
 from .traits import held_values
@@ -26,6 +27,23 @@ class Options(TypedDict, total=False):
     tooltip: str | None
 
 
+_blanks: dict[type[w.Widget], w.Widget] = {}
+
+
+def _blank(kind: type[w.Widget]) -> w.Widget:
+    """Return a layout or a style that all plain parts share, since each is a widget to be built."""
+    if kind not in _blanks or _blanks[kind].comm is None:
+        _blanks[kind] = kind()
+    return _blanks[kind]
+
+
+class Html(w.HTML):
+    """A piece of text that only the style sheet shapes. To hide it, empty it or give a `layout`."""
+
+    def __init__(self, value: str = "", layout: Mapping[str, str] | None = None) -> None:
+        super().__init__(value, layout=layout or _blank(w.Layout), style=_blank(HTMLStyle))
+
+
 def add_classes(widget: w.DOMWidget, *names: str) -> None:
     """Give a widget CSS classes, in one message."""
     with widget.hold_sync():
@@ -35,7 +53,7 @@ def add_classes(widget: w.DOMWidget, *names: str) -> None:
 
 def box(children: Sequence[w.Widget], *classes: str) -> w.Box:
     """Return a box laid out by classes of the theme."""
-    made = w.Box(children)
+    made = w.Box(children, layout=_blank(w.Layout))
     add_classes(made, *(f"pw-{name}" for name in classes))
     return made
 
@@ -45,7 +63,7 @@ class Details(w.Box):
 
     def __init__(self, summary: str, children: Sequence[w.Widget]) -> None:
         self._summary = f"<summary>{escape(summary)}</summary>"
-        self._line = w.HTML(f"<details>{self._summary}</details>")
+        self._line = Html(f"<details>{self._summary}</details>")
         super().__init__([self._line, box(children, "folded")])
         self.add_class("pw-fold")
 
@@ -94,7 +112,7 @@ class Component(w.VBox):
         super().__init__(model_id=f"{uuid4().hex}@{os.getpid()}", **options)
         add_classes(self, "pw", *(f"pw-{x}" for x in classes))
         self._lent_layout = options.get("layout")
-        self._heading = w.HTML(_STYLE if self._styled else "", layout={"display": "none"})
+        self._heading = Html(_STYLE if self._styled else "", layout={"display": "none"})
         self.spares = [self._heading]
         self.observe(lambda _: self.show_description(), "description")
 
@@ -146,7 +164,7 @@ class Component(w.VBox):
         if getattr(self, "comm", None) is None:
             return
         # A layout that was passed in may be serving other widgets too.
-        closing = {id(x): x for x in family(self)}
+        closing = {id(x): x for x in family(self) if x is not _blanks.get(type(x))}
         for member in list(closing.values()):
             closing.pop(id(getattr(member, "_lent_layout", None)), None)
         # One closed child in an open box keeps ipywidgets from restoring any widget after a reload.

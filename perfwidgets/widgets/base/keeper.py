@@ -10,6 +10,7 @@ from ...answers.records import Record
 from ...answers.values import Data, as_data, from_data
 from ...core.errors import InputError
 from . import internals, text
+from .component import Html
 from .state import LOCK
 from .store import answer_store, not_saving
 from .traits import option_label, options_of
@@ -32,7 +33,7 @@ def value_of(control: w.Widget, entry: Data) -> Any:
     return from_data(entry)
 
 
-class Keeper(w.HTML):
+class Keeper(Html):
     """The record called `name`. On screen it is a notice, which is empty while all is well.
 
     `restore` shows a record in the widget, and returns it with today's verdict. `on_change` is

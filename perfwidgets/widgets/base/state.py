@@ -17,7 +17,7 @@ from traitlets.utils.bunch import Bunch
 
 from ...core.errors import InputError
 from . import text
-from .component import Component, Options
+from .component import Component, Html, Options
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -54,7 +54,7 @@ class Stateful(Component, Generic[S]):
 
     def __init__(self, *classes: str, **options: Unpack[Options]) -> None:
         super().__init__(*classes, **options)
-        self.message = w.HTML()
+        self.message = Html()
         self.adopt(self.message)
         self.quiet = False
 

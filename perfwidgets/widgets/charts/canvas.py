@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from typing import Any, Self, Unpack
 
 import bqplot as bq
-import ipywidgets as w
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ...core.errors import InputError
 from ...core.simplex import Array
 from ..base import text, theme
-from ..base.component import Component, Options
+from ..base.component import Component, Html, Options
 from ..base.traits import assign
 from .axis import Axis, Range
 from .heat import ColorBar, ValuedScatter
@@ -87,7 +86,7 @@ class Canvas(Component):
             self.figure.min_aspect_ratio = self.figure.max_aspect_ratio = _ASPECTS[height]
         else:
             self.figure.axes = [self.x.widget, self.y.widget]
-        self._above, self._below = w.HTML(), w.HTML()
+        self._above, self._below = Html(), Html()
         self.adopt(self.x.widget, self.y.widget)
         self.arrange(self._above, self.figure, self._below)
         self._finish()

@@ -9,7 +9,7 @@ from urllib.parse import quote
 import ipywidgets as w
 
 from ..base import text
-from ..base.component import Options
+from ..base.component import Html, Options
 from .pictured import Pictured
 
 
@@ -52,7 +52,7 @@ class Readout(Pictured):
         self.header: list[str] = []
         self.rows: list[list[str]] = []
         self.sentence = ""
-        self._html = w.HTML()
+        self._html = Html()
         self.arrange(self._html)
 
     def show(

@@ -11,7 +11,7 @@ from ... import maps
 from ...core.simplex import Array, with_entry
 from ...maps import ResponseMap
 from ..base import text, theme
-from ..base.component import box, set_visible
+from ..base.component import Html, box, set_visible
 from ..charts.chart import Chart
 from . import controls
 from .picker import Form, Picker
@@ -97,13 +97,13 @@ class MatrixForm(Form[ResponseMap]):
         self.start = controls.count("from column", 1, 1, 2)
         editor.watch(self.start, lambda _: self.f)
         self.columns = [SliderPool(editor, partial(self._move, k)) for k in range(3)]
-        self.heads = [w.HTML() for _ in self.columns]
+        self.heads = [Html() for _ in self.columns]
         layout = {"flex": "1 1 0", "min_width": "0"}
         stacks = [
             w.VBox(pair, layout=layout) for pair in zip(self.heads, self.columns, strict=True)
         ]
-        note = w.HTML(text.block("note", "Each column is the belief after a sure report."))
-        self.rows = w.HTML()
+        note = Html(text.block("note", "Each column is the belief after a sure report."))
+        self.rows = Html()
         self.children = [self.start, note, box([self.rows, *stacks], "matrix")]
 
     def _move(self, offset: int, row: int, entry: float) -> maps.Linear:
