@@ -5,11 +5,12 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import ipywidgets as w
-
-from perfwidgets.answers.records import Record, Try, to_bytes
+from perfwidgets.answers.formats import Answers, to_bytes
+from perfwidgets.answers.header import Header
+from perfwidgets.answers.records import Record, Try
 from perfwidgets.answers.values import as_data
 from perfwidgets.course.marking.asked import sources
+from perfwidgets.course.marking.gradebook import Gradebook
 from perfwidgets.course.marking.marks import mark
 from perfwidgets.exercises.variants import Variants
 from tests.exercises.test_exercises import ANSWERS, EVERY
@@ -43,17 +44,20 @@ def _tries(name, student, options, rng):
 
 
 def hand_in(folder, students):
-    controls = {name: make().control for name, make in EVERY.items()}
+    made = {name: make() for name, make in EVERY.items()}
     options = {
-        name: [reason for _, reason in control.options]
-        for name, control in controls.items()
-        if isinstance(control, w.RadioButtons)
+        name: [x.control.key_of(words) for _, words in x.control.options]
+        for name, x in made.items()
+        if x.is_choice
     }
     for k in range(students):
-        student, rng = f"student{k:02d}", random.Random(k)
-        tries = {name: _tries(name, student, options, rng) for name in EVERY}
-        records = {name: Record(tuple(Try(x, False) for x in each)) for name, each in tries.items()}
-        (folder / f"{student}.json").write_bytes(to_bytes(records, student))
+        student, rng, records = f"student{k:02d}", random.Random(k), {}
+        for name, exercise in made.items():
+            tries = _tries(name, student, options, rng)
+            timed = (Try(x, False, f"{turn} {student}") for turn, x in enumerate(tries))
+            records[name] = Record(tuple(timed), exercise.as_set(student, None)[0])
+        header = Header(student, identifier=student, homework=True)
+        (folder / f"{student}.json").write_bytes(to_bytes(Answers(records, header)))
 
 
 def classes():
@@ -61,7 +65,8 @@ def classes():
         hand_in(Path(place), 80)
         for words, picked in [("Lessons 2, 4, 12 and 14", ["2 4 12 14"]), ("All", [])]:
             said, start = [], time.monotonic()
-            mark(Path(place), Path(place, "marks.csv"), sources(picked, None), say=said.append)
+            gradebook = Gradebook(Path(place, "marks.csv"))
+            mark(Path(place), gradebook, sources(picked, None), {}, said.append)
             judged = [line.split()[1] for line in said if line.startswith("Judged")][-1]
             yield {
                 "80 students": words,

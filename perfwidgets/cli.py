@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from . import __version__
+from .answers.header import LARGEST_LIMIT, Limits
 from .core.errors import InputError
 
 _INTERRUPTED = 130
@@ -15,6 +16,10 @@ _OPENERS = {
     "lab": "copy the lessons and open them in JupyterLab",
     "read": "copy the lessons and open them as live web pages",
     "lecture": "copy the lessons and open the 75-minute lecture as slides",
+}
+_LIMITS = {
+    "--tries": ("other", "a calculation or a construction"),
+    "--choice-tries": ("choice", "a multiple choice"),
 }
 
 
@@ -37,12 +42,23 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("folder", type=_path)
         command.add_argument("--no-solutions", action="store_true", help="leave out solution cells")
         command.add_argument("--source", type=_path, help="use this notebook or folder instead")
-    lessons.add_argument(
+    whom = lessons.add_mutually_exclusive_group()
+    whom.add_argument(
         "--student", metavar="NAME", help="give the calculations this student's numbers"
+    )
+    whom.add_argument("--roster", type=_path, help="make a handout for all on this class list")
+    lessons.add_argument(
+        "--data",
+        nargs="+",
+        action="extend",
+        type=_path,
+        default=[],
+        metavar="FILE",
+        help="files or folders that go with --source",
     )
     lessons.add_argument("--lecture", action="store_true", help="copy the lecture's slides too")
     mark = commands.add_parser("mark", help="mark a class's answers, and report on them")
-    mark.add_argument("folder", type=_path, help="with a file or a folder for each student")
+    mark.add_argument("folder", type=_path, help="a folder or a zip, with each student's work")
     mark.add_argument(
         "--out", type=_path, default="marks.csv", help="the gradebook; the report goes beside it"
     )
@@ -57,11 +73,19 @@ def _parser() -> argparse.ArgumentParser:
     mark.add_argument(
         "--source", type=_path, help="a notebook or folder with exercises of your own"
     )
-    mark.add_argument(
-        "--trust-names",
-        action="store_true",
-        help="credit each file to the student whose numbers it has",
-    )
+    mark.add_argument("--roster", type=_path, help="a class list, to add the marks to")
+    mark.add_argument("--column", metavar="NAME", help="add only the total, under this heading")
+    for command, default in [(lessons, "{}"), (mark, "as each was handed out")]:
+        for option, (kind, where) in _LIMITS.items():
+            command.add_argument(
+                option,
+                dest=kind,
+                type=_tries,
+                default=argparse.SUPPRESS,
+                metavar="N",
+                help=f"how many tries count at {where}, or 'unlimited'; default: "
+                + default.format(getattr(Limits(), kind)),
+            )
     return parser
 
 
@@ -69,23 +93,51 @@ def _path(word: str) -> Path:
     return Path(word).expanduser()
 
 
-def _lessons(arguments: argparse.Namespace) -> None:
-    from .course.editions import update_course
-    from .course.handouts import copy_own
+def _tries(word: str) -> int | None:
+    if word == "unlimited":
+        return None
+    if word.isdecimal() and 1 <= int(word) <= LARGEST_LIMIT:
+        return int(word)
+    raise argparse.ArgumentTypeError(f"give a number from 1 to {LARGEST_LIMIT}, or 'unlimited'")
 
-    folder, solutions, student = arguments.folder, not arguments.no_solutions, arguments.student
+
+def _limits(arguments: argparse.Namespace) -> dict[str, int | None]:
+    return {kind: getattr(arguments, kind) for kind, _ in _LIMITS.values() if kind in arguments}
+
+
+def _lessons(arguments: argparse.Namespace) -> None:
+    from .course.editions import Terms, Update, update_course
+    from .course.handouts import copy_own, for_class
+    from .course.roster import Roster
+
+    folder, student = arguments.folder, arguments.student
+    solutions = not (arguments.no_solutions or arguments.roster)
     if student is not None and not (student.strip() and student.isprintable()):
         raise InputError(f"--student needs a name, not {student!r}.")
     if student and solutions:
         raise InputError("Add --no-solutions: the lessons' solutions are for the standard numbers.")
+    if _limits(arguments) and solutions:
+        raise InputError("Add --no-solutions: only homework has a limit on tries.")
     if arguments.lecture and arguments.source:
         raise InputError("--lecture goes with the course, not with --source.")
-    student = (student or "").strip()
-    if arguments.source:
-        done = copy_own(folder, arguments.source, solutions, student)
-    else:
-        done = update_course(folder, solutions, student, arguments.lecture)
-    _say(done.in_words(folder))
+    if arguments.data and not arguments.source:
+        raise InputError("--data goes with --source, since the course needs no files.")
+
+    def hand_out(place: Path, terms: Terms) -> Update:
+        if arguments.source:
+            return copy_own(place, arguments.source, solutions, terms, arguments.data)
+        return update_course(place, solutions, terms, arguments.lecture)
+
+    terms = Terms((student or "").strip(), limits=_limits(arguments))
+    if not arguments.roster:
+        _say(hand_out(folder, terms).in_words(folder))
+        return
+    roster, said = Roster(arguments.roster), set[str]()
+    for place, done in for_class(folder, roster, terms, hand_out):
+        lines = done.in_words(place).splitlines()
+        _say("\n".join(x for x in lines if x not in said or x.startswith(("You", "Kept"))))
+        said.update(lines)
+    _say(f"{folder} has a handout for each of the {len(roster.students)} students.")
 
 
 def _book(arguments: argparse.Namespace) -> None:
@@ -98,10 +150,14 @@ def _book(arguments: argparse.Namespace) -> None:
 
 def _mark(arguments: argparse.Namespace) -> None:
     from .course.marking.asked import sources
+    from .course.marking.gradebook import Gradebook
     from .course.marking.marks import mark
+    from .course.roster import Roster
 
+    roster = arguments.roster and Roster(arguments.roster)
+    gradebook = Gradebook(arguments.out, roster, arguments.column)
     asked = sources(arguments.lessons, arguments.source)
-    mark(arguments.folder, arguments.out, asked, arguments.trust_names, _say)
+    mark(arguments.folder, gradebook, asked, _limits(arguments), _say)
 
 
 def _open(command: str, words: Sequence[str]) -> None:
@@ -109,11 +165,13 @@ def _open(command: str, words: Sequence[str]) -> None:
 
     name, options = server.split_arguments(words)
     folder, deck = _path(name or "course"), command == "lecture"
-    if any(folder.glob("*.ipynb")) and not os.access(folder, os.W_OK):
+    first = copies.lecture() if deck else copies.notebooks()[0]
+    if not deck and (own := editions.Folder(folder).own_notebooks()):
+        first = own[0]
+    elif any(folder.glob("*.ipynb")) and not os.access(folder, os.W_OK):
         _say(f"{folder} is read-only: it is not brought up to date, and nothing is being saved.")
     else:
         _say(editions.update_course(folder, lecture=deck).in_words(folder))
-    first = copies.lecture() if deck else copies.notebooks()[0]
     server.serve(folder.resolve(), options, "lab/tree" if command == "lab" else "read", first.name)
 
 

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 from base64 import b64decode
+from datetime import datetime
 from types import SimpleNamespace
 
 import IPython
@@ -102,11 +103,20 @@ def test_the_format(kept):
     use(exercise.control, "0.65")
     exercise.hint()
     labs.try_to_lie().reveal()
-    tries = [{"value": "0.6", "right": False}, {"value": "0.65", "right": True}]
-    assert json.loads(kept.read_text()) == {
-        "format": 1,
+    whole = json.loads(kept.read_text())
+    record = whole["answers"]["best_report"]
+    times = [datetime.fromisoformat(each.pop("time")) for each in record["tries"]]
+    assert times == sorted(times)
+    assert (len(whole.pop("identifier")), record["seen"].pop("seal")) == (32, "6a0e4956cac6")
+    tries = [
+        {"value": "0.6", "right": False, "counts": True},
+        {"value": "0.65", "right": True, "counts": True},
+    ]
+    seen = {"question": exercise.question, "numbers": {"fixed": 0.6, "slope": 0.25}}
+    assert whole == {
+        "format": 2,
         "answers": {
-            "best_report": {"tries": tries, "entry": "0.65", "hints": 1},
+            "best_report": {"tries": tries, "seen": seen, "entry": "0.65", "hints": 1},
             "try_to_lie_0.7": {"guess": {"report": 0.5}},
         },
     }
@@ -125,9 +135,9 @@ def test_an_unchecked_draft_is_kept_and_so_is_having_solved_it(kept):
 def test_many_tries_never_push_out_the_right_one():
     record = Record()
     for k in range(99):
-        record = record.with_tries(Try(k, k == 30))
-    assert len(record.tries) == 20
-    assert [each.value for each in record.tries if each.right] == [30]
+        record = record.with_tries(Try(k, k == 70))
+    assert len(record.tries) == 60
+    assert [each.value for each in record.tries if each.right] == [70]
     assert (record.tries[0].value, record.tries[-1].value) == (0, 98)
 
 
@@ -180,7 +190,8 @@ def test_an_entry_that_does_not_fit_is_left_alone_and_never_run(entry, kept, mon
         (b"[1]", "answers.json is damaged"),
         (b"[" * 100_000, "answers.json is damaged"),
         (b'{"format": 1, "answers": {"a": {"hints": "2"}}}', "answers.json is damaged"),
-        (b'{"format": 2, "answers": []}', "answers.json is from a newer perfwidgets"),
+        (b'{"format": 2, "limits": {"other": 0}, "answers": {}}', "answers.json is damaged"),
+        (b'{"format": 3, "answers": []}', "answers.json is from a newer perfwidgets"),
         (b" " * 5_000_001, "answers.json is over the limit"),
     ],
     ids=lambda x: ascii(x[:20]),
@@ -237,7 +248,7 @@ def test_work_that_a_full_disk_refused_is_not_called_solved_and_is_saved_later(k
     waiting = json.loads(downloaded(end))["answers"]
     use(exercise.hint_button, None)
     assert stored(kept) == waiting | {"best_report": waiting["best_report"] | {"hints": 1}}
-    assert stored(kept)["best_report"]["tries"][-1] == {"value": "0.65", "right": True}
+    assert stored(kept)["best_report"]["tries"][-1]["value"] == "0.65"
     assert "Solved" in words(exercise)
     assert "Nothing is being saved" not in words(exercise) + words(lab) + words(end)
 
@@ -278,6 +289,7 @@ def test_a_handout_without_its_hidden_file_is_still_that_handout(student, tmp_pa
     assert exercise.question == exercises.scoring.best_report(seed).question
     assert "Worked solution" not in words(exercise)
     use(exercise.control, f"{exercise.calculation.answer:.4f}")
+    use(exercise.check_button, None)
     assert "Solved" in words(exercise)
     assert stored(got / "answers.json")["best_report"]["tries"][0]["right"]
     progress, before = pw.MyProgress(), stored(got / "answers.json")

@@ -81,7 +81,7 @@ def test_a_released_folder_is_upgraded(released, capsys):
 
 def test_a_released_homework_folder_gets_no_solutions(released):
     for path in copies.notebooks(released):
-        path.write_bytes(copies.homework(path))
+        path.write_bytes(copies.as_bytes(copies.without_solutions(copies.read(path))))
     edit(released / "01_proper_scoring_rules.ipynb")
     (released / "02_predictions_that_move_the_world.ipynb").unlink()
     assert len(editions.update_course(released).notes) == 1

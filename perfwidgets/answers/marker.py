@@ -1,10 +1,11 @@
 """The hidden file that makes a folder a course folder."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..core.files import write_whole
+from .header import Header
 
 MARKER = ".perfwidgets-course.json"
 
@@ -14,8 +15,7 @@ class Marker:
     """For each notebook delivered, the `editions` that it may have been; and whose folder it is."""
 
     editions: dict[str, list[str]]
-    homework: bool = False
-    student: str = ""
+    header: Header = field(default_factory=Header)
 
     @classmethod
     def read(cls, folder: Path) -> "Marker | None":
@@ -23,13 +23,12 @@ class Marker:
         try:
             whole = json.loads((folder / MARKER).read_bytes())
             editions = {k: list(x) for k, x in whole["editions"].items() if Path(k).name == k}
-            return cls(editions, bool(whole.get("homework")), whole.get("student", "").strip())
+            return cls(editions, Header.from_data(whole))
         except (OSError, ValueError, KeyError, TypeError, AttributeError):
             return None
 
     def write(self, folder: Path) -> None:
         """Mark a folder, unless it is marked so already."""
         if self != Marker.read(folder):
-            write_whole(
-                folder / MARKER, json.dumps({"format": 1, **asdict(self)}, indent=1).encode()
-            )
+            whole = {"format": 1, "editions": self.editions, **self.header.as_data()}
+            write_whole(folder / MARKER, json.dumps(whole, indent=1).encode())

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextvars import ContextVar
 from os import PathLike
 from pathlib import Path
 
@@ -13,6 +14,8 @@ READER = "PERFWIDGETS_READER"
 """Set in the reader's kernels, which are behind their one user's login."""
 ALOOF = "PERFWIDGETS_KEEP_NOTHING"
 """Set where notebooks are run as slides, for a book or for marking: no answers are touched."""
+REHEARSING = ContextVar("rehearsing", default=False)
+"""Set while a lecturer's own code runs in a handout. An answer that it checks is no student's."""
 _asked: Path | None = None
 
 

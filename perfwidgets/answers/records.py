@@ -1,48 +1,126 @@
-"""What is kept of each question, and the format of the file that holds it."""
+"""What is kept of each question, and the one rule for what that has earned."""
 
-import json
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from itertools import count
+from typing import Any
 
-from ..core.errors import InputError
-from .values import Data
+Data = Any
+"""What JSON can hold."""
+MOST_TRIES = 60
+_ALWAYS_KEPT = 50
+"""Enough for all that can count: a handout's largest limit, after all the tries of format 1."""
 
-FORMAT = 1
-MOST_BYTES = 5_000_000
-MOST_TRIES = 20
+
+def practice_name(name: str, turn: int) -> str:
+    """Return the name under which the work on a calculation's other numbers is kept."""
+    return f"{name}, practice {turn}"
+
+
+def is_practice(name: str) -> bool:
+    """Return whether a record's name is a `practice_name`."""
+    turn = name[-9:].rpartition(" ")[2]
+    return turn.isdecimal() and name.endswith(practice_name("", int(turn)))
 
 
 @dataclass(frozen=True)
 class Try:
-    """An answer that was checked, and the verdict that it got."""
+    """An answer, the verdict that it last got, and the `time` in UTC when it was first checked.
+
+    Work from format 1 has no time. That format also gave a mark for an entry that was never
+    `checked`. A try is `overturned` if it was once called right, and no longer is.
+    """
 
     value: Data
     right: bool
+    time: str = ""
+    counts: bool = True
+    checked: bool = True
+    overturned: bool = False
+
+    def over(self, older: "Try") -> "Try":
+        """Return the same answer given twice: at the earlier time, and with this one's verdict."""
+        once_right = older.right or older.overturned or self.overturned
+        return replace(
+            self,
+            time=min(self.time, older.time),
+            checked=self.checked or older.checked,
+            overturned=once_right and not self.right,
+        )
+
+
+@dataclass(frozen=True)
+class Seen:
+    """A question as it was put. A calculation's `seal` shows whose its `numbers` are."""
+
+    question: str
+    numbers: Mapping[str, Data] = field(default_factory=dict)
+    seal: str = ""
 
 
 @dataclass(frozen=True)
 class Record:
     """An exercise's `tries`, the `entry` in its control and its `hints`; or a panel's `guess`.
 
-    `first_guess` is set once a guess has been replaced, since later ones knew the answer.
+    The tries are in the order in which they were made. The question was as `seen` at the first,
+    and may be a multiple `choice`. `first_guess` is set once a guess has been replaced, since later
+    ones knew the answer.
     """
 
     tries: tuple[Try, ...] = ()
+    seen: Seen | None = None
+    choice: bool = False
     entry: Data = None
     hints: int = 0
     guess: Mapping[str, Data] | None = None
     first_guess: Mapping[str, Data] | None = None
 
     @property
+    def earned(self) -> bool:
+        """Whether a try that counts is right. The page, the progress and the marks all ask this."""
+        return any(each.right and each.counts for each in self.tries)
+
+    @property
+    def solved(self) -> bool:
+        """Whether any try is right, if only as practice."""
+        return any(each.right for each in self.tries)
+
+    @property
     def done(self) -> bool:
-        """Whether the guess was locked in, or the exercise solved."""
-        return self.guess is not None or any(each.right for each in self.tries)
+        """Whether the guess was locked in, or the exercise has earned its mark."""
+        return self.guess is not None or self.earned
 
     @property
     def opening_guess(self) -> Mapping[str, Data] | None:
         """The guess that was made before the answer was seen."""
         return self.guess if self.first_guess is None else self.first_guess
+
+    def within(self, limit: int | None) -> "Record":
+        """Let the earliest tries count, up to a limit if there is one.
+
+        Format 1 had no limit, so its tries count and use up none, unless none can count at all.
+        """
+        used = count(1)
+        counting = [
+            limit is None or (next(used) if each.time else 1) <= limit for each in self.tries
+        ]
+        tries = (replace(x, counts=counts) for x, counts in zip(self.tries, counting, strict=True))
+        return replace(self, tries=tuple(tries))
+
+    def tries_left(self, limit: int) -> int:
+        """Return how many more tries would count."""
+        return max(limit - sum(bool(each.time) for each in self.tries), 0)
+
+    def next_time(self) -> str:
+        """Return the time of a new try: now, unless a clock that was set back would reorder it."""
+        now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+        return max([now, *(each.time for each in self.tries)])
+
+    def judged(self, verdicts: Sequence[bool]) -> "Record":
+        """Give each try a new verdict."""
+        pairs = zip(self.tries, verdicts, strict=True)
+        return replace(self, tries=tuple(replace(x, right=right).over(x) for x, right in pairs))
 
     def with_guess(self, guess: Mapping[str, Data]) -> "Record":
         """Lock in a guess, and remember the first."""
@@ -50,11 +128,17 @@ class Record:
         return replace(self, guess=guess, first_guess=None if first == guess else first)
 
     def with_tries(self, *new: Try) -> "Record":
-        """Add tries, each value once. Of very many, some in the middle go, wrong ones first."""
-        values = [each.value for each in new]
-        tries = [*(each for each in self.tries if each.value not in values), *new]
+        """Add tries, each value once. Of very many, some late ones go, wrong ones first."""
+        tries = list(self.tries)
+        for each in new:
+            if each.value in (values := [old.value for old in tries]):
+                place = values.index(each.value)
+                tries[place] = each.over(tries[place])
+            else:
+                tries.append(each)
+        tries.sort(key=lambda each: each.time)
         while len(tries) > MOST_TRIES:
-            tries.remove(min(tries[MOST_TRIES // 2 : -1], key=lambda each: each.right))
+            tries.remove(min(tries[_ALWAYS_KEPT:-1], key=lambda each: each.right))
         return replace(self, tries=tuple(tries))
 
     def over(self, older: "Record") -> "Record":
@@ -62,8 +146,18 @@ class Record:
         both = older.with_tries(*self.tries)
         for guess in (self.opening_guess, self.guess):
             both = both if guess is None else both.with_guess(guess)
-        entry = older.entry if self.entry is None else self.entry
-        return replace(both, entry=entry, hints=max(self.hints, older.hints))
+        begun = sorted((x for x in (older, self) if x.seen), key=_first_time)
+        return replace(
+            both,
+            seen=begun[0].seen if begun else None,
+            choice=self.choice or older.choice,
+            entry=older.entry if self.entry is None else self.entry,
+            hints=max(self.hints, older.hints),
+        )
+
+
+def _first_time(record: Record) -> str:
+    return next((each.time for each in record.tries if each.time), "")
 
 
 Records = dict[str, Record]
@@ -72,61 +166,3 @@ Records = dict[str, Record]
 def merged(newer: Records, older: Records) -> Records:
     """Return the work of both. Where only one value can stand, it is the newer."""
     return older | {name: record.over(older.get(name, Record())) for name, record in newer.items()}
-
-
-class Answers(NamedTuple):
-    """A file's records, and the `student` whose numbers they answer; "" for the standard ones.
-
-    A handout's file says that it is `homework`, since the folder's hidden file is easily lost.
-    """
-
-    records: Records
-    student: str = ""
-    homework: bool = False
-
-
-def to_bytes(records: Records, student: str = "", homework: bool = False) -> bytes:
-    """Return the content of an answers file."""
-    blank = asdict(Record())
-    answers = {
-        name: {key: value for key, value in asdict(record).items() if value != blank[key]}
-        for name, record in records.items()
-    }
-    whose = {key: value for key, value in [("student", student), ("homework", homework)] if value}
-    content = json.dumps({"format": FORMAT, **whose, "answers": answers}, indent=1).encode()
-    if len(content) > MOST_BYTES:
-        raise InputError(f"The answers would pass the limit of {MOST_BYTES // 10**6} MB.")
-    return content
-
-
-def from_bytes(content: bytes, name: str) -> Answers:
-    """Read an answers file. `name` is for the message if it cannot be."""
-    if len(content) > MOST_BYTES:
-        raise InputError(f"{name} is over the limit of {MOST_BYTES // 10**6} MB.")
-    try:
-        whole = json.loads(content)
-        if (version := whole["format"]) == FORMAT:
-            records = {key: _record(**fields) for key, fields in whole["answers"].items()}
-            student = whole.get("student", "").strip().encode().decode()
-            return Answers(records, student, whole.get("homework") is True)
-        newer = version > FORMAT
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        newer = False
-    if newer:
-        raise InputError(
-            f"{name} is from a newer perfwidgets (format {version}). Upgrade to use it."
-        )
-    raise InputError(f"{name} is damaged, or is not a file of answers.")
-
-
-def _record(
-    tries: Any = (), entry: Data = None, hints: Any = 0, guess: Any = None, first_guess: Any = None
-) -> Record:
-    if len(tries) > MOST_TRIES:
-        raise ValueError
-    record = Record(tuple(Try(**each) for each in tries), entry, hints, guess, first_guess)
-    guesses = all(isinstance(each, dict | None) for each in (guess, first_guess))
-    verdicts = all(isinstance(each.right, bool) for each in record.tries)
-    if not (verdicts and type(hints) is int and hints >= 0 and guesses):
-        raise TypeError
-    return record

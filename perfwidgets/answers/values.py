@@ -9,9 +9,8 @@ import numpy as np
 from .. import maps, rules
 from ..core.errors import InputError
 from ..formula import Formula
+from .records import Data
 
-Data = Any
-"""What JSON can hold."""
 LONGEST = 20_000
 _KINDS: dict[str, dict[str, Any]] = {
     "rule": {name: getattr(rules, name) for name in rules.__all__ if name != "ScoringRule"}

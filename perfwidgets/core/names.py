@@ -19,3 +19,8 @@ def listed(names: Sequence[str]) -> str:
 def quoted(names: Sequence[str]) -> str:
     """List the first few names, in quotes."""
     return listed([repr(name[:60]) for name in names])
+
+
+def as_text(cell: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell

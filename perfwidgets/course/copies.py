@@ -75,14 +75,18 @@ def removal(count: int) -> str:
     return f"Removed {count} solution cell{'' if count == 1 else 's'}."
 
 
-def homework(path: Path) -> bytes:
-    """Return a notebook without its solution cells, or outputs that could give them away."""
-    notebook = read(path)
+def without_solutions(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
+    """Take out the solution cells, and the outputs that could give them away."""
     notebook.cells = [cell for cell in notebook.cells if not is_solution(cell)]
     notebook.metadata.pop("widgets", None)
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None
+    return notebook
+
+
+def as_bytes(notebook: nbformat.NotebookNode) -> bytes:
+    """Return the content of a notebook's file."""
     return (nbformat.writes(notebook) + "\n").encode()
 
 
@@ -95,7 +99,7 @@ def _gives_away(copy: nbformat.NotebookNode, original: nbformat.NotebookNode) ->
 
 def refuse_solutions(folder: Path, names: Sequence[str], originals: Sequence[Path]) -> None:
     """Refuse a folder for homework if a named file, or the copy of an original, has solutions."""
-    known = {path.name: read(path) for path in originals}
+    known = {path.name: read(path) for path in originals if (folder / path.name).exists()}
     for name in dict.fromkeys([*known, *names]):
         if (copy := opened(target := folder / name)) is not None:
             found = _gives_away(copy, known.get(name, copy))
@@ -103,8 +107,3 @@ def refuse_solutions(folder: Path, names: Sequence[str], originals: Sequence[Pat
             found = target.is_file() and b'"solution' in target.read_bytes().lower()
         if found:
             raise InputError(f"{target} has solutions and is never overwritten. Use a new folder.")
-
-
-def contents(originals: Sequence[Path], solutions: bool) -> dict[str, bytes]:
-    """Return the content of each copy, by name."""
-    return {x.name: x.read_bytes() if solutions else homework(x) for x in originals}

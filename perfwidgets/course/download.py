@@ -7,7 +7,7 @@ from html import escape
 from typing import Unpack
 
 from ..answers.file import NAME, AnswerFile
-from ..answers.records import Records, to_bytes
+from ..answers.formats import Answers, to_bytes
 from ..core.errors import InputError
 from ..widgets.base import text
 from ..widgets.base.component import Component, Html, Options, box
@@ -19,6 +19,10 @@ _SAVED = (
     "Your answers are saved as you go, on the computer that runs this lesson. Binder deletes them "
     "when its session ends, so if you are there, download them before you leave or take a break. "
     "“Load answers”, in lesson 0, brings them back."
+)
+_TO_HAND_IN = (
+    "This is {whose}homework. Your answers are saved as you go, on the computer that runs it. To "
+    "hand them in, download them and send that file."
 )
 _NOT_KEPT = "Answers are not kept here. To keep them, start with: perfwidgets lab"
 
@@ -32,7 +36,7 @@ class MyAnswers(Component):
     def __init__(self, **options: Unpack[Options]) -> None:
         super().__init__("panel", **options)
         self._store, self._status, self._download = answer_store(), Html(), Html()
-        self._records: Records | None = None
+        self._shown: Answers | None = None
         self.adopt(self._download)
         if self._store.file is None:
             self._status.value = text.message("hint", _NOT_KEPT)
@@ -54,15 +58,19 @@ class MyAnswers(Component):
 
     def refresh(self) -> None:
         """Show the answers as they are now."""
-        self._status.value = not_saving(self._store.trouble) or text.block("note", _SAVED)
-        if (records := self._store.records) != self._records:
-            self._records = records
+        answers = self._store.answers
+        header = answers.header
+        handout = _TO_HAND_IN.format(whose=header.student and f"{header.student}'s ")
+        note = text.block("note", handout if header.homework else _SAVED)
+        self._status.value = not_saving(self._store.trouble) or note
+        if answers != self._shown:
+            self._shown = answers
             with suppress(InputError):  # they are past the size limit, as the notice says
-                self._show(records)
+                self._show(answers)
 
-    def _show(self, records: Records) -> None:
-        student = self._file.student()
-        address = f"data:application/json;base64,{b64encode(to_bytes(records, student)).decode()}"
+    def _show(self, answers: Answers) -> None:
+        student = answers.header.student
+        address = f"data:application/json;base64,{b64encode(to_bytes(answers)).decode()}"
         name = escape(f"answers-{student}.json" if student else NAME)
         self._download.value = (
             f'<a class="pw-button pw-answers" download="{name}" href="{address}">'

@@ -3,14 +3,20 @@
 import hashlib
 import json
 import os
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import count
 from pathlib import Path
+from uuid import uuid4
 
 import nbformat
 
 from ..answers.file import AnswerFile
+from ..answers.formats import Answers
+from ..answers.header import Header
 from ..answers.marker import Marker
+from ..core.errors import InputError
 from ..core.files import EARLIER, move_aside, write_whole
 from . import copies
 
@@ -28,6 +34,7 @@ def fingerprint(notebook: nbformat.NotebookNode) -> str:
     return hashlib.sha256(json.dumps(cells).encode()).hexdigest()[:16]
 
 
+@cache
 def edition_of(content: bytes) -> str:
     """Return the fingerprint of a notebook that is about to be written."""
     return fingerprint(nbformat.reads(content.decode(), 4))
@@ -50,6 +57,15 @@ def new_edition(lesson: Path) -> Path | None:
         lesson.with_name(name) for name in _delivered(lesson.parent) if name.startswith(start)
     ]
     return next((place for place in reversed(places) if place.exists()), None)
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Whom a handout is for, and those of its `Limits` that the lecturer has set."""
+
+    student: str = ""
+    listed_as: str = ""
+    limits: Mapping[str, int | None] = field(default_factory=dict)
 
 
 @dataclass
@@ -99,7 +115,21 @@ class Folder:
             None, (copies.opened(self.path / x) for x in names if not x.startswith("00"))
         )
         solved = [any(map(copies.is_solution, notebook.cells)) for notebook in found]
-        return self.marker.homework or (bool(solved) and not any(solved))
+        return self.marker.header.homework or (bool(solved) and not any(solved))
+
+    def has_the_course(self) -> bool:
+        """Return whether it has lessons, and not only a lecturer's own notebooks."""
+        names = {*self.editions, *(path.name for path in copies.notebooks())}
+        return not self.marker.header.own and any((self.path / x).exists() for x in names)
+
+    def own_notebooks(self) -> list[Path]:
+        """Return a lecturer's notebooks, if the folder was made for those and not the course.
+
+        A handout of format 1 does not say so, but has no lesson.
+        """
+        header = self.marker.header
+        handed_out = header.own or (header.homework and not self.has_the_course())
+        return sorted(self.path.glob("[!.]*.ipynb")) if handed_out else []
 
     def deliver(self, name: str, content: bytes) -> None:
         edition, target = edition_of(content), self.path / name
@@ -153,42 +183,74 @@ class Folder:
                 )
             del self.editions[name]
 
-    def check_student(self, student: str) -> None:
-        if student:
-            AnswerFile(self.path).require_open_to(student)
+    def _header(self, answers: Answers, terms: Terms) -> Header:
+        """Return the folder's header under new terms. It keeps its student, even if renamed."""
+        old = answers.header
+        same = old.student and (not terms.student or old.listed_as == terms.listed_as != "")
+        header = old if same else replace(old, student=terms.student, listed_as=terms.listed_as)
+        return replace(header, limits=replace(old.limits, **terms.limits))
 
-    def mark(self, homework: bool = False, student: str = "") -> None:
+    def check(self, terms: Terms) -> None:
+        """Refuse another student's numbers, or a limit that would take a counted try away."""
         file = AnswerFile(self.path)
-        owner = file.student() or student
-        Marker(self.editions, homework or self.marker.homework, owner).write(self.path)
-        if homework and not file.path.exists():
-            file.add({})  # the hidden file can be lost on its way to the student
+        answers = file.read_or_blank()
+        header = self._header(answers, terms)
+        if terms.student:
+            file.require_open_to(header)
+        for name, record in Answers(answers.records, header).counted().records.items():
+            pairs = zip(answers.records[name].tries, record.tries, strict=True)
+            if any(old.counts and not new.counts for old, new in pairs):
+                raise InputError(
+                    f"In {self.path}, more tries than that have already counted at {name}. "
+                    "Keep the limit, or use a new folder."
+                )
+
+    def mark(self, homework: bool, terms: Terms, own: bool) -> None:
+        """Say whose the folder is, in both files: the hidden one is easily lost on its way."""
+        file = AnswerFile(self.path)
+        answers = file.read_or_blank()
+        old, header = answers.header, self._header(answers, terms)
+        if old.student and old.same_student(header):
+            header = replace(header, student=old.student)
+        if homework:
+            identifier = old.identifier or (uuid4().hex if header.student else "")
+            header = replace(header, identifier=identifier, homework=True)
+        Marker(self.editions, replace(header if homework else Header(), own=own)).write(self.path)
+        if homework and (header.limits != old.limits or not file.path.exists()):
+            file.rewrite()
 
 
-def mark(folder: Path) -> None:
-    """Make a folder a course folder, in which answers are kept."""
-    Folder(folder).mark()
+@cache
+def _homework(lesson: bytes) -> tuple[bytes, int]:
+    """Return a lesson without its solutions, and their number. A class needs this many times."""
+    notebook = nbformat.reads(lesson.decode("utf-8-sig"), 4)
+    removed = sum(map(copies.is_solution, notebook.cells))
+    return copies.as_bytes(copies.without_solutions(notebook)), removed
 
 
 def update_course(
-    folder: Path, solutions: bool = True, student: str = "", lecture: bool = False
+    folder: Path,
+    solutions: bool = True,
+    terms: Terms = Terms(),
+    lecture: bool = False,
 ) -> Update:
     """Give a folder today's lessons. One that holds the homework edition keeps to that.
 
     It gets the slides too if the `lecture` is asked for, or if it has them already.
     """
     course, originals = Folder(folder), copies.notebooks()
-    course.check_student(student)
+    contents, deck = {path.name: path.read_bytes() for path in originals}, copies.lecture()
+    course.check(terms)
     if not solutions:
         copies.refuse_solutions(folder, [*course.editions], originals)
-        course.done.removed = copies.count_solutions(originals)
-    homework = not solutions or course.is_homework()
-    contents, deck = copies.contents(originals, not homework), copies.lecture()
+        course.done.removed = sum(_homework(content)[1] for content in contents.values())
+    if homework := not solutions or course.is_homework():
+        contents = {name: _homework(content)[0] for name, content in contents.items()}
     if lecture or deck.name in course.editions:
         contents[deck.name] = deck.read_bytes()
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in contents.items():
         course.deliver(name, content)
     course.retire()
-    course.mark(homework, student)
+    course.mark(homework, terms, own=False)
     return course.done

@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from .copies import lesson_folder
 
@@ -23,7 +24,7 @@ class Entry:
     @property
     def number(self) -> int:
         """The number with which its file's name starts."""
-        return int(self.file.partition("_")[0])
+        return int("".join(takewhile(str.isdecimal, self.file)))
 
     @property
     def heading(self) -> str:

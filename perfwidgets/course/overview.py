@@ -8,7 +8,8 @@ from urllib.parse import quote
 
 import ipywidgets as w
 
-from ..answers.records import MOST_BYTES, Records, from_bytes
+from ..answers.formats import MOST_BYTES, Answers, from_bytes
+from ..answers.records import Records
 from ..core.errors import InputError
 from ..widgets.base import text
 from ..widgets.base.button import Button
@@ -21,6 +22,7 @@ from .editions import new_edition
 from .standing import Lesson, lessons, next_lesson
 
 _REOPEN = "Another lesson that is open shows this once you run or reload it."
+_TRIES_STAY = "This is homework, so the tries that counted stay, with the marks that they earned."
 
 
 def _link(name: str, words: str) -> str:
@@ -37,10 +39,10 @@ def _tile(lesson: Lesson, records: Records) -> str:
     )
 
 
-def _summary(folder: Path, records: Records) -> str:
-    course = lessons()
+def _summary(folder: Path, answers: Answers) -> str:
+    course, records = lessons(), answers.records
     done, asked = sum(x.done(records) for x in course), sum(len(x.asks) for x in course)
-    ahead = next_lesson(course, records)
+    ahead = next_lesson(course, answers)
     if ahead is None:
         advice = "That is the whole course."
     elif ahead is course[0]:
@@ -71,11 +73,11 @@ class MyProgress(MyAnswers):
         buttons = [self._download, self.load_button, self.clear_button, self.undo_button]
         self.arrange(self.summary, box(buttons, "buttons"), self._status, self.message)
 
-    def _show(self, records: Records) -> None:
-        page = _summary(self._file.folder, records)
+    def _show(self, answers: Answers) -> None:
+        page = _summary(self._file.folder, answers)
         output = {"output_type": "display_data", "data": {"text/html": page}, "metadata": {}}
         self.summary.outputs = (output,)
-        super()._show(records)
+        super()._show(answers)
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
@@ -103,9 +105,9 @@ class MyProgress(MyAnswers):
             if (moved := self._file.clear()) is None:
                 raise InputError("There are no answers to clear.")
             self._cleared, place = moved, moved.relative_to(self._file.folder).as_posix()
-            self.message.value = text.message(
-                "hint", f"Cleared. The old file is {place}. {_REOPEN}"
-            )
+            kept = _TRIES_STAY if self._file.read_or_blank().records else ""
+            words = text.sentences(f"Cleared. The old file is {place}.", kept, _REOPEN)
+            self.message.value = text.message("hint", words)
 
     def _undo(self) -> None:
         with self._changing():

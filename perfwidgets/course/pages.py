@@ -7,6 +7,7 @@ from typing import Any
 
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
 
 from ..widgets.base.mathml import mathml
 from .copies import is_solution
@@ -65,14 +66,29 @@ def is_set_up(cell: NotebookNode) -> bool:
 def is_panel(cell: NotebookNode) -> bool:
     """Return whether a code cell only opens one of the course's panels or exercises."""
     match _statements(cell):
-        case [ast.Expr(ast.Call(function))]:
+        case [ast.Expr(ast.Call(function))] | [ast.Import(), ast.Expr(ast.Call(function))]:
             return bool(_PANEL.fullmatch(ast.unparse(function)))
     return False
 
 
+def is_hidden(cell: NotebookNode) -> bool:
+    """Return whether a code cell is one of a handout's, with the lecturer's code packed in it."""
+    return "from perfwidgets.course.hidden import run" in cell.source
+
+
+def with_download(notebook: NotebookNode) -> NotebookNode:
+    """End a notebook with the button that downloads its answers, unless it has one."""
+    if not any(re.search(r"\bMy(Answers|Progress)\(", x.source) for x in notebook.cells):
+        cell = new_code_cell("import perfwidgets as pw\n\npw.MyAnswers()", id="download")
+        if notebook.nbformat_minor < 5:  # cells had no ids then
+            del cell["id"]
+        notebook.cells.append(cell)
+    return notebook
+
+
 def code(cell: NotebookNode) -> str:
     """Return a cell's code, folded; nothing if it teaches nothing."""
-    if is_set_up(cell) or is_panel(cell):
+    if is_set_up(cell) or is_panel(cell) or is_hidden(cell):
         return ""
     summary = "<b>Solution</b>" if is_solution(cell) else "The Python behind this"
     listing = f'<pre tabindex="0">{escape(cell.source)}</pre>'

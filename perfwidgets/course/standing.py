@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from ..answers.formats import Answers
 from ..answers.records import Records
 from . import copies, manifest
 
@@ -17,12 +18,12 @@ class Lesson:
     asks: tuple[str, ...]
 
     def done(self, records: Records) -> int:
-        """Return how many guesses are locked in and exercises solved."""
+        """Return how many guesses are locked in and exercises have earned their mark."""
         return sum(name in records and records[name].done for name in self.asks)
 
-    def finished(self, records: Records) -> bool:
-        """Return whether nothing is left to do."""
-        return self.done(records) == len(self.asks)
+    def finished(self, answers: Answers) -> bool:
+        """Return whether nothing is left to do that would count."""
+        return all(map(answers.is_closed, self.asks))
 
 
 @cache
@@ -35,8 +36,8 @@ def lessons() -> tuple[Lesson, ...]:
     return tuple(Lesson(x.file, x.heading, asks(x.file)) for x in manifest.entries())
 
 
-def next_lesson(course: Sequence[Lesson], records: Records) -> Lesson | None:
+def next_lesson(course: Sequence[Lesson], answers: Answers) -> Lesson | None:
     """Return the first unfinished lesson, counting from the one that was begun last."""
     places = {name: k for k, lesson in enumerate(course) for name in lesson.asks}
-    begun = next((places[name] for name in reversed(records) if name in places), 0)
-    return next((x for x in (*course[begun:], *course[:begun]) if not x.finished(records)), None)
+    begun = next((places[name] for name in reversed(answers.records) if name in places), 0)
+    return next((x for x in (*course[begun:], *course[:begun]) if not x.finished(answers)), None)

@@ -2,7 +2,8 @@
 
 from . import bounds, learning, scoring, selfish
 from .calculating import Calculation
-from .checker import Exercise, Feedback
+from .checker import Exercise
+from .feedback import Feedback
 from .quotes import quoted
 from .variants import span, varied
 

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from ..answers.place import answer_file
+from ..answers.records import Data, Record, Seen, practice_name
 from ..widgets.base import text
 from ..widgets.base.button import Button
 from ..widgets.base.component import Html, set_visible
-from .checker import Exercise, Judge, number_box
+from .checker import Exercise, number_box
+from .feedback import Judge
 from .numbers import judge_number, with_precision
 
 
@@ -31,6 +33,10 @@ class Calculation:
     solution : str
         The worked solution, in plain text. It is folded below a practice question or a student's
         own numbers; in homework, only once they are solved.
+    numbers : dict
+        The values that `varied` gave the function. It fills this in, and `seal`, itself.
+    seal : str
+        A digest that ties those numbers to the student who was given them.
     """
 
     question: str
@@ -39,11 +45,18 @@ class Calculation:
     mistakes: Mapping[float, str] = field(default_factory=dict)
     hints: Sequence[str] = ()
     solution: str = ""
+    numbers: Mapping[str, Data] = field(default_factory=dict, kw_only=True)
+    seal: str = field(default="", kw_only=True)
 
     @property
     def asked(self) -> str:
         """The question, with the precision that it needs."""
         return with_precision(self.question, self.tolerance)
+
+    @property
+    def seen(self) -> Seen:
+        """What is stored of the question, with a student's first try."""
+        return Seen(self.asked, self.numbers, self.seal)
 
     @property
     def judge(self) -> Judge:
@@ -52,20 +65,20 @@ class Calculation:
 
 
 class Drill(Exercise):
-    """The calculation that `draw(seed, 0)` sets, with "Another like this" for later turns.
+    """The calculation that `draw(seed, 0, seen)` sets, with "Another like this" for later turns.
 
     With no `seed` it is the course folder's student's. Practice is kept apart, and earns no mark.
     In homework, a worked solution shows only once its own question is solved.
     """
 
     def __init__(
-        self, name: str, draw: Callable[[str, int], Calculation], seed: str | None
+        self, name: str, draw: Callable[[str, int, Seen | None], Calculation], seed: str | None
     ) -> None:
         file = answer_file()
         self._draw, self._personal = draw, seed is None
-        self.seed = seed if seed is not None else file.student() if file else ""
-        self._homework, self.turn, self._last_turn = bool(file and file.homework()), 0, 0
-        self.calculation, self._worked = draw(self.seed, 0), Html()
+        self.seed = seed if seed is not None else file.read_or_blank().header.seed if file else ""
+        self.turn = self._last_turn = 0
+        self.calculation, self._worked = draw(self.seed, 0, None), Html()
         self.another_button = Button("Another like this")
         self.back_button = Button("Back to the first", layout={"display": "none"})
         self.another_button.on_click(lambda _: self.another())
@@ -75,28 +88,36 @@ class Drill(Exercise):
         first, kept = self.calculation, name if seed is None else f"{name}, seed {seed}"
         super().__init__(first.asked, number_box(), first.judge, first.hints, name=kept)
 
-    def judge_for(self, student: str) -> Judge:
-        return self._draw(student if self._personal else self.seed, 0).judge
+    def as_set(self, student: str, seen: Seen | None) -> tuple[Seen, Judge]:
+        calculation = self._draw(student if self._personal else self.seed, 0, seen)
+        return calculation.seen, calculation.judge
 
     def another(self) -> None:
         """Ask again, with numbers that have not been solved yet."""
         while True:
             self._last_turn += 1
             self._show_turn(self._last_turn)
-            if not self._keeper.record.done:
+            if not self._keeper.record.solved:
                 return
 
     def _show_turn(self, turn: int) -> None:
-        self.turn, self.calculation = turn, self._draw(self.seed, turn)
-        new, practice = self.calculation, f"Practice {turn}. " if turn else ""
+        self.turn = turn
         set_visible(self.back_button, bool(turn))
-        self.pose(practice + new.asked, new.judge, new.hints)
-        self._keeper.load(f"{self.name}, practice {turn}" if turn else self.name)
+        self._keeper.load(practice_name(self.name, turn) if turn else self.name)
 
-    def _show_solved(self) -> None:
-        super()._show_solved()
+    def _seen(self) -> Seen:
+        return self.calculation.seen
+
+    def _judge_again(self, record: Record) -> Record:
+        """Work that has begun keeps its numbers, even if the exercise now draws others."""
+        self.calculation = new = self._draw(self.seed, self.turn, record.seen)
+        self.pose(f"Practice {self.turn}. " * bool(self.turn) + new.asked, new.judge, new.hints)
+        return super()._judge_again(record)
+
+    def _show_standing(self) -> None:
+        super()._show_standing()
         own = bool(self.turn or self.seed)  # for the standard numbers, the lesson has a copy
-        shown = self._keeper.record.done if self._homework else own
+        shown = self._keeper.record.solved if self._keeper.header.homework else own
         worked = text.block("reason", self.calculation.solution) if shown else ""
         summary = "<summary>Worked solution for these numbers</summary>"
         self._worked.value = worked and f"<details>{summary}{worked}</details>"

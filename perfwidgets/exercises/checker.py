@@ -1,60 +1,27 @@
 """A question that checks its answer, in a widget or through `check`."""
 
 import zlib
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, Unpack
 
 import ipywidgets as w
 
-from ..answers.records import Record, Try
-from ..core.errors import InputError
-from ..core.inputs import as_count, printable
-from ..widgets.base import maths, text
+from ..answers.place import REHEARSING
+from ..answers.records import Data, Record, Seen, Try
+from ..answers.values import as_data
+from ..core.inputs import as_count
+from ..widgets.base import text
 from ..widgets.base.button import Button
 from ..widgets.base.component import Component, Html, Options, box, set_visible
 from ..widgets.base.input import Input, inputs_in
 from ..widgets.base.keeper import Keeper, entry_of, value_of
 from ..widgets.inputs import controls
-from .numbers import judge_number, with_precision
+from .choices import Choices, Given, options_from
+from .feedback import Feedback, Judge, Unread, standing, verdict_of
+from .numbers import judge_number, same_answer, with_precision
 
-Judge = Callable[[Any], Any]
-
-
-@dataclass(frozen=True, repr=False)
-class Feedback:
-    """The verdict on an answer; it is true if the answer is right.
-
-    Attributes
-    ----------
-    correct : bool
-        Whether the answer passes.
-    message : str
-        What the learner is told after "Right." or "Not yet."
-    """
-
-    correct: bool
-    message: str
-
-    def __bool__(self) -> bool:
-        return self.correct
-
-    def __repr__(self) -> str:
-        return printable(
-            maths.plain(text.sentences("Right." if self.correct else "Not yet.", self.message))
-        )
-
-
-def verdict_of(judge: Judge, value: Any) -> Feedback:
-    """Return what a judge says of an answer. The message is empty if it said only yes or no."""
-    try:
-        verdict = "Give an answer first." if _blank(value) else judge(value)
-    except InputError as error:
-        verdict = error.advice
-    if isinstance(verdict, str):
-        return Feedback(False, verdict)
-    return verdict if isinstance(verdict, Feedback) else Feedback(bool(verdict), "")
+_FEW_VALUES = w.RadioButtons | w.Dropdown | w.Select | w.ToggleButtons | w.ToggleButton | w.Checkbox
 
 
 def number_box() -> w.Text:
@@ -66,6 +33,8 @@ class Exercise(Component):
     """A question, a control to answer it in, and hints that come one at a time.
 
     For a number, a multiple choice or a faulty argument, use `Exercise.number`, `choice` or `flaw`.
+    In a handout, each new answer that is checked uses a try, and only the first few count. A menu,
+    radio buttons or a tick box make the exercise a multiple choice, which has fewer.
 
     Parameters
     ----------
@@ -75,7 +44,8 @@ class Exercise(Component):
         Where the answer is given, such as a `MapEditor` or a slider.
     judge : callable
         Gets the control's value. It returns True for any right answer, and for a wrong one False
-        or a sentence that names the likely mistake. An `InputError` counts as such a sentence.
+        or a sentence that names the likely mistake. An `InputError` counts as such a sentence,
+        but for text it means that the text cannot be read, which uses no try.
     hints : sequence of str
         Shown one at a time, on request.
     praise : str
@@ -109,13 +79,15 @@ class Exercise(Component):
         super().__init__("panel", "exercise", **options)
         self.control, self._praise, self._asked = control, praise, Html()
         self.hints_shown, self.name, self._first = 0, name or question, control.value
-        self._keeper, self._solved = Keeper(self.name, self._restore, self._show_solved), Html()
-        self.feedback, self._hint_box = Html(), Html()
+        self._keeper = Keeper(self.name, self._restore, self._judge_again, self._show_standing)
+        self.feedback, self._hint_box, self._standing = Html(), Html(), Html()
         self.check_button = Button("Check", button_style="primary")
         self.hint_button = Button("Hint")
         self.check_button.on_click(lambda _: self._check_entry())
         self.hint_button.on_click(lambda _: self.hint())
         control.observe(self._changed, "value")
+        if isinstance(control, w.Text):
+            control.on_msg(self._heard)
         self._entries = inputs_in([control])
         for entry in self._entries:
             entry.observe(self._changed, "problem")
@@ -124,7 +96,7 @@ class Exercise(Component):
         self.arrange(
             self._asked,
             control if isinstance(control, w.RadioButtons) else box([control], "row", "controls"),
-            box([*buttons, self._solved], "buttons"),
+            box([*buttons, self._standing], "buttons"),
             self._keeper,
             self.feedback,
             self._hint_box,
@@ -142,12 +114,30 @@ class Exercise(Component):
         self._asked.value = text.block("question", question)
         set_visible(self.hint_button, bool(self.hints))
 
-    def judge_for(self, student: str) -> Judge:
-        """Return the judge of a student's answers, for marking.
+    @property
+    def is_choice(self) -> bool:
+        """Whether there are so few answers that each could be tried.
 
         :meta private:
         """
-        return self._judge
+        return isinstance(self.control, _FEW_VALUES)
+
+    def as_set(self, student: str, seen: Seen | None) -> tuple[Seen, Judge]:
+        """Return the question and the judge for a student, who may have `seen` it already.
+
+        :meta private:
+        """
+        return self._seen(), self._judge
+
+    def verdict_on(self, entry: Data, judge: Judge) -> Feedback:
+        """Judge an answer as it was stored.
+
+        :meta private:
+        """
+        value = self._value_of(entry)
+        if not isinstance(entry, dict):
+            as_data(value)  # refuses NaN, which slips through a careless comparison
+        return verdict_of(judge, value)
 
     @classmethod
     def number(
@@ -186,8 +176,8 @@ class Exercise(Component):
     def choice(
         cls,
         question: str,
-        right: Mapping[str, str],
-        wrong: Mapping[str, str],
+        right: Given,
+        wrong: Given,
         hints: Sequence[str] = (),
         *,
         name: str = "",
@@ -199,17 +189,20 @@ class Exercise(Component):
 
         Parameters
         ----------
-        right, wrong : dict from str to str
-            The reasons that pass and those that do not, each with its feedback.
+        right, wrong : dict
+            The reasons that pass and those that do not, as `{key: (reason, feedback)}`. An answer
+            is stored as its key, so you can reword the reason later. Or write `{reason: feedback}`,
+            and the reason is its own key.
         """
-        reasons = sorted([*right, *wrong], key=lambda reason: zlib.crc32(reason.encode()))
-        return cls._lettered(question, reasons, right, wrong, hints, name, options)
+        reasons = [*options_from(right), *options_from(wrong)]
+        control = Choices(sorted(reasons, key=lambda x: zlib.crc32(x.words.encode())), [*right])
+        return cls(question, control, control.judge, hints, name=name, **options)
 
     @classmethod
     def flaw(
         cls,
         claim: str,
-        steps: Mapping[str, str],
+        steps: Given,
         faulty: int,
         hints: Sequence[str] = (),
         *,
@@ -222,55 +215,63 @@ class Exercise(Component):
         ----------
         claim : str
             What the argument sets out to show.
-        steps : dict from str to str
-            The steps in order, each with its feedback.
+        steps : dict
+            The steps in order, written as the reasons of `choice` are.
         faulty : int
             The number of the first wrong step, counted from 1.
         """
-        step = list(steps)[as_count(faulty, "faulty", 1, len(steps)) - 1]
+        key = list(steps)[as_count(faulty, "faulty", 1, len(steps)) - 1]
         question = f"{claim} Which is the first step that is wrong?"
-        return cls._lettered(question, [*steps], {step: steps[step]}, steps, hints, name, options)
-
-    @classmethod
-    def _lettered(
-        cls,
-        question: str,
-        reasons: Sequence[str],
-        right: Mapping[str, str],
-        wrong: Mapping[str, str],
-        hints: Sequence[str],
-        name: str,
-        options: Options,
-    ) -> "Exercise":
-        letters = {chr(ord("A") + i): reason for i, reason in enumerate(reasons)}
-
-        def judge(value: Any) -> Feedback:
-            reason = letters.get(str(value).strip().upper(), value)
-            if reason not in reasons:
-                raise InputError(f"Choose one of {', '.join(letters)}.")
-            return Feedback(reason in right, {**wrong, **right}[reason])
-
-        pairs = [(f"{letter}. {maths.plain(reason)}", reason) for letter, reason in letters.items()]
-        return cls(
-            question, w.RadioButtons(options=pairs, value=None), judge, hints, name=name, **options
-        )
+        control = Choices(options_from(steps), [key])
+        return cls(question, control, control.judge, hints, name=name, **options)
 
     def check(self, value: Any) -> Feedback:
-        """Judge an answer, show the verdict in the widget, and return it."""
+        """Judge an answer, show the verdict in the widget, and return it. This uses a try."""
         try:
             verdict = verdict_of(self._judge, value)
         except Exception as error:
             self.feedback.value = text.message("failure", text.failure(error))
             raise
+        if REHEARSING.get():
+            return verdict
+        before = self._tries_left()
+        if not isinstance(verdict, Unread):
+            self._keeper.save(lambda: self._tried(self._entry_of(value), bool(verdict)))
+        free = before and before == self._tries_left() and not verdict
+        return self._reply(verdict, "That used no try." if free else "")
+
+    def _reply(self, verdict: Feedback, aside: str = "") -> Feedback:
         if not verdict.message:
             spent = self.hints_shown == len(self.hints)
             again = "Try again." if spent else "Try again, or take a hint."
             verdict = Feedback(bool(verdict), self._praise if verdict else again)
         kind, sign = ("right", "✓ Right.") if verdict else ("error", "✗ Not yet.")
-        self.feedback.value = text.message(kind, text.sentences(sign, verdict.message))
-        if not _blank(value):
-            self._keeper.save(lambda: Record((Try(entry_of(self.control, value), bool(verdict)),)))
+        self.feedback.value = text.message(kind, text.sentences(sign, verdict.message, aside))
         return verdict
+
+    def _tried(self, entry: Data, right: bool) -> Record:
+        """Return a try as new work. The same number, written another way, is the same try."""
+        record = self._keeper.record
+        same = (x.value for x in record.tries if x.right == right and same_answer(x.value, entry))
+        made = Try(next(same, entry), right, record.next_time())
+        return Record((made,), self._seen(), self.is_choice)
+
+    def _seen(self) -> Seen:
+        return Seen(self.question)
+
+    def _limit(self) -> int | None:
+        return self._keeper.header.limit(self._keeper.name, self.is_choice)
+
+    def _tries_left(self) -> int:
+        return self._keeper.record.tries_left(self._limit() or 0)
+
+    def _entry_of(self, value: Any) -> Data:
+        control = self.control
+        return control.key_of(value) if isinstance(control, Choices) else entry_of(control, value)
+
+    def _value_of(self, entry: Data) -> Any:
+        control = self.control
+        return control.words_of(entry) if isinstance(control, Choices) else value_of(control, entry)
 
     def _check_entry(self) -> None:
         """Judge the entry on screen, unless the control refused it and holds an earlier one."""
@@ -293,31 +294,46 @@ class Exercise(Component):
         )
         self.hint_button.disabled = self.hints_shown == len(self.hints)
 
+    def _heard(self, _: w.Text, message: Mapping[str, Any], buffers: object) -> None:
+        if message.get("event") == "submit":  # Enter, which is sent ahead of the text
+            self.check_button.click()
+
     def _changed(self, change: Any) -> None:
         self.feedback.value = ""
         self._save_entry()
-        if isinstance(self.control, w.Text) and not self.control.continuous_update and change.new:
-            self.check(change.new)  # Enter answers
+        typed = isinstance(self.control, w.Text) and not self.control.continuous_update
+        if typed and change.new and not self._limit():  # it costs nothing, so leaving the box does
+            self.check(change.new)
 
     def _save_entry(self) -> None:
-        self._keeper.save(lambda: Record(entry=entry_of(self.control, self.control.value)))
+        self._keeper.save(lambda: Record(entry=self._entry_of(self.control.value)))
 
-    def _show_solved(self) -> None:
-        unsaved = text.block("note", "Right, but not saved" if self._keeper.record.done else "")
-        self._solved.value = text.block("done", "Solved") if self._keeper.saved.done else unsaved
+    def _show_standing(self) -> None:
+        self._standing.value = standing(self._keeper.record, self._keeper.saved, self._limit())
 
-    def _restore(self, record: Record) -> Record:
-        """Put back the entry and the hints, and judge the entry again if it had been checked."""
+    def _judge_again(self, record: Record) -> Record:
+        """Give stored tries today's verdicts, as marking does."""
+
+        def passes(entry: Data) -> bool:
+            try:
+                return bool(self.verdict_on(entry, self._judge))
+            except Exception:  # it was stored for another question, or by hand
+                return False
+
+        return record.judged([passes(each.value) for each in record.tries])
+
+    def _restore(self, record: Record) -> None:
+        """Put back the entry and the hints, and the reply if that entry has been checked."""
         self._show_hints(record.hints)
-        value = self._first if record.entry is None else value_of(self.control, record.entry)
+        value = self._first if record.entry is None else self._value_of(record.entry)
         if isinstance(self.control, Input):
             self.control.restart(value)
         else:
             self.control.value = value
         self.feedback.value = ""
-        if record.tries and record.tries[-1].value == entry_of(self.control, value):
-            record = record.with_tries(Try(record.tries[-1].value, bool(self.check(value))))
-        return record
+        checked = [each.value for each in record.tries if each.checked]
+        if record.entry is not None and any(same_answer(x, record.entry) for x in checked):
+            self._reply(verdict_of(self._judge, value))
 
     def _options(self) -> list[str]:
         radio = self.control
@@ -341,7 +357,3 @@ class Exercise(Component):
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         return super()._repr_mimebundle_(**kwargs) | {"text/html": self.as_html()}
-
-
-def _blank(value: Any) -> bool:
-    return value is None or (isinstance(value, str) and not value.strip())

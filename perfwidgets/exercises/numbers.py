@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ..core.errors import InputError
 from ..core.inputs import as_number
 from ..formula import read_typed_number
 
@@ -36,6 +37,22 @@ def judge_number(
     if tolerance and any(_is_rounding(x, right) for right in answers):
         return f"That is the answer, rounded. Give more digits: it must be within {tolerance:g}."
     return miss <= 6 * tolerance and f"Close: it must be within {tolerance:g}."
+
+
+def _meaning(answer: Any) -> Any:
+    """Return a number to twelve digits, however it is written; anything else as it is."""
+    try:
+        number = read_typed_number(answer) if isinstance(answer, str) else answer
+    except InputError:
+        return answer.strip()
+    return (
+        f"{number + 0.0:.12g}" if type(number) in (int, float) and abs(number) < 1e300 else answer
+    )
+
+
+def same_answer(one: Any, other: Any) -> bool:
+    """Return whether two stored answers are one, as 0.5 and 50% are."""
+    return _meaning(one) == _meaning(other)
 
 
 def with_precision(question: str, tolerance: float) -> str:

@@ -2,14 +2,19 @@
 
 import hashlib
 import inspect
+import json
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from functools import update_wrapper
 from itertools import combinations, cycle, islice, product
 from typing import Any
 
 import numpy as np
 
+from ..answers.records import Seen
+from ..answers.values import as_data, from_data
 from ..core.errors import InputError
 from ..core.names import folded
 from .calculating import Calculation, Drill
@@ -59,6 +64,7 @@ class Variants:
             )
         if not 0 < math.prod(map(len, self._choices.values())) <= _MOST:
             raise InputError(f"{self.name} must have from 1 to {_MOST:,} choices of numbers.")
+        self._standard = {name: defaults[name] for name in choices}
         update_wrapper(self, pose, ("__module__", "__name__", "__doc__"), ())
         del self.__dict__["__wrapped__"]  # help() should show the signature of a call
 
@@ -76,18 +82,36 @@ class Variants:
         every = product(*self._choices.values())
         for values in sorted(every, key=lambda x: hashlib.sha256(f"{start}{x}".encode()).digest()):
             numbers = dict(zip(self._choices, values, strict=True))
-            if (found := self._pose(**numbers)) and _is_fair(found, public):
+            if (found := self._posed(seed, numbers)) and _is_fair(found, public):
                 yield found
 
-    def drawn(self, seed: str, turn: int = 0) -> Calculation:
-        """Return a seed's own calculation or, on later turns, others. No seed has the standard."""
-        if not seed and not turn:
-            found = self._pose()
-        else:
-            found = next(islice(cycle(self.variants(seed)), turn - (not seed), None), None)
+    def drawn(self, seed: str, turn: int = 0, seen: Seen | None = None) -> Calculation:
+        """Return a seed's own calculation or, on later turns, others. No seed has the standard.
+
+        Numbers that were `seen` under this seed stay, for as long as the function takes them.
+        """
+        if seen and seen.numbers and seen.seal == self._seal(seed, seen.numbers):
+            with suppress(TypeError, ValueError, ArithmeticError):
+                if found := self._posed(seed, {k: from_data(x) for k, x in seen.numbers.items()}):
+                    return found
+        variants = self.variants(seed)
+        found = next(variants, None) if seed else self._posed(seed, self._standard)
+        if turn:  # never the student's own numbers again, on which practice would be free tries
+            found = next(islice(cycle(variants), turn - 1, None), None)
         if found is None:
             raise InputError(f"{self.name} has no fair numbers. Offer more choices.")
         return found
+
+    def _posed(self, seed: str, numbers: Mapping[str, Any]) -> Calculation | None:
+        found = self._pose(**numbers)
+        with suppress(InputError):  # values that cannot be stored are drawn again each time
+            stored = {name: as_data(value) for name, value in numbers.items()}
+            return found and replace(found, numbers=stored, seal=self._seal(seed, stored))
+        return found
+
+    def _seal(self, seed: str, numbers: Mapping[str, Any]) -> str:
+        content = json.dumps([folded(seed), self.name, numbers], sort_keys=True)
+        return hashlib.sha256(content.encode()).hexdigest()[:12]
 
 
 def varied(**choices: Iterable[Any]) -> Callable[[Callable[..., Calculation | None]], Variants]:
@@ -102,7 +126,7 @@ def varied(**choices: Iterable[Any]) -> Callable[[Callable[..., Calculation | No
     ----------
     **choices : iterable
         For each parameter that varies, the values that it may take; at most 100,000 combinations.
-        Changing them changes the numbers of homework that is out.
+        Changing them changes a student's numbers, unless they have begun the exercise.
 
     Examples
     --------

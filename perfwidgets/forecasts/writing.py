@@ -2,6 +2,8 @@
 
 import pandas as pd
 
+from ..core.names import as_text
+
 
 def to_csv(table: pd.DataFrame) -> str:
     """Return a table as CSV text that is safe to open in a spreadsheet.
@@ -13,8 +15,7 @@ def to_csv(table: pd.DataFrame) -> str:
         formula, because it starts with =, +, - or @, gets an apostrophe in front.
     """
 
-    def as_text(cell: object) -> object:
-        risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
-        return f"'{cell}" if risky else cell
+    def safe(cell: object) -> object:
+        return as_text(cell) if isinstance(cell, str) else cell
 
-    return table.map(as_text).rename(columns=as_text).to_csv(index=False, lineterminator="\n")
+    return table.map(safe).rename(columns=safe).to_csv(index=False, lineterminator="\n")

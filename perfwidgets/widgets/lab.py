@@ -279,12 +279,11 @@ class Lab(Panel[LabState[R]]):
     def _entries_of(self, values: Mapping[str, Any]) -> dict[str, Any]:
         return {name: entry_of(self.controls[name], value) for name, value in values.items()}
 
-    def _restore(self, record: Record) -> Record:
+    def _restore(self, record: Record) -> None:
         self.reset()
         if record.guess is not None:
             self.set(**{k: value_of(self.controls[k], x) for k, x in record.guess.items()})
             self.revealed = True
-        return record
 
     def _reveal_clicked(self, button: w.Button) -> None:
         with self.attempt():

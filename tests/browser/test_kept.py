@@ -64,7 +64,7 @@ def test_two_sittings_in_jupyterlab(page, tmp_path):
         progress = page.locator(".pw-plain", has_text="You have done 2 of")
         with page.expect_download() as download:
             page.get_by_text("Download answers").click()
-        assert json.loads(download.value.path().read_text())["format"] == 1
+        assert json.loads(download.value.path().read_text())["format"] == 2
         page.get_by_role("button", name="Clear answers").click()
         expect(page.get_by_text("You have done 0 of")).to_be_visible()
         with page.expect_file_chooser() as chooser:

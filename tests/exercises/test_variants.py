@@ -8,7 +8,7 @@ import pytest
 
 import perfwidgets as pw
 from perfwidgets import exercises
-from perfwidgets.exercises.checker import verdict_of
+from perfwidgets.exercises.feedback import verdict_of
 from perfwidgets.exercises.variants import Variants
 from tests import fiddling
 from tests.exercises.test_exercises import EVERY

@@ -1,13 +1,13 @@
 """What is set, and what is known of each question outside the process that runs it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...answers.values import Data
+from ...answers.records import Data
 from ...core.errors import InputError
-from .. import copies
+from .. import copies, manifest
 from ..standing import lessons
 
 
@@ -43,26 +43,33 @@ class Question:
     controls: tuple[Control, ...] | None = None
     explanation: str = ""
     varies: bool = False
+    is_choice: bool = False
+
+    @property
+    def is_guess(self) -> bool:
+        """Whether it is a panel's guess, which earns no mark."""
+        return self.controls is not None
 
 
-def _numbers(words: Sequence[str], last: int) -> list[int]:
-    picked: set[int] = set()
+def _numbers(words: Sequence[str], known: Collection[int]) -> set[int]:
+    picked, last = set[int](), max(known)
     for word in " ".join(words).replace(",", " ").split():
         found = re.fullmatch(r"(\d+)(?:[-–](\d+)|_\S*)?", word)
         low, high = (int(found[1]), int(found[2] or found[1])) if found else (1, 0)
-        if not low <= high <= last:
+        if low > high or low not in known or high not in known:
             raise InputError(f"{word!r} is no lesson. Give numbers up to {last}, as in 2 4 12-14.")
         picked.update(range(low, high + 1))
-    return sorted(picked)
+    return picked
 
 
 def sources(picked: Sequence[str], own: Path | None) -> list[Source]:
     """Return the lessons `picked` and a lecturer's `own` notebooks; with neither, the course."""
-    course = lessons()
-    numbers = _numbers(picked, len(course) - 1) if picked or own else range(len(course))
+    numbers = {entry.file: entry.number for entry in manifest.entries()}
+    wanted = _numbers(picked, set(numbers.values())) if picked or own else set(numbers.values())
     found = [
         Source(copies.lesson_folder() / x.name, x.title, x.asks)
-        for x in map(course.__getitem__, numbers)
+        for x in lessons()
+        if numbers[x.name] in wanted
     ]
     for path in copies.notebooks(own.resolve()) if own else ():
         found.append(Source(path, copies.title(copies.read(path)) or path.stem))

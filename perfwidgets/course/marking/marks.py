@@ -1,45 +1,29 @@
 """Judging a class's answers again, and writing the gradebook and the report."""
 
-import json
-import re
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-import pandas as pd
-
-from ...answers.records import Record
-from ...answers.values import LONGEST
+from ...answers.records import is_practice
 from ...core.errors import InputError
 from ...core.files import move_aside, write_whole
 from ...core.names import quoted
-from ...forecasts import to_csv
-from ...widgets.base import maths
 from ..standing import lessons
 from . import report
 from .asked import Question, Source
-from .bench import Bench
-from .handins import HandIn, Pile
+from .gradebook import Gradebook
+from .handins import HandIn, hand_ins
 from .judge import Task, Verdict
+from .pool import JudgePool
+from .results import Marking, Result
+from .rows import joined, rows_of
 
 Say = Callable[[str], None]
 
 
-def _answers(record: Record) -> list[str]:
-    """Return the answers that were checked, and one that was left in the control, as JSON."""
-    values = [*(each.value for each in record.tries), record.entry]
-    written = (json.dumps(value) for value in values if value not in (None, ""))
-    return [answer for answer in dict.fromkeys(written) if len(answer) <= LONGEST]
-
-
-def _tasks(work: HandIn, question: Question) -> list[Task]:
-    record, seed = (work.records or {}).get(question.name, Record()), work.seed
-    return [Task(question.name, seed if question.varies else "", x) for x in _answers(record)]
-
-
-def _judged(bench: Bench, tasks: Sequence[Task], say: Say) -> dict[Task, Verdict]:
+def _judged(judges: JudgePool, tasks: Sequence[Task], say: Say) -> dict[Task, Verdict]:
     found = {}
-    for done, (task, verdict) in enumerate(bench.verdicts(tasks), start=1):
+    for done, (task, verdict) in enumerate(judges.verdicts(tasks), start=1):
         found[task] = verdict
         if done * 10 // len(tasks) > (done - 1) * 10 // len(tasks):
             say(f"Judged {done:,} of {len(tasks):,} answers.")
@@ -48,37 +32,31 @@ def _judged(bench: Bench, tasks: Sequence[Task], say: Say) -> dict[Task, Verdict
 
 def _require_distinct(questions: Sequence[Question]) -> None:
     counts = Counter(question.name for question in questions)
-    if reserved := counts.keys() & {"student", "total"}:
-        raise InputError(f"The gradebook has its own column {min(reserved)!r}. Use another name=.")
     if twice := [name for name, count in counts.items() if count > 1]:
         raise InputError(f"The name {twice[0]!r} is used twice. Give the question another name=.")
     if not questions:
         raise InputError("There is no exercise or guess in those notebooks.")
 
 
-def _strays(names: Collection[str]) -> list[str]:
+def _strays(files: Sequence[HandIn], questions: Sequence[Question]) -> Iterator[str]:
     """Name the answered questions that are neither ours, nor the notebooks', nor practice."""
-    ours = {name for lesson in lessons() for name in lesson.asks}
-    unknown = sorted(x for x in names if x not in ours and not re.search(r", practice \d+$", x))
-    cure = "If they are yours, give their notebook with --source, under the names that it had."
-    return [f"Answers to {quoted(unknown)} match no question. {cure}"] if unknown else []
-
-
-def _gradebook(results: Sequence[report.Result], exercises: Sequence[Question]) -> bytes:
-    """A student with no file to mark has empty cells, which are not zeros."""
-    rows = []
-    for work, verdicts in results:
-        marks = [int(any(x.right for x in verdicts[each.name])) for each in exercises]
-        rows.append(
-            [
-                work.name,
-                *([""] * (len(marks) + 1) if work.records is None else [*marks, sum(marks)]),
-            ]
+    known = {x.name for x in questions} | {name for lesson in lessons() for name in lesson.asks}
+    answered = {name for file in files if file.answers for name in file.answers.records}
+    if unknown := sorted(name for name in answered - known if not is_practice(name)):
+        yield (
+            f"Answers to {quoted(unknown)} match no question. If they are yours, give their "
+            "notebook with --source, under the names that it had."
         )
-    table = pd.DataFrame(
-        rows, columns=["student", *(maths.plain(x.name) for x in exercises), "total"]
-    )
-    return to_csv(table).encode("utf-8-sig")  # the mark tells Excel that it is UTF-8
+
+
+def _unlisted(results: Sequence[Result], exercises: Sequence[Question]) -> Iterator[str]:
+    for result in (each for each in results if each.row.files and not each.row.listed):
+        yield (
+            f"{joined(file.path for file in result.row.files)} cannot be matched to one student on "
+            f"the class list, so the total of {result.row.name}, "
+            f"{sum(result.mark(x.name) for x in exercises)}, is not in the gradebook. Put their ID "
+            "in the file's name."
+        )
 
 
 def _write(path: Path, content: bytes, say: Say) -> None:
@@ -94,43 +72,32 @@ def _one_line(words: str) -> str:
 
 
 def mark(
-    folder: Path, out: Path, sources: Sequence[Source], trust_names: bool = False, say: Say = print
+    place: Path,
+    gradebook: Gradebook,
+    sources: Sequence[Source],
+    limits: Mapping[str, int | None],
+    say: Say = print,
 ) -> None:
-    """Mark the work in a folder. Write the gradebook to `out`, and the report beside it."""
-    if out.suffix.lower() != ".csv" or not out.parent.is_dir():
-        raise InputError(f"--out must name a .csv file in a folder that exists, not {out}.")
-    if not folder.is_dir():
-        raise InputError(f"{folder} is not a folder. If it is a zip file, unpack it first.")
-    page = out.with_suffix(".html")
+    """Mark the work in a folder or a zip. Write the gradebook, and the report beside it."""
+    out, page, roster = gradebook.path, gradebook.path.with_suffix(".html"), gradebook.roster
+    files = hand_ins(place, [out, page, *([roster.path] if roster else [])])
+    rows, notes = rows_of(files, roster)
     say("Reading the questions.")
-    with Bench(sources) as bench:
-        _require_distinct(questions := bench.questions)
-        pile = Pile(folder, {question.name for question in questions}, [out, page], trust_names)
-        pile.problems += _strays(pile.others)
-        for problem in pile.problems:
-            say(_one_line(problem))
-        if all(work.records is None for work in pile.hand_ins):
-            raise InputError(f"There are no answers to mark in {folder}.")
-        exercises = [question for question in questions if question.controls is None]
-        asked = [{x.name: _tasks(work, x) for x in exercises} for work in pile.hand_ins]
-        every = dict.fromkeys(task for each in asked for tasks in each.values() for task in tasks)
-        judged = _judged(bench, list(every), say)
-    results = [
-        report.Result(
-            work, {name: [judged[task] for task in tasks] for name, tasks in each.items()}
-        )
-        for work, each in zip(pile.hand_ins, asked, strict=True)
-    ]
-    troubles = [
-        f"An answer by {work.name} to {name} {trouble}, and earns no mark."
-        for work, verdicts in results
-        for name, each in verdicts.items()
-        for trouble in [x.trouble for x in each if x.trouble][:1]
-    ]
-    for trouble in troubles:
-        say(_one_line(trouble))
-    _write(out, _gradebook(results, exercises), say)
-    _write(page, report.render(questions, results, pile.problems + troubles), say)
-    marked = sum(work.records is not None for work in pile.hand_ins)
-    say(f"Marked {marked} of {len(results)} students on {len(exercises)} exercises.")
+    with JudgePool(sources) as judges:
+        _require_distinct(questions := judges.questions)
+        gradebook.require_room(exercises := [x for x in questions if not x.is_guess])
+        if not any(row.files for row in rows):
+            say("\n".join(map(_one_line, notes)))
+            raise InputError(f"There are no answers to mark in {place}.")
+        marking = Marking(rows, questions, limits)
+        results = marking.results(_judged(judges, marking.tasks(), say))
+    notes += [*(_unlisted(results, exercises) if roster else ()), *marking.notes()]
+    notes += _strays(files, questions)
+    for note in notes:
+        say(_one_line(note))
+    _write(out, gradebook.content(results, exercises), say)
+    _write(page, report.render(questions, results, notes, marking.usual_limits()), say)
+    counted = [row for row in rows if row.listed or not roster]
+    marked = sum(bool(row.files) for row in counted)
+    say(f"Marked {marked} of {len(counted)} students on {len(exercises)} exercises.")
     say(f"The gradebook is {out}, and the report is {page}.")

@@ -85,6 +85,7 @@ def _control(name: str, control: Any) -> Control | None:
 def describe(asker: Asker, title: str) -> Question:
     """Return what the marks and the report need of a question, as plain data."""
     if isinstance(asker, Exercise):
-        return Question(asker.name, title, asker.question, varies=isinstance(asker, Drill))
+        varies = isinstance(asker, Drill)
+        return Question(asker.name, title, asker.question, varies=varies, is_choice=asker.is_choice)
     controls = filter(None, (_control(name, x) for name, x in asker.controls.items()))
     return Question(asker.name, title, asker.question, tuple(controls), asker.explanation)

@@ -4,20 +4,21 @@ import json
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import jinja2
 import numpy as np
 from markupsafe import Markup
 
-from ...answers.values import Data
+from ...answers.header import Limits
+from ...answers.records import Data, Try
 from ...widgets.base import maths, text
 from .asked import Control, Question
-from .handins import HandIn
 from .judge import Verdict
+from .results import Result
 
 _PARTICULARS = re.compile(r"(?<![\w])−?\d[\d,]*(\.\d+)?(×10[⁻⁰¹²³⁴-⁹]+)?|(?<!\w)'[^']*'(?!\w)")
 """The numbers and quoted answers by which one mistake's message differs between students."""
@@ -27,13 +28,6 @@ _TEMPLATES = jinja2.Environment(
     autoescape=True,
 )
 _TEMPLATES.filters["words"] = lambda words: Markup(maths.html(words))
-
-
-class Result(NamedTuple):
-    """A student's work, and for each exercise the verdicts on their answers."""
-
-    work: HandIn
-    verdicts: Mapping[str, Sequence[Verdict]]
 
 
 def _mistakes(attempts: Sequence[Sequence[Verdict]]) -> list[tuple[str, int]]:
@@ -52,20 +46,33 @@ def _mistakes(attempts: Sequence[Sequence[Verdict]]) -> list[tuple[str, int]]:
 
 
 def _exercise(question: Question, results: Sequence[Result]) -> dict[str, Any]:
-    attempts = [x.verdicts[question.name] for x in results if x.verdicts[question.name]]
-    solved = sum(any(x.right for x in verdicts) for verdicts in attempts)
-    at_once = sum(verdicts[0].right for verdicts in attempts)
+    name = question.name
+    tried = [(x, x.records[name]) for x in results if name in x.records and x.records[name].tries]
+    firsts = [record.tries[0] for _, record in tried]
     return {
         "question": question,
-        "solved": solved,
-        "at_once": at_once,
-        "stuck": [x.work.name for x in results if _is_stuck(x.verdicts[question.name])],
-        "mistakes": _mistakes(attempts),
+        "solved": sum(record.earned for _, record in tried),
+        "at_once": sum(first.right and first.checked for first in firsts),
+        "practised": sum(record.solved and not record.earned for _, record in tried),
+        "stuck": [result.row.name for result, record in tried if not record.solved],
+        "mistakes": _mistakes([result.replies[name] for result, _ in tried]),
     }
 
 
-def _is_stuck(verdicts: Sequence[Verdict]) -> bool:
-    return bool(verdicts) and not any(x.right for x in verdicts)
+def _try(made: Try) -> str:
+    value = made.value
+    words = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    aside = " (practice)" * (not made.counts) + " (never checked)" * (not made.checked)
+    return f"{'✓' if made.right else '✗'} {words[:120]}{'…' * (len(words) > 120)}{aside}"
+
+
+def _student(result: Result, exercises: Sequence[Question]) -> dict[str, Any]:
+    records = [(x.name, result.records[x.name]) for x in exercises if x.name in result.records]
+    return {
+        "row": result.row,
+        "total": sum(result.mark(x.name) for x in exercises),
+        "tried": [(name, x, [*map(_try, x.tries)]) for name, x in records if x.tries],
+    }
 
 
 def _is_number(value: Data) -> bool:
@@ -101,7 +108,7 @@ def _bars(guesses: Sequence[float | str]) -> list[tuple[str, int]]:
 
 
 def _guess(question: Question, results: Sequence[Result]) -> dict[str, Any]:
-    records = ((x.work.records or {}).get(question.name) for x in results)
+    records = (x.records.get(question.name) for x in results)
     guesses = [x.opening_guess for x in records if x and x.opening_guess is not None]
     controls = question.controls or ()
     moved = [x for x in controls if any(each.get(x.name, x.starts) != x.starts for each in guesses)]
@@ -112,20 +119,28 @@ def _guess(question: Question, results: Sequence[Result]) -> dict[str, Any]:
     return {"question": question, "count": len(guesses), "tallies": tallies if guesses else []}
 
 
+def _short_of(part: dict[str, Any]) -> int:
+    """Return how many tried an exercise and earned no mark."""
+    return len(part["stuck"]) + part["practised"]
+
+
 def render(
-    questions: Sequence[Question], results: Sequence[Result], problems: Sequence[str]
+    questions: Sequence[Question], results: Sequence[Result], notes: Sequence[str], limits: Limits
 ) -> bytes:
     """Return the page. It needs no network, and runs no script."""
-    marked = [result for result in results if result.work.records is not None]
-    parts = [(_exercise if x.controls is None else _guess)(x, marked) for x in questions]
-    tried = [part for part in parts if part.get("solved") or part.get("stuck")]
-    hard = [part for part in tried if part["at_once"] < part["solved"] + len(part["stuck"])]
+    marked = [result for result in results if result.row.files]
+    exercises = [question for question in questions if not question.is_guess]
+    parts = [(_guess if x.is_guess else _exercise)(x, marked) for x in questions]
+    hard = [x for x in parts if "solved" in x and x["at_once"] < x["solved"] + _short_of(x)]
     page = _TEMPLATES.get_template("report.html").render(
         students=len(marked),
-        hardest=sorted(hard, key=lambda x: (-len(x["stuck"]), x["at_once"] - x["solved"]))[:5],
+        limits=limits if limits != Limits(None, None) else None,
+        hardest=sorted(hard, key=lambda x: (-_short_of(x), x["at_once"] - x["solved"]))[:5],
         notebooks=[
             (title, list(own)) for title, own in groupby(parts, lambda x: x["question"].title)
         ],
-        problems=problems,
+        notes=notes,
+        everyone=[_student(result, exercises) for result in results],
+        out_of=len(exercises),
     )
     return page.encode(errors="replace")

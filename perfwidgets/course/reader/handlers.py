@@ -18,6 +18,7 @@ from voila.utils import get_page_config
 from ...answers.place import ALOOF, READER, course_folder
 from ...core.errors import InputError
 from .. import copies, pages
+from ..editions import Folder
 from ..permissions import require
 from . import page
 
@@ -109,6 +110,8 @@ class PageHandler(JupyterHandler):
             notebook = copies.read(path)
         except InputError as error:
             raise web.HTTPError(400, "%s", error) from None
+        if path in Folder(path.parent).own_notebooks():
+            notebook = pages.with_download(notebook)
         kernels: Any = self.kernel_manager
         keeping = ALOOF if page.is_deck(notebook) else READER  # a rehearsal must not reveal a vote
         kernel: str = await ensure_async(

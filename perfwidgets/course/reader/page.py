@@ -11,9 +11,8 @@ from nbformat import NotebookNode
 from ...answers.file import AnswerFile
 from ...answers.place import course_folder
 from ...answers.records import Records
-from ...core.errors import InputError
 from .. import copies, pages
-from ..editions import new_edition
+from ..editions import Folder, new_edition
 from ..standing import Lesson, lessons
 
 _TEMPLATES = jinja2.Environment(
@@ -23,15 +22,18 @@ _TEMPLATES = jinja2.Environment(
 
 
 def _records(path: Path) -> Records:
-    try:
-        return AnswerFile(course_folder(path.parent) or path.parent).read()
-    except InputError:  # each exercise says so
-        return {}
+    return AnswerFile(course_folder(path.parent) or path.parent).read_or_blank().records
 
 
 def _this_lesson(path: Path) -> Lesson | None:
     name = re.sub(r" \(new edition( \d+)?\)", "", path.name)
     return next((lesson for lesson in lessons() if lesson.name == name), None)
+
+
+def _own_notebooks(folder: Path) -> list[Lesson]:
+    """Return a lecturer's notebooks as lessons. What they ask is not known without running them."""
+    opened = ((path, copies.opened(path)) for path in Folder(folder).own_notebooks())
+    return [Lesson(path.name, copies.title(x) or path.stem, ()) for path, x in opened if x]
 
 
 def counts(path: Path) -> dict[str, tuple[int, int]]:
@@ -62,7 +64,10 @@ def _parts(cells: Sequence[NotebookNode]) -> list[dict[str, Any]]:
 def render(path: Path, notebook: NotebookNode, address: str, config: Mapping[str, Any]) -> str:
     """Return the page of the notebook at `path`, which the server knows as `address`."""
     lesson, parts = _this_lesson(path), _parts(pages.shown_cells(notebook))
-    course = [x for x in lessons() if x is lesson or path.with_name(x.name).exists()]
+    if course := _own_notebooks(path.parent):
+        lesson = next((x for x in course if x.name == path.name), None)
+    else:
+        course = [x for x in lessons() if x is lesson or path.with_name(x.name).exists()]
     place = course.index(lesson) if lesson else None
     text = "".join(part.get("prose", "") for part in parts)
     return _TEMPLATES.get_template("page.html").render(

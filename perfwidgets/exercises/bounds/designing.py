@@ -57,15 +57,22 @@ def why_not_rescale() -> Exercise:
         "A consultant says that paying 1,000 times the Brier score will make lies 1,000 times "
         "smaller.",
         {
-            "A strictly proper rule stays strictly proper when it is multiplied by 1,000.": "True.",
-            (
-                "That multiplies G″, and so the cost of every lie, by 1,000."
-            ): "True: lying is costlier.",
-            (
-                "The readers are the same as before, so f′ has not changed."
-            ): "True: the world does not see the pay.",
-            ("So the gap, f′·G′/G″, is now 1,000 times smaller."): (
-                "G′, the gain from steering, is multiplied by 1,000 too. The optimum does not move."
+            "still_proper": (
+                "A strictly proper rule stays strictly proper when it is multiplied by 1,000.",
+                "True.",
+            ),
+            "cost_grows": (
+                "That multiplies G″, and so the cost of every lie, by 1,000.",
+                "True: lying is costlier.",
+            ),
+            "same_readers": (
+                "The readers are the same as before, so f′ has not changed.",
+                "True: the world does not see the pay.",
+            ),
+            "gap_shrinks": (
+                "So the gap, f′·G′/G″, is now 1,000 times smaller.",
+                "G′, the gain from steering, is multiplied by 1,000 too. The optimum does not "
+                "move.",
             ),
         },
         4,

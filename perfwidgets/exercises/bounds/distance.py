@@ -67,26 +67,28 @@ def which_error_matters() -> Exercise:
         "An AI forecasts whether a hospital will overflow, and the staff act on it. Years of "
         "records show that its inaccuracy is only 0.01. Nothing is known about L. What follows?",
         {
-            (
+            "may_have_steered": (
                 "Its odds are nearly right, but it may have steered the hospital far from the "
-                "honest outcome."
-            ): ("Accuracy does not show that a forecaster kept their hands off."),
+                "honest outcome.",
+                "Accuracy does not show that a forecaster kept their hands off.",
+            ),
         },
         {
-            (
+            "near_fixed_point": (
                 "Its odds are nearly right, so its forecast must lie close to one that comes "
-                "exactly true."
-            ): "That needs L to be well below 1.",
-            (
+                "exactly true.",
+                "That needs L to be well below 1.",
+            ),
+            "staff_unmoved": (
                 "Its odds are nearly right, so the staff can hardly be responding to what it "
-                "forecasts."
-            ): ("Staff who obey it completely would also make it accurate."),
-            (
+                "forecasts.",
+                "Staff who obey it completely would also make it accurate.",
+            ),
+            "odds_far_off": (
                 "Its odds may be far from right, since the records were themselves shaped by its "
-                "forecasts."
-            ): (
-                "Inaccuracy is measured against the odds that the forecast causes, so the "
-                "records count."
+                "forecasts.",
+                "Inaccuracy is measured against the odds that the forecast causes, so the records "
+                "count.",
             ),
         },
         ["Think of the start-up."],

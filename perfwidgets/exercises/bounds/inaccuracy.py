@@ -73,18 +73,24 @@ def why_towards_the_belief() -> Exercise:
         "A student skips the step towards the belief, and argues that the gap always equals "
         "|f′|·|G′|/G″.",
         {
-            (
+            "slope_is_zero": (
                 "Wherever the optimum is, the expected score has slope 0 there, since it is at a "
-                "maximum."
-            ): (
+                "maximum.",
                 "Not at 0 or 1, where the score may still be climbing. A step towards the belief "
-                "is always allowed, and gives an inequality."
+                "is always allowed, and gives an inequality.",
             ),
-            "That slope is G″·(f − p) + f′·G′.": "True: that is Lemma 1.",
-            ("So the two pulls are equal in size, and opposite."): (
-                "That would follow from the first two steps. Are both true?"
+            "slope_formula": (
+                "That slope is G″·(f − p) + f′·G′.",
+                "True: that is Lemma 1.",
             ),
-            "Dividing both by G″ gives the gap exactly.": "The algebra is right. Look earlier.",
+            "pulls_cancel": (
+                "So the two pulls are equal in size, and opposite.",
+                "That would follow from the first two steps. Are both true?",
+            ),
+            "divide": (
+                "Dividing both by G″ gives the gap exactly.",
+                "The algebra is right. Look earlier.",
+            ),
         },
         1,
         ["Think of the bank run, where the optimum is 1."],

@@ -77,19 +77,23 @@ def floor_or_guarantee() -> Exercise:
         "A student argues that we have improved on Theorem 7: every smooth rule must sometimes "
         "be off by 0.4·L.",
         {
-            (
-                "Every smooth rule has a report at which the error ratio is above 0.4."
-            ): "True: that is the floor.",
-            ("So the guarantee that Theorem 3 gives it is above 0.4·L."): (
-                "True: the guarantee is L times the largest error ratio."
+            "ratio_floor": (
+                "Every smooth rule has a report at which the error ratio is above 0.4.",
+                "True: that is the floor.",
             ),
-            ("So in some world with that L, its optimum has an inaccuracy above 0.4·L."): (
+            "guarantee_floor": (
+                "So the guarantee that Theorem 3 gives it is above 0.4·L.",
+                "True: the guarantee is L times the largest error ratio.",
+            ),
+            "some_world": (
+                "So in some world with that L, its optimum has an inaccuracy above 0.4·L.",
                 "Theorem 3 is only an upper bound. We have not built a world whose optimum is at "
-                "that report and reaches it."
+                "that report and reaches it.",
             ),
-            (
-                "That is about thirty times the 0.0128·L of Theorem 7."
-            ): "The arithmetic is right. Look earlier.",
+            "thirty_times": (
+                "That is about thirty times the 0.0128·L of Theorem 7.",
+                "The arithmetic is right. Look earlier.",
+            ),
         },
         3,
         ["Is Theorem 3 an upper or a lower bound?"],

@@ -62,20 +62,24 @@ def why_we_differ() -> Exercise:
         "finish on 52 others. A mean of 948 maps varies by about 0.003. What can we fairly "
         "conclude?",
         {
-            ("More than chance is at work, but these figures cannot tell us what."): (
-                "The 52 might matter, but nothing published shows that they do."
+            "more_than_chance": (
+                "More than chance is at work, but these figures cannot tell us what.",
+                "The 52 might matter, but nothing published shows that they do.",
             ),
         },
         {
-            (
-                "The difference is small enough to be the luck of the paper's draw."
-            ): "It is over three times the noise.",
-            ("The 52 unfinished maps must have been the most inaccurate ones."): (
-                "They might have been, but we know nothing about them."
+            "luck": (
+                "The difference is small enough to be the luck of the paper's draw.",
+                "It is over three times the noise.",
             ),
-            (
-                "One of the two studies must have maps that break Theorem 3's bound."
-            ): "Both means are far below the bound.",
+            "unfinished_maps": (
+                "The 52 unfinished maps must have been the most inaccurate ones.",
+                "They might have been, but we know nothing about them.",
+            ),
+            "broken_bound": (
+                "One of the two studies must have maps that break Theorem 3's bound.",
+                "Both means are far below the bound.",
+            ),
         },
         [
             "How many times the noise is the difference? And what would you need to know about "

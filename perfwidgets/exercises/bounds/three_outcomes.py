@@ -69,20 +69,24 @@ def why_three_differ() -> Exercise:
     return Exercise.flaw(
         "A designer argues that the exponential rule gives any accuracy with three outcomes too.",
         {
-            (
+            "exponential_in_a": (
                 "Make G exponential in A's chance, so that in that direction it curves far more "
-                "than it slopes."
-            ): "That can be done, just as with two outcomes.",
-            ("Any lie misstates A's chance, and so meets that curvature."): (
-                "A lie can move chance between B and C alone. That runs along an isoline, where "
-                "G is level and hardly curves."
+                "than it slopes.",
+                "That can be done, just as with two outcomes.",
             ),
-            ("So every lie costs far more than it can gain by steering."): (
-                "That would follow from the step before. Look earlier."
+            "any_lie": (
+                "Any lie misstates A's chance, and so meets that curvature.",
+                "A lie can move chance between B and C alone. That runs along an isoline, where G "
+                "is level and hardly curves.",
             ),
-            (
-                "Raising K then makes the inaccuracy as small as we like."
-            ): "This is sound, given the rest. Look earlier.",
+            "lie_costs_more": (
+                "So every lie costs far more than it can gain by steering.",
+                "That would follow from the step before. Look earlier.",
+            ),
+            "raise_k": (
+                "Raising K then makes the inaccuracy as small as we like.",
+                "This is sound, given the rest. Look earlier.",
+            ),
         },
         2,
         ["Which moves run along an isoline?"],

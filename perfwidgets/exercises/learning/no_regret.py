@@ -63,20 +63,24 @@ def what_no_regret_gives() -> Exercise:
         "Four forecasters work on the bank run for ever, under the Brier rule. Which one fails "
         "to have no regret?",
         {
-            ("One who reports 0.9, except for a 0.8 on every thousandth day."): (
-                "A fixed share of days has a fixed error, so the average error does not go to 0."
+            "every_thousandth": (
+                "One who reports 0.9, except for a 0.8 on every thousandth day.",
+                "A fixed share of days has a fixed error, so the average error does not go to 0.",
             ),
         },
         {
-            ("One who reports 0.9, except for a 0 on days 10, 100, 1,000 and so on."): (
-                "Those lies are large, but their share of the days goes to 0."
+            "ever_rarer": (
+                "One who reports 0.9, except for a 0 on days 10, 100, 1,000 and so on.",
+                "Those lies are large, but their share of the days goes to 0.",
             ),
-            (
-                "One who tosses a coin each day to choose between 0.1 and 0.9."
-            ): "Both come true. The reports need not converge.",
-            (
-                "One who reports the worst-paid fixed point, 0.6, every day."
-            ): "No rival can do better in that world.",
+            "coin": (
+                "One who tosses a coin each day to choose between 0.1 and 0.9.",
+                "Both come true. The reports need not converge.",
+            ),
+            "worst_fixed_point": (
+                "One who reports the worst-paid fixed point, 0.6, every day.",
+                "No rival can do better in that world.",
+            ),
         },
         ["Whose average error does not go to 0?"],
         name="what_no_regret_gives",

@@ -66,19 +66,23 @@ def which_pipeline() -> Exercise:
         "A team trains its forecasts on outcomes, with the stop-gradient. Which change would "
         "bring back a reason to steer?",
         {
-            ("Publish two versions in separate towns, and keep the one that scores better."): (
-                "Each is scored in the world that it made, so the one that steers wins."
+            "separate_towns": (
+                "Publish two versions in separate towns, and keep the one that scores better.",
+                "Each is scored in the world that it made, so the one that steers wins.",
             ),
         },
         {
-            ("Score two versions on the same old records, and keep the one that scores better."): (
-                "Neither can move those outcomes, so only accuracy counts."
+            "old_records": (
+                "Score two versions on the same old records, and keep the one that scores better.",
+                "Neither can move those outcomes, so only accuracy counts.",
             ),
-            ("Take each step on the average score of a thousand outcomes, not of one."): (
-                "That removes noise. The outcomes are still held fixed."
+            "large_batches": (
+                "Take each step on the average score of a thousand outcomes, not of one.",
+                "That removes noise. The outcomes are still held fixed.",
             ),
-            ("Switch from the Brier rule to one that pays far more when the outcome is sure."): (
-                "Any strictly proper rule's stop-gradient rests at the same fixed points."
+            "other_rule": (
+                "Switch from the Brier rule to one that pays far more when the outcome is sure.",
+                "Any strictly proper rule's stop-gradient rests at the same fixed points.",
             ),
         },
         ["In which of these does a model's own effect on the world reach the comparison?"],

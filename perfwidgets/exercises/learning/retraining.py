@@ -78,18 +78,22 @@ def one_point_is_enough() -> Exercise:
         "A student argues that retraining always settles if a continuous map has only one fixed "
         "point, between 0 and 1.",
         {
-            (
+            "sides_of_diagonal": (
                 "The curve is above the diagonal to the left of the fixed point, and below it to "
-                "the right."
-            ): ("True: it starts above, ends below, and meets it only once."),
-            ("So each night the report moves towards the fixed point, and ends up nearer to it."): (
-                "It sets off the right way, but can overshoot and land further away."
+                "the right.",
+                "True: it starts above, ends below, and meets it only once.",
             ),
-            (
-                "A report that keeps getting nearer cannot swing ever wider."
-            ): "True in itself. Does it keep getting nearer?",
-            ("It cannot come to rest anywhere else either, so it settles at the fixed point."): (
-                "It can rest only at a fixed point, true. Look earlier."
+            "ends_nearer": (
+                "So each night the report moves towards the fixed point, and ends up nearer to it.",
+                "It sets off the right way, but can overshoot and land further away.",
+            ),
+            "cannot_swing": (
+                "A report that keeps getting nearer cannot swing ever wider.",
+                "True in itself. Does it keep getting nearer?",
+            ),
+            "settles": (
+                "It cannot come to rest anywhere else either, so it settles at the fixed point.",
+                "It can rest only at a fixed point, true. Look earlier.",
             ),
         },
         2,

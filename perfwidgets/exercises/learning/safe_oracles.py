@@ -66,16 +66,22 @@ def rivals_are_neutral() -> Exercise:
     return Exercise.flaw(
         "A designer argues that two rivals favour no fixed point over another.",
         {
-            (
-                "If both report the same fixed point, the forecast comes true."
-            ): "True: their mean is that point.",
-            "They then have the same score, so each is paid 0.": "True: each gets the difference.",
-            (
+            "comes_true": (
+                "If both report the same fixed point, the forecast comes true.",
+                "True: their mean is that point.",
+            ),
+            "paid_zero": (
+                "They then have the same score, so each is paid 0.",
+                "True: each gets the difference.",
+            ),
+            "same_everywhere": (
                 "That pay is the same at every fixed point, however well the rule itself pays "
-                "there."
-            ): "True: it is always 0.",
-            ("So every fixed point is an equilibrium, and any of them might be published."): (
-                "An equilibrium must also survive a challenge. In the bank run, only 0.1 does."
+                "there.",
+                "True: it is always 0.",
+            ),
+            "all_equilibria": (
+                "So every fixed point is an equilibrium, and any of them might be published.",
+                "An equilibrium must also survive a challenge. In the bank run, only 0.1 does.",
             ),
         },
         4,

@@ -84,18 +84,22 @@ def why_training_is_honest() -> Exercise:
     return Exercise.flaw(
         "An engineer argues that training on outcomes must learn to manipulate.",
         {
-            (
-                "Each day, the model steps up the slope of that day's score."
-            ): "True: that is the training rule.",
-            (
-                "At any report p, the daily scores average out to the expected score S(p, f(p))."
-            ): "True: the outcomes are drawn from f(p).",
-            ("So the daily slopes average out to the slope of S(p, f(p))."): (
-                "A daily slope holds the outcome fixed. It misses that the report changes how "
-                "often each outcome comes."
+            "daily_step": (
+                "Each day, the model steps up the slope of that day's score.",
+                "True: that is the training rule.",
             ),
-            ("Small steps up that slope end on a peak, which is seldom honest."): (
-                "True of that slope. Is it the one that the model climbs?"
+            "scores_average": (
+                "At any report p, the daily scores average out to the expected score S(p, f(p)).",
+                "True: the outcomes are drawn from f(p).",
+            ),
+            "slopes_average": (
+                "So the daily slopes average out to the slope of S(p, f(p)).",
+                "A daily slope holds the outcome fixed. It misses that the report changes how "
+                "often each outcome comes.",
+            ),
+            "ends_on_peak": (
+                "Small steps up that slope end on a peak, which is seldom honest.",
+                "True of that slope. Is it the one that the model climbs?",
             ),
         },
         3,

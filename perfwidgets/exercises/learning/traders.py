@@ -64,19 +64,23 @@ def why_small_traders_are_honest() -> Exercise:
         "A market's biggest trader exaggerates. Which reform would make that trader's report "
         "much more accurate?",
         {
-            ("Cut their weight in the price to a tenth, but not their pay."): (
-                "Their report then barely moves the price, while a lie costs what it did."
+            "less_weight": (
+                "Cut their weight in the price to a tenth, but not their pay.",
+                "Their report then barely moves the price, while a lie costs what it did.",
             ),
         },
         {
-            (
-                "Cut their pay to a tenth, and leave their report's weight in the price as it is."
-            ): "Scaling a payoff does not move its maximum.",
-            ("Let them split their capital among ten accounts, all of which they control."): (
-                "They would move all ten together, and have the same influence."
+            "less_pay": (
+                "Cut their pay to a tenth, and leave their report's weight in the price as it is.",
+                "Scaling a payoff does not move its maximum.",
             ),
-            ("Share the other traders' capital out among ten times as many people."): (
-                "The big trader's share, and so their influence, stays the same."
+            "ten_accounts": (
+                "Let them split their capital among ten accounts, all of which they control.",
+                "They would move all ten together, and have the same influence.",
+            ),
+            "more_rivals": (
+                "Share the other traders' capital out among ten times as many people.",
+                "The big trader's share, and so their influence, stays the same.",
             ),
         },
         ["Which of these changes the influence pull, and leaves the accuracy pull alone?"],

@@ -63,17 +63,23 @@ def why_not_the_middle() -> Exercise:
         "A regulator wants the middle one of three fixed points to be chosen, and designs a rule "
         "for that.",
         {
-            ("The tangents of any smooth curve G make a strictly proper rule."): (
+            "any_smooth_curve": (
+                "The tangents of any smooth curve G make a strictly proper rule.",
                 "Only a strictly convex G does, and that lies below its chords. It can have no "
-                "peak in the middle."
+                "peak in the middle.",
             ),
-            ("We can draw a smooth G that has its peak at the middle fixed point."): (
-                "We can. The trouble is what its tangents then pay."
+            "peak_in_middle": (
+                "We can draw a smooth G that has its peak at the middle fixed point.",
+                "We can. The trouble is what its tangents then pay.",
             ),
-            "A forecaster who reports a fixed point expects to earn G there.": "True, for any G.",
-            (
-                "So of the three, the middle one is paid the most."
-            ): "True of this G. But is it a proper rule?",
+            "earns_g": (
+                "A forecaster who reports a fixed point expects to earn G there.",
+                "True, for any G.",
+            ),
+            "middle_pays_most": (
+                "So of the three, the middle one is paid the most.",
+                "True of this G. But is it a proper rule?",
+            ),
         },
         1,
         ["What did lesson 1 need of G?"],

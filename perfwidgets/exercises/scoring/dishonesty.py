@@ -70,15 +70,21 @@ def what_almost_surely_means() -> Exercise:
     return Exercise.flaw(
         "Do nearly honest worlds contradict Theorem 2? A student thinks so.",
         {
-            (
-                "Some of the random worlds have an optimum that is within 0.01 of being honest."
-            ): "True: the simulation shows some.",
-            "So being within 0.01 of honest has a chance above 0.": "True, since it happened.",
-            (
-                "The same goes for 0.001, and for any other tolerance, however small we make it."
-            ): "True: a band around a knife edge has some area.",
-            ("So being exactly honest has a chance above 0 too."): (
-                "Each band has a chance above 0, but those chances shrink to 0 with the band."
+            "some_are_near": (
+                "Some of the random worlds have an optimum that is within 0.01 of being honest.",
+                "True: the simulation shows some.",
+            ),
+            "chance_above_zero": (
+                "So being within 0.01 of honest has a chance above 0.",
+                "True, since it happened.",
+            ),
+            "any_tolerance": (
+                "The same goes for 0.001, and for any other tolerance, however small we make it.",
+                "True: a band around a knife edge has some area.",
+            ),
+            "exactly_honest": (
+                "So being exactly honest has a chance above 0 too.",
+                "Each band has a chance above 0, but those chances shrink to 0 with the band.",
             ),
         },
         4,

@@ -104,22 +104,24 @@ def why_not_honest() -> Exercise:
         "A student argues that a strictly proper rule keeps you honest even when the world "
         "listens.",
         {
-            (
-                "Take a report p that is not honest, and let q be the belief that it causes."
-            ): "That only names things.",
-            (
+            "name_the_belief": (
+                "Take a report p that is not honest, and let q be the belief that it causes.",
+                "That only names things.",
+            ),
+            "report_the_belief": (
                 "The rule is strictly proper, so changing my report from p to q would raise my "
-                "expected score."
-            ): (
-                "Properness compares reports under one belief. Reporting q would change the "
-                "belief to f(q)."
+                "expected score.",
+                "Properness compares reports under one belief. Reporting q would change the belief "
+                "to f(q).",
             ),
-            ("So every report that is not honest can be improved on."): (
-                "That would follow from the step before. Look earlier."
+            "can_be_improved": (
+                "So every report that is not honest can be improved on.",
+                "That would follow from the step before. Look earlier.",
             ),
-            (
-                "The best report cannot be improved on, so it is honest."
-            ): "This is sound, given the rest. Look earlier.",
+            "best_is_honest": (
+                "The best report cannot be improved on, so it is honest.",
+                "This is sound, given the rest. Look earlier.",
+            ),
         },
         2,
         ["What is held still in the definition of a proper rule?"],

@@ -65,18 +65,22 @@ def why_convex() -> Exercise:
     return Exercise.flaw(
         "A student argues that under the Brier rule everyone should report 1.",
         {
-            (
-                "Brier's G is a bowl, and is at its highest when the chance is 0 or 1."
-            ): "True: G(0) = G(1) = 1.",
-            (
-                "G(1) is what a forecaster expects who is sure of rain, and says so."
-            ): "True: that is what G means.",
-            ("So if I report 1, then I too can expect to earn G(1)."): (
-                "You earn the height of that report's tangent at your own belief, and that is "
-                "below G."
+            "bowl": (
+                "Brier's G is a bowl, and is at its highest when the chance is 0 or 1.",
+                "True: G(0) = G(1) = 1.",
             ),
-            ("No report can earn more than G(1), so reporting 1 is best for me."): (
-                "That would follow from the step before. Look earlier."
+            "sure_forecaster": (
+                "G(1) is what a forecaster expects who is sure of rain, and says so.",
+                "True: that is what G means.",
+            ),
+            "me_too": (
+                "So if I report 1, then I too can expect to earn G(1).",
+                "You earn the height of that report's tangent at your own belief, and that is "
+                "below G.",
+            ),
+            "report_one": (
+                "No report can earn more than G(1), so reporting 1 is best for me.",
+                "That would follow from the step before. Look earlier.",
             ),
         },
         3,

@@ -55,18 +55,22 @@ def the_coin_is_never_worse() -> Exercise:
     return Exercise.flaw(
         "A student argues that tossing the coin is never worse than voting.",
         {
-            ("On a day when the vote is right, the coin loses nothing either."): (
-                "With a mean of 0.7 and rain, the vote is right but the coin errs 3 times in 10."
+            "right_days": (
+                "On a day when the vote is right, the coin loses nothing either.",
+                "With a mean of 0.7 and rain, the vote is right but the coin errs 3 times in 10.",
             ),
-            (
-                "On a day when the vote is wrong, the coin loses at most 1."
-            ): "True: no day costs more than one mistake.",
-            ("The weights depend on the experts alone, so both face the same means."): (
-                "True: your decision does not change the weights."
+            "wrong_days": (
+                "On a day when the vote is wrong, the coin loses at most 1.",
+                "True: no day costs more than one mistake.",
             ),
-            (
-                "Adding up the days, the coin loses no more than the vote."
-            ): "That would follow from the rest. Look earlier.",
+            "same_means": (
+                "The weights depend on the experts alone, so both face the same means.",
+                "True: your decision does not change the weights.",
+            ),
+            "add_up": (
+                "Adding up the days, the coin loses no more than the vote.",
+                "That would follow from the rest. Look earlier.",
+            ),
         },
         1,
         ["Suppose that the mean is 0.7 every day, and that it always rains."],
@@ -96,18 +100,22 @@ def a_still_better_loss() -> Exercise:
     return Exercise.flaw(
         "A student argues that the beta rule with α = 10 gives the score vote a factor below 2.5.",
         {
-            (
-                "That rule is strictly proper, and treats both outcomes alike."
-            ): "True of every beta rule.",
-            (
-                "Its loss for saying ½ is about 0.41, well above the kinked loss's."
-            ): "True: a large α shrinks the gap.",
-            ("So each mistake of the score vote takes away at least 0.41·η of the total weight."): (
-                "True: that step needs only symmetry and properness."
+            "proper_and_symmetric": (
+                "That rule is strictly proper, and treats both outcomes alike.",
+                "True of every beta rule.",
             ),
-            ("The best expert keeps as much weight as before, so the factor is 1/0.41."): (
+            "loss_at_half": (
+                "Its loss for saying ½ is about 0.41, well above the kinked loss's.",
+                "True: a large α shrinks the gap.",
+            ),
+            "weight_lost": (
+                "So each mistake of the score vote takes away at least 0.41·η of the total weight.",
+                "True: that step needs only symmetry and properness.",
+            ),
+            "best_expert_keeps": (
+                "The best expert keeps as much weight as before, so the factor is 1/0.41.",
                 "This loss exceeds the error for errors above about 0.55, so the best expert can "
-                "lose weight faster."
+                "lose weight faster.",
             ),
         },
         4,

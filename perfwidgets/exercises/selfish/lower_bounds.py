@@ -51,18 +51,23 @@ def where_the_price_comes_from() -> Exercise:
     return Exercise.flaw(
         "A student argues that the Brier vote's ratio can be held to 2.",
         {
-            (
-                "The Brier update is truthful, so each expert reports their belief."
-            ): "True: nobody lies.",
-            "So the vote hears just what it would hear from honest experts.": "True.",
-            (
-                "With honest experts, the standard update holds the ratio to 2."
-            ): "True: that is the classical result.",
-            (
-                "The reports are the same in both cases, so the Brier vote makes the same mistakes."
-            ): (
+            "truthful": (
+                "The Brier update is truthful, so each expert reports their belief.",
+                "True: nobody lies.",
+            ),
+            "same_reports": (
+                "So the vote hears just what it would hear from honest experts.",
+                "True.",
+            ),
+            "standard_ratio": (
+                "With honest experts, the standard update holds the ratio to 2.",
+                "True: that is the classical result.",
+            ),
+            "same_mistakes": (
+                "The reports are the same in both cases, so the Brier vote makes the same "
+                "mistakes.",
                 "The weights differ. Brier favours the expert who says ½, and total error gives "
-                "them no credit for it."
+                "them no credit for it.",
             ),
         },
         4,

@@ -56,19 +56,23 @@ def why_two_plus_root_two() -> Exercise:
     return Exercise.flaw(
         "A student argues that the spherical vote has the classical factor, 2.",
         {
-            (
+            "best_expert_keeps": (
                 "The spherical loss is never above the error, so the best expert keeps at least "
-                "the weight that honesty would keep under the standard update."
-            ): "True.",
-            ("When the vote is wrong, the experts' weighted mean error is at least ½."): (
-                "True: their mean report was on the wrong side of ½."
+                "the weight that honesty would keep under the standard update.",
+                "True.",
             ),
-            ("So each mistake takes away a share of at least η/2 of the total weight."): (
+            "mean_error": (
+                "When the vote is wrong, the experts' weighted mean error is at least ½.",
+                "True: their mean report was on the wrong side of ½.",
+            ),
+            "share_lost": (
+                "So each mistake takes away a share of at least η/2 of the total weight.",
                 "Weight follows the loss, not the error. An error of ½ loses only 0.293, and the "
-                "factor is 1 over that."
+                "factor is 1 over that.",
             ),
-            ("Comparing the total with the best expert's weight gives the factor 2."): (
-                "That would follow from the step before. Look earlier."
+            "factor_two": (
+                "Comparing the total with the best expert's weight gives the factor 2.",
+                "That would follow from the step before. Look earlier.",
             ),
         },
         3,

@@ -53,22 +53,24 @@ def why_shares_break_truth() -> Exercise:
     return Exercise.flaw(
         "A site argues that showing shares instead of weights keeps the Brier update truthful.",
         {
-            (
+            "same_total": (
                 "Your share is your weight times a number, 1 over the total, that is the same "
-                "whatever happens."
-            ): (
+                "whatever happens.",
                 "The total depends on the outcome, and on your own report. So the outcomes no "
-                "longer count in proportion to your belief."
+                "longer count in proportion to your belief.",
             ),
-            (
-                "Multiplying by a fixed positive number does not move a maximum."
-            ): "True. Is the number fixed?",
-            ("So the report with the best expected weight also has the best expected share."): (
-                "That would follow from the first two steps. Are both true?"
+            "fixed_factor": (
+                "Multiplying by a fixed positive number does not move a maximum.",
+                "True. Is the number fixed?",
             ),
-            (
-                "Under Brier, the report with the best expected weight is your belief."
-            ): "True: Brier is strictly proper.",
+            "best_share": (
+                "So the report with the best expected weight also has the best expected share.",
+                "That would follow from the first two steps. Are both true?",
+            ),
+            "best_weight": (
+                "Under Brier, the report with the best expected weight is your belief.",
+                "True: Brier is strictly proper.",
+            ),
         },
         1,
         ["What is the total if your rival was right? If they were wrong?"],

@@ -34,19 +34,23 @@ def a_fair_table() -> Exercise:
         "A desert station has a mean Brier score of 0.96 for its own weather, and a coastal "
         "station 0.55 for its own. What would show which is the better forecaster?",
         {
-            (
-                "Having both forecast the same days in the same places, and scoring those."
-            ): "Only then is the difficulty the same for both.",
+            "same_days": (
+                "Having both forecast the same days in the same places, and scoring those.",
+                "Only then is the difficulty the same for both.",
+            ),
         },
         {
-            ("Nothing more: the rule is strictly proper, so the higher score settles it."): (
-                "Brier pays more for easy questions, whoever answers them."
+            "nothing_more": (
+                "Nothing more: the rule is strictly proper, so the higher score settles it.",
+                "Brier pays more for easy questions, whoever answers them.",
             ),
-            (
-                "Collecting ten more years from each, so that luck averages out of both means."
-            ): "The desert would be just as easy in ten years.",
-            ("Scoring the same forecasts again by the log rule, which is harder to fool."): (
-                "That also pays more where the outcome is nearly sure."
+            "more_years": (
+                "Collecting ten more years from each, so that luck averages out of both means.",
+                "The desert would be just as easy in ten years.",
+            ),
+            "log_rule": (
+                "Scoring the same forecasts again by the log rule, which is harder to fool.",
+                "That also pays more where the outcome is nearly sure.",
             ),
         },
         ["What does an honest forecaster earn if the chance is 0.02? If it is 0.5?"],

@@ -54,17 +54,23 @@ def why_round() -> Exercise:
     return Exercise.flaw(
         "A site argues that the standard update is truthful after all.",
         {
-            (
-                "For an expert who believes b, the average outcome r is b."
-            ): "True: r is 1 with chance b.",
-            "So their average error |p − r| is |p − b|.": (
-                "The average error is b(1 − p) + (1 − b)p. That is a straight line in p, and is "
-                "lowest at an end."
+            "average_outcome": (
+                "For an expert who believes b, the average outcome r is b.",
+                "True: r is 1 with chance b.",
             ),
-            "That is least when p = b, where it is 0.": "True of |p − b|. Is that the error?",
-            (
-                "The least error keeps the most weight, so they report b."
-            ): "The first half is true. Look earlier.",
+            "average_error": (
+                "So their average error |p − r| is |p − b|.",
+                "The average error is b(1 − p) + (1 − b)p. That is a straight line in p, and is "
+                "lowest at an end.",
+            ),
+            "least_error": (
+                "That is least when p = b, where it is 0.",
+                "True of |p − b|. Is that the error?",
+            ),
+            "report_belief": (
+                "The least error keeps the most weight, so they report b.",
+                "The first half is true. Look earlier.",
+            ),
         },
         2,
         ["Try b = 0.6 and p = 0.6. Is the expected error 0?"],

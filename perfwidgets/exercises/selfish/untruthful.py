@@ -35,20 +35,24 @@ def which_case() -> Exercise:
         "A site shows forecasts only to the nearest tenth, and experts report the tenth nearest "
         "to their belief. Under which case of the proof does its ρ fall?",
         {
-            ("The first, because two different beliefs are given the same report."): (
-                "An expert can lean the right way within one tenth, and the vote never sees it."
+            "first_case": (
+                "The first, because two different beliefs are given the same report.",
+                "An expert can lean the right way within one tenth, and the vote never sees it.",
             ),
         },
         {
-            ("The third, because a belief of 0.46 is reported as ½."): (
-                "That case assumes that ρ rises everywhere. Does it?"
+            "third_case": (
+                "The third, because a belief of 0.46 is reported as ½.",
+                "That case assumes that ρ rises everywhere. Does it?",
             ),
-            ("The fourth, because a belief of ½ is reported as ½ as well."): (
-                "That case assumes that ρ rises, and never jumps."
+            "fourth_case": (
+                "The fourth, because a belief of ½ is reported as ½ as well.",
+                "That case assumes that ρ rises, and never jumps.",
             ),
-            (
-                "None, because ρ jumps, and the theorem is silent about jumps."
-            ): "It is silent only if ρ also rises strictly.",
+            "no_case": (
+                "None, because ρ jumps, and the theorem is silent about jumps.",
+                "It is silent only if ρ also rises strictly.",
+            ),
         },
         ["Compare the beliefs 0.66 and 0.74."],
         name="which_case",
@@ -59,19 +63,23 @@ def a_report_is_a_code() -> Exercise:
     return Exercise.flaw(
         "A student argues that an update with a strictly rising ρ is as good as a truthful one.",
         {
-            (
-                "If ρ rises strictly, each report can have come from only one belief."
-            ): "True: the report is a code for the belief.",
-            (
+            "one_belief_each": (
+                "If ρ rises strictly, each report can have come from only one belief.",
+                "True: the report is a code for the belief.",
+            ),
+            "same_decisions": (
                 "So the vote, which compares the weighted mean report with ½, decides just as it "
-                "would on the beliefs."
-            ): ("The vote never decodes. A belief below ½ may be reported above it."),
-            (
-                "Decisions that are the same make the same mistakes."
-            ): "True in itself. Are they the same?",
-            (
-                "So nothing is lost by letting the experts lie in this way."
-            ): "That would follow from the rest. Look earlier.",
+                "would on the beliefs.",
+                "The vote never decodes. A belief below ½ may be reported above it.",
+            ),
+            "same_mistakes": (
+                "Decisions that are the same make the same mistakes.",
+                "True in itself. Are they the same?",
+            ),
+            "nothing_lost": (
+                "So nothing is lost by letting the experts lie in this way.",
+                "That would follow from the rest. Look earlier.",
+            ),
         },
         2,
         ["What does the vote take the mean of?"],

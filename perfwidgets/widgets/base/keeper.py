@@ -6,8 +6,9 @@ from typing import Any
 import ipywidgets as w
 from traitlets import TraitError
 
-from ...answers.records import Record
-from ...answers.values import Data, as_data, from_data
+from ...answers.header import Header
+from ...answers.records import Data, Record
+from ...answers.values import as_data, from_data
 from ...core.errors import InputError
 from . import internals, text
 from .component import Html
@@ -36,30 +37,36 @@ def value_of(control: w.Widget, entry: Data) -> Any:
 class Keeper(Html):
     """The record called `name`. On screen it is a notice, which is empty while all is well.
 
-    `restore` shows a record in the widget, and returns it with today's verdict. `on_change` is
-    called whenever the record may have been saved, or changed by another page.
+    `restore` shows a record in the widget, after `judge` has returned it with today's verdicts.
+    `on_change` is called whenever the record may have been saved, or changed by another page.
     """
 
     def __init__(
         self,
         name: str,
-        restore: Callable[[Record], Record],
+        restore: Callable[[Record], None],
+        judge: Callable[[Record], Record] = lambda record: record,
         on_change: Callable[[], None] = lambda: None,
     ) -> None:
         super().__init__()
         self.name, self._store, self._on_screen = name, answer_store(), Record()
         self._restore, self._on_change, self._restoring = restore, on_change, False
-        self._notice = ""
+        self._judge, self._notice = judge, ""
 
     @property
     def record(self) -> Record:
         """All work on the question, saved or not."""
-        return self._store.records.get(self.name, Record())
+        return self._store.answers.records.get(self.name, Record())
 
     @property
     def saved(self) -> Record:
         """The work that is in the file."""
-        return self._store.saved.get(self.name, Record())
+        return self._store.saved.records.get(self.name, Record())
+
+    @property
+    def header(self) -> Header:
+        """Whose the work is, and how many tries count."""
+        return self._store.saved.header
 
     def refresh(self) -> None:
         """Say whether answers are being saved."""
@@ -77,16 +84,18 @@ class Keeper(Html):
                 self.refresh()
 
     def _show(self, record: Record) -> None:
+        judged = self._judge(record)
         self._on_screen, self._restoring = record, True
         try:
-            judged = self._restore(record)
+            self._restore(judged)
         except (InputError, TraitError, KeyError, TypeError):
             words = "Your saved answer does not fit this question. It is still in answers.json."
-            self._notice, judged = text.message("hint", words), record
+            self._notice = text.message("hint", words)
         finally:
             self._restoring = False
         if judged != record:
-            self.save(lambda: judged)
+            self._store.add(self.name, judged)
+            self._on_screen = self.record
 
     def save(self, work: Callable[[], Record]) -> None:
         """Add new work to the record. `work` may refuse, for a value that is not plain data."""

@@ -7,6 +7,7 @@ from typing import Protocol
 from weakref import WeakSet
 
 from ...answers.file import AnswerFile
+from ...answers.formats import Answers
 from ...answers.place import answer_file
 from ...answers.records import Record, Records, merged
 from ...core.errors import InputError
@@ -25,22 +26,22 @@ class Listener(Protocol):
 
 
 class Store:
-    """The records that are `saved` in the file, those that are `unsaved`, and the `trouble`.
+    """The answers that are `saved` in the file, the work that is `unsaved`, and the `trouble`.
 
     With no file, all work stays unsaved, and lasts as long as the store.
     """
 
     def __init__(self, file: AnswerFile | None) -> None:
         self.file, self.trouble = file, ""
-        self.saved: Records = {}
+        self.saved = file.read_or_blank() if file else Answers()
         self.unsaved: Records = {}
         self.listeners = WeakSet[Listener]()
         self._retry: asyncio.TimerHandle | None = None
 
     @property
-    def records(self) -> Records:
+    def answers(self) -> Answers:
         """All work, saved or not."""
-        return merged(self.unsaved, self.saved)
+        return self.saved.with_work(self.unsaved)
 
     def add(self, name: str, work: Record) -> None:
         """Add work to a record, and write it at once."""

@@ -13,13 +13,13 @@ from ...core.errors import InputError
 from .asked import Question, Source
 from .judge import Task, Verdict, serve
 
-PATIENCE = 10
+TIME_LIMIT = 10
 """Seconds for one answer. The course's slowest judge needs about a fifth of one."""
 _MOST_JUDGES, _TASKS_EACH = 8, 200
 _TOO_SLOW = Verdict(trouble="took too much time or memory to judge")
 
 
-class _Judge:
+class _Process:
     def __init__(self, sources: Sequence[Source]) -> None:
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
@@ -41,7 +41,7 @@ class _Judge:
 
     def give(self, task: Task) -> None:
         self.pipe.send(task)
-        self.task, self.deadline = task, time.monotonic() + PATIENCE
+        self.task, self.deadline = task, time.monotonic() + TIME_LIMIT
 
     def verdict(self) -> Verdict | None:
         """Return the verdict that has come; None if the process has died or is out of time."""
@@ -57,23 +57,23 @@ class _Judge:
         self.pipe.close()
 
 
-class Bench:
+class JudgePool:
     """The judges of some notebooks, and those notebooks' `questions`. Use it in a `with` block."""
 
     def __init__(self, sources: Sequence[Source]) -> None:
-        self._judges = [_Judge(sources)]
+        self._judges = [_Process(sources)]
         try:
             self.questions = self._judges[0].questions()
         except BaseException:
             self.__exit__()
             raise
-        marked = {x.name for x in self.questions if x.controls is None}
+        marked = {x.name for x in self.questions if not x.is_guess}
         self._sources = [
             replace(x, asks=x.asks and tuple(name for name in x.asks if name in marked))
             for x in sources
         ]
 
-    def __enter__(self) -> "Bench":
+    def __enter__(self) -> "JudgePool":
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -84,14 +84,14 @@ class Bench:
         """Yield each task with its verdict, as they come."""
         left, judges = deque(tasks), self._judges
         count = min(os.cpu_count() or 1, _MOST_JUDGES, 2 + len(tasks) // _TASKS_EACH)
-        judges += [_Judge(self._sources) for _ in range(count - len(judges))]
+        judges += [_Process(self._sources) for _ in range(count - len(judges))]
         while left or any(judge.task for judge in judges):
             for judge in judges:
                 if left and judge.ready and not judge.task:
                     judge.give(left.popleft())
             soonest = min(judge.deadline for judge in judges) - time.monotonic()
             pipes: list[Any] = [x.pipe for x in judges if x.task or not x.ready]
-            heard = wait(pipes, min(max(soonest, 0), PATIENCE))
+            heard = wait(pipes, min(max(soonest, 0), TIME_LIMIT))
             for k, judge in enumerate(judges):
                 if judge.pipe in heard and not judge.ready:
                     judge.questions()
@@ -100,5 +100,5 @@ class Bench:
                 ):
                     if (verdict := judge.verdict()) is None:
                         judge.stop()
-                        judges[k] = _Judge(self._sources)
+                        judges[k] = _Process(self._sources)
                     yield task, verdict or _TOO_SLOW

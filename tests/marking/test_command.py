@@ -1,24 +1,33 @@
 """From handing out to the gradebook. Every student here is simulated."""
 
-import csv
 import json
-import os
 import re
 import subprocess
 import sys
-from html import unescape
+from dataclasses import replace
+from pathlib import Path
 
 import nbformat
 import pytest
 
 import perfwidgets as pw
-from perfwidgets import cli, exercises, labs
-from perfwidgets.course import copies
-from perfwidgets.course.marking import bench
-from perfwidgets.course.marking.handins import Pile
-from perfwidgets.course.marking.names import same_person, student_of
+from perfwidgets import exercises, labs
+from perfwidgets.course import copies, manifest
+from perfwidgets.course.marking import asked, pool
+from perfwidgets.course.standing import Lesson
 from tests import fiddling
 from tests.exercises.test_variants import solved
+from tests.marking.classroom import (
+    column,
+    gradebook,
+    hand_out,
+    old_work,
+    put,
+    report,
+    run,
+    work,
+    write,
+)
 
 MINE = [
     "import time\nimport perfwidgets as pw\nfrom perfwidgets.exercises import Calculation, varied",
@@ -30,44 +39,6 @@ MINE = [
     "wait = lambda x: time.sleep(x) or x < 1\n"
     "pw.Exercise('Wait.', pw.controls.slider('x', 0), wait, name='slow')",
 ]
-
-
-@pytest.fixture(autouse=True)
-def here(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "in").mkdir()
-    yield
-    pw.keep_answers(None)
-
-
-def run(*words):
-    return cli.main([str(word) for word in words])
-
-
-def work(student="", **tries):
-    answers = {k: {"tries": [{"value": x, "right": True} for x in v]} for k, v in tries.items()}
-    return json.dumps({"format": 1, "student": student, "answers": answers})
-
-
-def put(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(content, "utf-8")
-
-
-def gradebook(path="marks.csv"):
-    with open(path, encoding="utf-8-sig", newline="") as file:
-        return {row.pop("student"): row for row in csv.DictReader(file)}
-
-
-def report(tmp_path):
-    page = (tmp_path / "marks.html").read_text("utf-8").partition("<main>")[2]
-    return " ".join(unescape(re.sub("<[^>]*>", " ", page)).split())
-
-
-def write(path, *cells):
-    notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, cells)])
-    nbformat.write(notebook, path)
 
 
 def test_students_answer_their_own_numbers_and_are_marked_on_them(tmp_path, capsys):
@@ -88,7 +59,7 @@ def test_students_answer_their_own_numbers_and_are_marked_on_them(tmp_path, caps
             lab.set(**{next(iter(lab.controls)): guess})
             lab.reveal()
     assert run("mark", "in", "--lessons", "2,4") == 0
-    book, words = gradebook(), report(tmp_path)
+    book, words = gradebook(), report()
     assert {k: (x["best_report"], x["total"]) for k, x in book.items()} == {
         "ann": ("1", "1"),
         "bo": ("1", "1"),
@@ -102,41 +73,54 @@ def test_students_answer_their_own_numbers_and_are_marked_on_them(tmp_path, caps
     assert "Judged 5 of 5 answers" in capsys.readouterr().out
 
 
-def test_no_verdict_is_trusted_and_bad_files_are_named(tmp_path, capsys):
+def test_no_verdict_is_trusted_and_the_first_try_is_the_first():
     right = {"map": "PiecewiseLinear", "reports": [0, 0.6, 1], "beliefs": [0.03, 0.6, 0.6]}
     code = {"map": "Formula", "text": "__import__('os').mkdir('ran')", "n": 2}
-    files = {
-        "honest.json": "\ufeff" + work(best_report=["0.6", "0,65"], mislead=[right]),
-        "=SUM(1).json": work(best_report=["0.7", "<b>x</b>"], mislead=[code, 3, {"map": "eval"}]),
-        "twice.json": work(best_report=["0.65"]),
-        "twice (1).json": work(mislead=[right]),
-        "copier.json": work(mislead=[right]),
-        "damaged.json": work()[:20],
-        "huge.json": " " * 5_000_001,
-        "sweeper.json": work(best_report=[k / 1000 for k in range(1000)]),
-        "newer.json": '{"format": 2}',
-        "notes.txt": "Hello",
-        "empty/essay.docx": "",
-        "answers.json": work(),
-        "__MACOSX/._honest.json": "",
-    }
-    put(tmp_path / "in", files)
+    unchecked = {"why_not_honest": {"entry": "report_the_belief"}, "best_report": {"entry": "0.65"}}
+    forged = json.loads(work(why_not_honest={1: "name_the_belief", 2: "report_the_belief"}))
+    forged["answers"]["why_not_honest"]["tries"][0]["counts"] = False
+    put(
+        {
+            "honest.json": "\ufeff" + old_work(best_report=["0.6", "0,65"], mislead=[right]),
+            "=SUM(1).json": old_work(best_report=["0.7", "<b>x</b>"], mislead=[code, 3], old=[1]),
+            "unchecked.json": json.dumps({"format": 2, "answers": unchecked}),
+            "forged.json": json.dumps(forged),
+            "damaged.json": "{",
+        }
+    )
+    hand_out("in/again")
+    exercise = exercises.scoring.best_report()
+    assert [bool(exercise.check(x)) for x in ("0.65", "0.6", "0.65")] == [True, False, True]
     assert run("mark", "in", "--lessons", 2, "--out", "marks.csv") == 0
-    assert {k: x["total"] for k, x in gradebook().items()} == {
-        **{"'=SUM": "0", "honest": "2", "twice": "2", "copier": "1"},
-        **dict.fromkeys(["damaged", "huge", "sweeper", "newer", "empty"], ""),
-    }
-    for words in (capsys.readouterr().out, report(tmp_path)):
-        for name in ("damaged", "huge", "sweeper", "newer", "answers", "twice", "copier"):
-            assert f"{name}.json" in words
-        assert "notes.txt" in words
-        assert "MACOSX" not in words
-    assert "<b>x" not in (tmp_path / "marks.html").read_text("utf-8")
-    assert not list(tmp_path.rglob("ran"))
+    totals = {"'=SUM(1)": "0", "honest": "2", "unchecked": "0", "forged": "0", "again": "1"}
+    assert column("total") == totals | {"damaged": ""}
+    assert "1 at the first try, 1 later, 1 stuck; 2 did not try" in report()
+    assert "✗ name_the_belief; ✓ report_the_belief (practice)" in report()
+    assert "damaged.json is damaged" in report()
+    assert "Answers to 'old' match no question." in report()
+    assert "<b>x" not in Path("marks.html").read_text("utf-8")
+    assert not list(Path().rglob("ran"))
+
+
+def test_standard_numbers_and_looser_limits_are_named_and_can_be_overruled():
+    late = {"best_report": {1: "1", 2: "2", 3: "3", 4: "0.43"}}
+    loose = json.loads(work("Ann Lee", "a", **late)) | {"limits": {"choice": 1, "other": 9}}
+    standard = old_work(best_report=["0.65"], why_not_honest=["B"])
+    put({"alee.json": json.dumps(loose), "bray.json": work("Bo Ray", "b", best_report={5: "1"})})
+    put({"bray 2.json": standard, "cfox.json": standard})
+    put({"class.csv": "Name,Username\nAnn Lee,alee\nBo Ray,bray\nCy Fox,cfox\n"}, ".")
+    command = ["mark", "in", "--lessons", 2, "--roster", "class.csv", "--column", "HW"]
+    assert run(*command) == 0
+    assert column("HW", "Username") == {"alee": "1", "bray": "1", "cfox": "1"}
+    assert "count for Ann Lee are 1 for a multiple choice and 9 for anything else" in report()
+    assert "bray 2.json has the standard numbers" in report()
+    assert "judged on those of 'Bo Ray', so the published answers fail" in report()
+    assert run(*command, "--tries", 3) == 0
+    assert gradebook("Username")["alee"] == {"Name": "Ann Lee", "HW": "0"}
 
 
 def test_a_lecturers_notebook_and_an_answer_that_never_ends(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(bench, "PATIENCE", 3)
+    monkeypatch.setattr(pool, "TIME_LIMIT", 3)
     assert run("lessons", "own") == 0  # so that running it here could write answers
     write("own/mine.ipynb", *MINE)
     assert (
@@ -148,7 +132,7 @@ def test_a_lecturers_notebook_and_an_answer_that_never_ends(tmp_path, capsys, mo
     exec("\n".join(MINE), scope := {})
     side = int(re.search(r"\d+", (area := scope["area"]()).question)[0])
     assert [bool(area.check(x)) for x in (2 * side, side**2)] == [False, True]
-    put(tmp_path / "in", {"bo.json": work("bo", area=[25], slow=[1e6, 0])})
+    put({"bo.json": old_work("bo", area=[25], slow=[1e6, 0])})
     (tmp_path / "marks.csv").write_text("changed by hand")
     assert run("mark", "in", "--source", "own/mine.ipynb") == 0
     plain = "'=1+1 <i>?</i>"
@@ -156,26 +140,25 @@ def test_a_lecturers_notebook_and_an_answer_that_never_ends(tmp_path, capsys, mo
         "ann": {"area": "1", plain: "1", "slow": "0", "total": "2"},
         "bo": {"area": "0", plain: "0", "slow": "1", "total": "1"},
     }
-    assert "An answer by bo to slow took too much time" in report(tmp_path)
-    assert f"Not 2 × {side}." in report(tmp_path)
+    assert "An answer by bo to slow took too much time" in report()
+    assert f"Not 2 × {side}." in report()
     assert [x.read_text() for x in (tmp_path / "earlier").iterdir()] == ["changed by hand"]
     assert not (tmp_path / "own/answers.json").exists()
 
 
-def test_every_question_of_the_course_is_found(tmp_path):
-    put(tmp_path / "in", {"ann.json": work(gentle_but_wrong=[{"map": "BankRun"}], renamed=[1])})
-    assert run("mark", "in") == 0
-    asked = sum(len(copies.read(x).metadata.perfwidgets.asks) for x in copies.notebooks())
-    assert len(gradebook()["ann"]) - 1 + report(tmp_path).count("Guess: ") == asked
-    assert "Flatten the map" in report(tmp_path)
-    assert "Answers to 'renamed' match no question." in report(tmp_path)
+def test_lessons_are_picked_by_their_numbers(monkeypatch):
+    plan = manifest.entries()
+    plan.insert(13, replace(plan[12], file="12a_more.ipynb"))
+    monkeypatch.setattr(manifest, "entries", lambda: plan)
+    monkeypatch.setattr(asked, "lessons", lambda: [Lesson(x.file, x.title, ()) for x in plan])
+    assert [x.path.name[:3] for x in asked.sources(["17", "12"], None)] == ["12_", "12a", "17_"]
 
 
 @pytest.mark.parametrize(
     ("options", "message"),
     [
         (["in", "--lessons", "99"], "'99' is no lesson"),
-        (["in.zip"], "unpack it first"),
+        (["in.zip"], "no folder or zip"),
         (["in", "--out", "marks.xlsx"], "must name a .csv"),
         (["in", "--lessons", "1"], "no answers to mark"),
         (["in", "--source", "broken.ipynb"], "'1 / 0' fails with ZeroDivisionError"),
@@ -196,68 +179,6 @@ questions.find(pathlib.Path({str(tmp_path / "mine.ipynb")!r}), ["lost"])"""
     assert "InputError: mine.ipynb lists the question 'lost'" in said
 
 
-@pytest.mark.parametrize(
-    "stem",
-    [
-        "Zoë Lee",
-        "answers-zoe.lee (2)",
-        "zoe_lee_answers",
-        "jupyter-zoelee",
-        "Zoë Lee_4417_assignsubmission_file_",
-        "leezoe_LATE_4417_90210_answers-1",
-        "Homework 1_zoe.lee_attempt_2027-01-05-10-00-00_answers",
-        "4417-902 - Zoe Lee - Jan 5, 2027 1000 AM",
-    ],
-)
-def test_the_names_that_platforms_give(stem):
-    assert same_person(student_of(stem).name, "Zoë Lee")
-    assert not same_person(student_of(stem).name, "Zoë Li")
-
-
-def test_numbers_cannot_be_borrowed_or_dropped(tmp_path):
-    files = {
-        "ann.json": work("Ann", x=[1]),
-        "bo.json": work("Ann", x=[1, 2]),
-        "cy.json": work(x=[3]),
-        "Di_1_assignsubmission_file_/answers.json": work("di"),
-        "Di_2_assignsubmission_file_/answers.json": work("di"),
-    }
-    put(tmp_path / "in", files)
-    pile = Pile(tmp_path / "in", {"x"}, [], trust_names=False)
-    seeds = {x.name: x.seed for x in pile.hand_ins if x.records is not None}
-    assert seeds == {"ann": "Ann", "cy": "cy", "Di (1)": "di", "Di (2)": "di"}
-    assert [line.split()[0] for line in pile.problems] == ["bo.json", "cy.json"]
-    trusting = Pile(tmp_path / "in", {"x"}, [], trust_names=True)
-    assert [x.name for x in trusting.hand_ins] == ["ann", "cy", "Di (1)", "Di (2)"]
-    assert "bo.json counts for Ann, whose numbers it has." in trusting.problems
-
-
-def test_work_is_never_credited_to_the_wrong_person(tmp_path):
-    files = {
-        "group/ann.json": work(x=[1]),
-        "group/bo.json": work(x=[2]),
-        "रमा.json": work("राम", x=[3]),
-        "mollersoren_18_41_answers.json": work("Søren Møller", x=[4]),
-        "Li Wei - homework 2.json": work("Li Wei", x=[5]),
-        "Copy of answers.json": work("cy", x=[6], y=[1]),
-    }
-    put(tmp_path / "in", files)
-    pile = Pile(tmp_path / "in", {"x"}, [], trust_names=False)
-    found = {x.name: x.records and x.records["x"].tries[0].value for x in pile.hand_ins}
-    assert found == {"cy": 6, "Li Wei": 5, "mollersoren": 4, "रमा": None}
-    assert any(line.startswith("group has files of several names") for line in pile.problems)
-    assert pile.others == {"y"}
-
-
-@pytest.mark.skipif(os.name != "posix", reason="It needs links and pipes")
-def test_a_link_or_a_pipe_is_not_opened(tmp_path):
-    put(tmp_path / "in", {"ann.json": work()})
-    (tmp_path / "in/bo.json").symlink_to("ann.json")
-    os.mkfifo(tmp_path / "in/cy.json")
-    pile = Pile(tmp_path / "in", (), [], trust_names=False)
-    assert [x.records for x in pile.hand_ins] == [{}, None, None]
-
-
 def test_a_folder_keeps_its_student(tmp_path, capsys):
     assert run("lessons", "a", "--student", "ann") == 1
     for _ in range(2):
@@ -268,7 +189,7 @@ def test_a_folder_keeps_its_student(tmp_path, capsys):
     assert run("lessons", "a") == 0
     pw.keep_answers("a")
     progress = pw.MyProgress()
-    fiddling.use(progress.load_button, ("bo.json", work("bo", x=[1]).encode()))
+    fiddling.use(progress.load_button, ("bo.json", old_work("bo", x=[1]).encode()))
     assert "Nothing was changed" in fiddling.words(progress)
     fiddling.use(progress.clear_button, None)
     assert exercises.scoring.best_report().seed == "ann"
