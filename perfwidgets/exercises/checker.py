@@ -18,7 +18,7 @@ from ..widgets.base.input import Input, inputs_in
 from ..widgets.base.keeper import Keeper, entry_of, value_of
 from ..widgets.inputs import controls
 from .choices import Choices, Given, options_from
-from .feedback import Feedback, Judge, Unread, standing, verdict_of
+from .feedback import Feedback, Judge, Unread, standing, verdict_of, was_checked
 from .numbers import judge_number, same_answer, with_precision
 
 _FEW_VALUES = w.RadioButtons | w.Dropdown | w.Select | w.ToggleButtons | w.ToggleButton | w.Checkbox
@@ -331,8 +331,7 @@ class Exercise(Component):
         else:
             self.control.value = value
         self.feedback.value = ""
-        checked = [each.value for each in record.tries if each.checked]
-        if record.entry is not None and any(same_answer(x, record.entry) for x in checked):
+        if was_checked(record):
             self._reply(verdict_of(self._judge, value))
 
     def _options(self) -> list[str]:

@@ -8,6 +8,7 @@ from ..answers.records import Record
 from ..core.errors import InputError
 from ..core.inputs import printable
 from ..widgets.base import maths, text
+from .numbers import same_answer
 
 Judge = Callable[[Any], Any]
 
@@ -53,6 +54,11 @@ def verdict_of(judge: Judge, value: Any) -> Feedback:
     return verdict if isinstance(verdict, Feedback) else Feedback(bool(verdict), "")
 
 
+def was_checked(record: Record) -> bool:
+    """Return whether the entry in an exercise's control is one of its tries."""
+    return any(each.checked and same_answer(each.value, record.entry) for each in record.tries)
+
+
 def standing(record: Record, saved: Record, limit: int | None) -> str:
     """Return, as HTML, what an exercise has earned and what the next try is worth."""
     if saved.earned:
@@ -77,6 +83,7 @@ def _worth(record: Record, limit: int | None) -> str:
         return "This is practice, and earns no mark."
     if not (left := record.tries_left(limit)):
         return "No tries are left for the mark. You can go on trying, as practice."
+    waiting = "Not checked yet. " * (record.entry not in (None, "") and not was_checked(record))
     if limit == 1:
-        return "You have 1 try for the mark, so be sure before you press Check."
-    return f"{left} of {limit} tries left for the mark."
+        return f"{waiting}You have 1 try for the mark, so be sure before you press Check."
+    return f"{waiting}{left} of {limit} tries left for the mark."

@@ -31,6 +31,7 @@ def test_only_a_new_answer_that_is_read_and_checked_uses_a_try():
     assert "3 of 3 tries left" in words(exercise)
     use(exercise.control, RIGHT)  # and leave the box
     assert not re.search("Right|Solved", words(exercise) + words(exercises.scoring.best_report()))
+    assert "Not checked yet. 3 of 3" in words(exercise)
     assert "3 of 3 tries left" in enter(exercise, "")
     assert re.search("3 of 3 tries left.*not a number.*used no try", enter(exercise, "half"))
     assert "used no try" not in enter(exercise, "0.5")
