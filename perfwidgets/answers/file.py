@@ -14,7 +14,7 @@ from ..core.files import move_aside, write_whole
 from .formats import MOST_BYTES, Answers, from_bytes, to_bytes
 from .header import Header
 from .marker import Marker
-from .records import Record, Records, merged
+from .records import Record, Records, is_practice, merged
 
 NAME = "answers.json"
 
@@ -129,11 +129,11 @@ class AnswerFile:
     def clear(self) -> Path | None:
         """Move the file aside, whatever its state, and return where it is.
 
-        A handout stays one, and keeps the tries that have counted.
+        A handout stays one, and keeps its tries.
         """
         with self._locked():
             handout = (self.marker() or Marker({})).header.homework
-            left = _counted_tries(self.read_or_blank()) if handout else None
+            left = _only_tries(self.read_or_blank()) if handout else None
             used = self.path.exists() and self.path.read_bytes() != (left and to_bytes(left))
             moved = move_aside(self.path) if used else None
             if left:
@@ -155,11 +155,11 @@ class AnswerFile:
             raise InputError(f"{NAME} cannot be used: {reason}.") from error
 
 
-def _counted_tries(answers: Answers) -> Answers:
-    """Return only the tries that count against a limit."""
+def _only_tries(answers: Answers) -> Answers:
+    """Return the tries that count, or would under a higher limit."""
     records = {
-        name: Record(tries, record.seen, record.choice)
+        name: Record(record.tries, record.seen, record.choice)
         for name, record in answers.records.items()
-        if answers.limit(name) and (tries := tuple(x for x in record.tries if x.counts))
+        if record.tries and not is_practice(name)
     }
     return replace(answers, records=records)

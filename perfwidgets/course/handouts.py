@@ -9,19 +9,34 @@ from pathlib import Path
 from ..answers.file import NAME
 from ..core.errors import InputError
 from ..core.files import write_whole
-from ..core.names import folded, listed
-from . import copies, pages
+from ..core.names import folded, listed, quoted
+from . import copies, own_code, pages
 from .editions import Folder, Terms, Update, edition_of
-from .hidden import hide_answers
+from .hidden import hide
 from .roster import Roster
 
+_HIDING = (
+    "A hidden cell still runs, and shows its output. To decide yourself whether a cell is hidden, "
+    "tag it 'visible' or 'hidden'."
+)
 
-def _homework(path: Path) -> tuple[bytes, int]:
-    """Return a notebook as it is handed out, and the number of its cells that are hidden."""
-    notebook = copies.without_solutions(copies.read(path))
+
+def _homework(path: Path) -> tuple[bytes, list[str]]:
+    """Return a notebook as it is handed out, and what the lecturer should know of that."""
+    notebook = copies.read(path)
+    written = {name for code in own_code.code_of(notebook.cells) for name in code.sets}
+    copies.without_solutions(notebook)
     notebook.cells = [x for x in notebook.cells if "check" not in x.metadata.get("tags", ())]
-    hidden = hide_answers(notebook)
-    return copies.as_bytes(pages.with_download(notebook)), hidden
+    cells = own_code.code_of(x for x in notebook.cells if not pages.is_hidden(x))
+    if name := own_code.shared_name(cells):
+        raise InputError(f"In {path.name}, two exercises go by {name!r}. Give each its own name=.")
+    notes, gone = [], written - {name for code in cells for name in code.sets}
+    for code in own_code.revealing(cells):
+        notes.append(f"In {path.name}, hid the cell that starts {code.start}.")
+        if missing := sorted(code.reads & gone):
+            notes.append(f"It uses {quoted(missing)}, which only a cell that is left out defines.")
+        hide(code.cell)
+    return copies.as_bytes(pages.with_download(notebook)), notes
 
 
 def _data_files(data: Sequence[Path], originals: Sequence[Path]) -> Iterator[tuple[Path, Path]]:
@@ -69,7 +84,7 @@ def copy_own(
         made = {path.name: _homework(path) for path in originals}
         contents = {name: content for name, (content, _) in made.items()}
         done.removed = copies.count_solutions(originals)
-        done.notes.append(_hiding(sum(hidden for _, hidden in made.values())))
+        done.notes += [*(note for _, notes in made.values() for note in notes), _HIDING]
         _refuse_older(course, contents)
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in contents.items():
@@ -85,14 +100,6 @@ def copy_own(
         done.notes.append(f"Left out {listed(others)}. Name with --data any that students need.")
     course.mark(homework, terms, own)
     return done
-
-
-def _hiding(count: int) -> str:
-    cells = f"{count} code cell{'' if count == 1 else 's'}"
-    return (
-        f"Hid {cells} that could give an answer away. To decide for a cell yourself, tag it "
-        "'visible' or 'hidden'."
-    )
 
 
 def _refuse_older(course: Folder, contents: dict[str, bytes]) -> None:

@@ -22,7 +22,7 @@ from .editions import new_edition
 from .standing import Lesson, lessons, next_lesson
 
 _REOPEN = "Another lesson that is open shows this once you run or reload it."
-_TRIES_STAY = "This is homework, so the tries that counted stay, with the marks that they earned."
+_TRIES_STAY = "This is homework, so your tries stay, with the marks that they earned."
 
 
 def _link(name: str, words: str) -> str:

@@ -237,8 +237,9 @@ class Exercise(Component):
         before = self._tries_left()
         if not isinstance(verdict, Unread):
             self._keeper.save(lambda: self._tried(self._entry_of(value), bool(verdict)))
-        free = before and before == self._tries_left() and not verdict
-        return self._reply(verdict, "That used no try." if free else "")
+        free = before and before == self._tries_left() and not (verdict or self._keeper.value)
+        why = "That" if isinstance(verdict, Unread) else "You had tried that already, so it"
+        return self._reply(verdict, f"{why} used no try." if free else "")
 
     def _reply(self, verdict: Feedback, aside: str = "") -> Feedback:
         if not verdict.message:

@@ -11,6 +11,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 from playwright.sync_api import expect
 
+from perfwidgets import cli
 from perfwidgets.course import copies
 from tests.browser import firefox, harness
 from tests.browser.harness import centre, read_lesson, report_handle
@@ -149,6 +150,32 @@ def test_code_is_folded_and_an_oracles_report_leads_to_a_lesson(page, url):
     page.get_by_label("Design").select_option("market")
     page.locator(".pw-readout").get_by_role("link", name="lesson 16").first.click()
     expect(page.get_by_role("heading", name="16. Prediction markets")).to_be_visible()
+    page.goto("about:blank")
+
+
+def test_a_lecturers_homework_uses_a_try_for_enter_and_none_for_leaving_the_box(page, served, url):
+    source, handout = served[0] / "Week 1.ipynb", served[0] / "course/ann"
+    harness.write_notebook(
+        source, "import perfwidgets as pw", "pw.Exercise.number('Eighth?', 0.125)"
+    )
+    cli.main(["lessons", str(handout), "--no-solutions", "--student=Ann", f"--source={source}"])
+    harness.slow_down(page)
+    read_lesson(page, url("read/ann"))
+    assert "0.125" not in page.content()
+    exercise, box = page.locator(".pw-exercise"), page.get_by_label("Your answer")
+    for typed, key, says in [
+        ("1/8", "Tab", "Not checked yet. 3 of 3 tries"),
+        ("0.5", "Enter", "2 of 3 tries"),
+        ("1/8", "Enter", "earned its mark"),
+    ]:
+        box.fill(typed)
+        box.press(key)
+        expect(exercise).to_contain_text(says)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download answers").click()
+    tries = json.loads(download.value.path().read_text())["answers"]["Eighth?"]["tries"]
+    assert [each["value"] for each in tries] == ["0.5", "1/8"]
+    assert page.errors == []
     page.goto("about:blank")
 
 

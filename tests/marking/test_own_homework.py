@@ -32,6 +32,9 @@ def sources(path):
             "E('Where?', pw.controls.slider('x', 0), judge)",
         ],
         ["def ask(x):\n    return E.number('How much?', x)", "ask(0.125)"],
+        ["q = E.number('?', 1)", "q.check(0.125)"],
+        ["key = {}", "key.update(a=0.125)", "E.number('?', key['a'])", "assert key['a'] == 0.125"],
+        ["%time y = 0.125", "%%time\nE.number('?', y, mistakes={0.125: ''})"],
         ["ask = pw.Exercise.number", "ask('An eighth?', 0.125)"],
         ["pw.Lab({}, int, [], guess=True, explanation='It is 0.125.')"],
         [("helper.ask(0.125)", "hidden"), ("assert 1 / 8 == 0.125", "check")],
@@ -39,12 +42,25 @@ def sources(path):
 )
 def test_an_answer_is_not_in_plain_view_and_the_students_own_cells_are(cells):
     theirs = [SET_UP, "mine = ...  # yours", "def fill_in(:", ("given = 2", "visible")]
-    write("mine.ipynb", *theirs, *cells, "print(mine, given)")
+    write("mine.ipynb", *theirs, *cells, "q.check(mine)")
     hand_out("ann", "ann", "--source", "mine.ipynb")
     assert "0.125" not in Path("ann/mine.ipynb").read_text("utf-8")
     shown = [x.source for x in copies.read(Path("ann/mine.ipynb")).cells if not pages.is_hidden(x)]
-    assert shown[:-1] == [*theirs[:3], "given = 2", "print(mine, given)"]
+    assert shown[:-1] == [*theirs[:3], "given = 2", "q.check(mine)"]
     assert shown[-1].endswith("pw.MyAnswers()")
+
+
+def test_the_lecturer_is_told_what_is_hidden_and_what_cannot_work(capsys):
+    write("mine.ipynb", SET_UP, "x = 7 * 8\nx;", ("y = 1", "solution"), "lambda: E('?', x, y)")
+    hand_out("ann", "ann", "--source", "mine.ipynb")
+    assert "starts 'x = 7 * 8'" in (said := capsys.readouterr().out)
+    assert "It uses 'y', which only a cell that is left out defines" in said
+    assert list(results(sources("ann/mine.ipynb"), "mine"))[1] is None
+    twins = [f"pw.Exercise.choice('Which?', {{'{x}': ''}}, {{'no': ''}})" for x in "ab"]
+    write("mine.ipynb", SET_UP, *twins)
+    assert run("lessons", "bo", "--no-solutions", "--source", "mine.ipynb") == 1
+    assert run("mark", "in", "--source", "mine.ipynb") == 1
+    assert capsys.readouterr().err.count("'Which?'") == 2
 
 
 def test_a_handout_runs_with_its_data_and_is_marked(monkeypatch, capsys):

@@ -116,6 +116,21 @@ def test_a_shared_file_under_a_name_that_is_not_listed_is_held_back():
     assert "was handed in by Ann Lee (alee) and Bo Ray (bray)" in notes
 
 
+def test_a_name_that_is_not_listed_is_a_nickname_only_if_nothing_says_otherwise():
+    handed_in = {"alee.json": work("Nan", "n"), "cfox.json": work("Zed Quill", "q", "zquill")}
+    handed_in |= {"bray.json": BO, "bray 2.json": work("Zed Quill", "z")}
+    found, notes = rows(handed_in, CLASS)
+    assert found == {"Ann Lee": 1, "Bo Ray": 1, "Cy Fox": 0}
+    assert "Ann Lee handed in work under the name Nan" in notes
+    assert notes.count("who is not on the list") == 2
+
+
+@pytest.mark.parametrize("first", ["answers-Ann-Lee.json", "Joanna Smith.json"])
+def test_a_second_attempt_under_any_name_is_not_lost(first):
+    more = work("Ann Lee", "a", x={1: 1, 2: 2})
+    assert rows({first: ANN, "hw1_final.json": more})[0] == {"Ann Lee": 2}
+
+
 def test_a_copy_under_a_new_name_is_flagged():
     notes = rows({"ann.json": ANN, "bo.json": work("Bo Ray", "b", x={1: 1})})[1]
     assert notes == "ann.json and bo.json are identical, or began as one file. Each is marked."

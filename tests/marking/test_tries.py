@@ -87,13 +87,23 @@ def test_clearing_and_loading_give_no_try_back_and_the_earliest_count(student):
     for typed in ("0.02", "0.03"):
         enter(exercise, typed)
         use(progress.clear_button, None)
-        assert "the tries that counted stay" in words(progress)
+        assert "your tries stay" in words(progress)
         use(progress.load_button, ("blank.json", blank))
     assert (exercise.control.value, "1 of 3 tries left" in words(exercise)) == ("", True)
     assert "Solved" in enter(exercise, right := f"{exercise.calculation.answer:.4f}")
     use(progress.load_button, ("laptop.json", earliest))
     assert tries(file) == [("0.01", True), ("0.02", True), ("0.03", True), (right, False)]
     assert "Solved" not in words(exercise)
+
+
+@pytest.mark.parametrize("limit", [1, "unlimited"])
+def test_clearing_changes_no_mark_whatever_the_limit_is_or_becomes(limit):
+    file = hand_out("ann", "ann", "--tries", limit)
+    for typed in ("1", "2", RIGHT):
+        enter(exercises.scoring.best_report(), typed)
+    before = tries(file)
+    use(pw.MyProgress().clear_button, None)
+    assert tries(file) == before
 
 
 def test_a_handouts_file_takes_its_limits_into_the_ordinary_course():

@@ -62,11 +62,16 @@ def _askers(path: Path, wanted: Collection[str] | None) -> Iterator[Asker]:
                 yield widget
 
 
+def _essence(asker: Asker) -> str:
+    """Return a question with its options, if it has any."""
+    return asker.describe() if isinstance(asker, Exercise) else asker.question
+
+
 def find(path: Path, wanted: Collection[str] | None) -> dict[str, Asker]:
     """Return a notebook's exercises and guesses by name."""
     found: dict[str, Asker] = {}
     for asker in _askers(path, wanted):
-        if asker.name and found.setdefault(asker.name, asker).question != asker.question:
+        if asker.name and _essence(found.setdefault(asker.name, asker)) != _essence(asker):
             raise InputError(f"In {path.name}, two questions are named {asker.name!r}. Rename one.")
     if missing := [name for name in wanted or () if name not in found]:
         raise InputError(f"{path.name} lists the question {missing[0]!r}, but makes none so named.")

@@ -14,6 +14,10 @@ from .judge import Task, Verdict
 from .rows import Row, header_of, joined
 
 Judged = Mapping[Task, Verdict]
+_WHY = (
+    "The exercise has changed, or a later cell of its notebook changes a variable that it uses, or "
+    "else the file was edited."
+)
 _FINDINGS = {
     "numbers": "{name} has changed since {who} answered it. It is judged on the numbers they saw.",
     "other numbers": (
@@ -23,11 +27,11 @@ _FINDINGS = {
     "words": "{name} has changed its wording since {who} answered it. It is judged as it is now.",
     "now wrong": (
         "An answer to {name} by {who} was saved as right, but is wrong now, and earns nothing. "
-        "Either the exercise has changed or the file was edited."
+        + _WHY
     ),
     "now right": (
         "An answer to {name} by {who} was saved as wrong, but is right now, and is marked so. "
-        "Either the exercise has changed or the file was edited."
+        + _WHY
     ),
 }
 

@@ -16,11 +16,15 @@ T = TypeVar("T")
 
 @dataclass(eq=False)
 class Row:
-    """One student's hand-ins, and their place on the class list if they are `listed`."""
+    """One student's hand-ins, and their place on the class list if they are `listed`.
+
+    `unlisted_names` are those in files that are taken to be theirs for their paths alone.
+    """
 
     name: str
     hand_ins: list[HandIn] = field(default_factory=list)
     listed: Student | None = None
+    unlisted_names: list[str] = field(default_factory=list)
 
     @property
     def files(self) -> list[HandIn]:
@@ -66,15 +70,24 @@ def _owner(file: HandIn) -> Hashable:
     return header.student and (header.identifier, folded(header.seed))
 
 
+def _work_in(file: HandIn) -> set[tuple[str, str]]:
+    records = file.answers.records if file.answers else {}
+    return {(name, repr(each.value)) for name, record in records.items() for each in record.tries}
+
+
 def _without_borrowed(files: Sequence[HandIn]) -> Iterator[HandIn]:
-    """Where a student's file came by several paths, refuse those that are less like their name."""
+    """Refuse a mere copy of a student's file, if it came by a path that is less like their name.
+
+    One that has more work may well be theirs, so it stays.
+    """
     for group in _groups(files, _owner):
         student = header_of(group[0]).student
-        likeness = [names.likeness(_handed_in_by(file), student) for file in group]
-        best = max(range(len(group)), key=lambda k: likeness[k][0])
-        for file, (found, says_more) in zip(group, likeness, strict=True):
-            if found < likeness[best][0] and says_more:
-                owner = f"{student}, who handed in {group[best].path}"
+        likeness = {file.path: names.likeness(_handed_in_by(file), student) for file in group}
+        best = max(group, key=lambda file: likeness[file.path][0])
+        for file in group:
+            found, says_more = likeness[file.path]
+            if found < likeness[best.path][0] and says_more and _work_in(file) <= _work_in(best):
+                owner = f"{student}, and adds nothing to {best.path}"
                 yield _not_theirs(file, names.label(file.top), owner)
             else:
                 yield file
@@ -105,7 +118,7 @@ def _rows_by_file(hand_ins: Sequence[HandIn]) -> list[Row]:
 
 def _rows_by_list(hand_ins: Sequence[HandIn], roster: Roster) -> tuple[list[Row], list[HandIn]]:
     """Return a row for each student on the list, and the hand-ins that are not clearly one's."""
-    finder, unmatched = names.Finder(roster.students), []
+    finder, unmatched, strangers = names.Finder(roster.students), [], []
     rows = {student: Row(student.name, listed=student) for student in roster.students}
     for file in hand_ins:
         senders, owners = finder.in_path(_sender(file)), finder.in_file(header_of(file))
@@ -117,7 +130,20 @@ def _rows_by_list(hand_ins: Sequence[HandIn], roster: Roster) -> tuple[list[Row]
         if owners and student not in owners:
             owner = joined(sorted(f"{x.name} ({x.key})" for x in owners))
             file = _not_theirs(file, f"{student.name} ({student.key})", owner)
-        rows[student].hand_ins.append(file)
+        if header_of(file).student and not owners:
+            strangers.append((rows[student], file))
+        else:
+            rows[student].hand_ins.append(file)
+    vouched = [row for row in rows.values() if any(header_of(x).student for x in row.files)]
+    for (
+        row,
+        file,
+    ) in strangers:  # a nickname, unless it is a list's or they have a file of their own
+        if header_of(file).listed_as or row in vouched:
+            file = _not_theirs(file, row.name, f"{header_of(file).seed}, who is not on the list")
+        else:
+            row.unlisted_names.append(header_of(file).student)
+        row.hand_ins.append(file)
     _refuse_disputed(list(rows.values()))
     return list(rows.values()), unmatched
 
@@ -163,6 +189,11 @@ def _notes(rows: Sequence[Row], listed: bool) -> Iterator[str]:
         for other in (x for x in row.hand_ins if not (x.answers or (x.stray and row.files))):
             yield other.problem + (
                 " It is left out." if row.files else f" {row.name} has no marks."
+            )
+        if row.files and row.unlisted_names:
+            yield (
+                f"{row.name} handed in work under the name {joined(row.unlisted_names)}, which is "
+                "not on the class list. It is marked as theirs, so check that it is."
             )
         if len(row.files) > 1:
             yield (
