@@ -13,6 +13,15 @@ settings.register_profile("thorough", deadline=None, database=None, max_examples
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    if config.getoption("nbval", False):
+        import nbval.plugin
+
+        from tests.lesson_kernel import running_kernel
+
+        nbval.plugin.RunningKernel = running_kernel
+
+
 def pytest_collection_finish():
     gc.freeze()  # the many later collections need not look through every module again
     gc.set_threshold(20_000)

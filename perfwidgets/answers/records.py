@@ -105,6 +105,8 @@ class Record:
         counting = [
             limit is None or (next(used) if each.time else 1) <= limit for each in self.tries
         ]
+        if counting == [each.counts for each in self.tries]:
+            return self
         tries = (replace(x, counts=counts) for x, counts in zip(self.tries, counting, strict=True))
         return replace(self, tries=tuple(tries))
 

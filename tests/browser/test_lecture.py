@@ -17,10 +17,27 @@ def served(tmp_path_factory):
         yield folder, url("read/lecture.ipynb")
 
 
+def assert_the_keys_belong_to_the_slide_on_show(page):
+    slides = page.locator(".slide")
+    page.keyboard.press("ArrowRight")
+    expect(slides.nth(1)).to_be_in_viewport(ratio=0.9)
+    slides.nth(1).get_by_role("slider", name="Headline").press("ArrowRight")
+    expect(slides.nth(1).get_by_label("Headline, %, as a number")).to_have_value("21")
+    for key, slide in [("PageDown", 2), ("ArrowRight", 3), ("Tab", 3)]:
+        page.keyboard.press(key)
+        page.wait_for_timeout(300)
+        expect(slides.nth(slide)).to_be_in_viewport(ratio=0.9)
+    page.keyboard.press("PageUp")
+    page.keyboard.press("ArrowLeft")
+    expect(slides.nth(1)).to_be_in_viewport(ratio=0.9)
+    page.keyboard.press("PageUp")
+
+
 @pytest.mark.parametrize(("width", "height"), [(1920, 1080), (1024, 768)])
 def test_each_slide_fills_one_screen_and_no_vote_is_kept(page, served, width, height):
     page.set_viewport_size({"width": width, "height": height})
     harness.read_lesson(page, served[1])
+    assert_the_keys_belong_to_the_slide_on_show(page)
     slides = page.locator(".slide").all()
     for slide in slides:
         if (button := slide.get_by_role("button", name="Lock in")).count():
@@ -37,22 +54,6 @@ def test_each_slide_fills_one_screen_and_no_vote_is_kept(page, served, width, he
     assert page.locator(".pw-panel").first.bounding_box()["width"] > 0.85 * width
     assert (page.evaluate(CLIPPED), page.errors) == (0, [])
     assert not (served[0] / "course/answers.json").exists()
-
-
-def test_the_keys_belong_to_the_slide_on_show(page, served):
-    harness.read_lesson(page, served[1])
-    slides = page.locator(".slide")
-    page.keyboard.press("ArrowRight")
-    expect(slides.nth(1)).to_be_in_viewport(ratio=0.9)
-    slides.nth(1).get_by_role("slider", name="Headline").press("ArrowRight")
-    expect(slides.nth(1).get_by_label("Headline, %, as a number")).to_have_value("21")
-    for key, slide in [("PageDown", 2), ("ArrowRight", 3), ("Tab", 3)]:
-        page.keyboard.press(key)
-        page.wait_for_timeout(300)
-        expect(slides.nth(slide)).to_be_in_viewport(ratio=0.9)
-    page.keyboard.press("PageUp")
-    page.keyboard.press("ArrowLeft")
-    expect(slides.nth(1)).to_be_in_viewport(ratio=0.9)
 
 
 def test_a_dot_follows_the_pointer_in_firefox(served, tmp_path):

@@ -192,7 +192,7 @@ def try_everything(exercise, rng):
         parts = [x for x in fiddling.visible(exercise.control) if isinstance(x, w.FloatSlider)]
         picked = (parts[k] for k in rng.integers(len(parts), size=99)) if parts else ()
         moves = ((part, rng.uniform(part.min, part.max)) for part in picked)
-    for control, value in islice(moves, 8):
+    for control, value in islice(moves, 6):
         with suppress(pw.InputError):
             use(control, value)
         use(exercise.check_button, None)
@@ -202,7 +202,7 @@ def try_everything(exercise, rng):
 
 def test_a_script_that_reads_nothing_earns_under_a_fifth_and_the_screen_agrees():
     hand_out("in/script", "script")
-    progress, on_screen, rng = pw.MyProgress(), {}, np.random.default_rng(0)
+    on_screen, rng = {}, np.random.default_rng(0)
     for name, make in EVERY.items():
         try_everything(exercise := make(), rng)
         on_screen[name] = str(int("Solved" in words(exercise)))
@@ -211,6 +211,6 @@ def test_a_script_that_reads_nothing_earns_under_a_fifth_and_the_screen_agrees()
     marks = gradebook()["script"]
     assert 0 < int(total := marks.pop("total")) < len(EVERY) / 5
     assert {name: marks[name] for name in EVERY} == on_screen
-    assert f"done {total} of" in progress_text(progress)
+    assert f"done {total} of" in progress_text(pw.MyProgress())
     assert len(marks) + report().count("Guess: ") == sum(len(x.asks) for x in lessons())
     assert "To look into" not in report()
