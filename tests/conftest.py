@@ -1,5 +1,7 @@
 import gc
 import logging
+import os
+from pathlib import Path
 
 import ipywidgets
 import pytest
@@ -14,6 +16,8 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
+    paths = [str(Path(__file__).with_name("site")), os.environ.get("PYTHONPATH")]
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
     if config.getoption("nbval", False):
         import nbval.plugin
 

@@ -37,7 +37,7 @@ class Student:
 
 
 @dataclass(frozen=True)
-class Column:
+class MarkColumn:
     """Marks to add, by a student's row, each `out_of` so many."""
 
     name: str
@@ -154,7 +154,7 @@ class Roster:
                 "the total goes in, be it that one or a new one."
             )
 
-    def with_marks(self, columns: Sequence[Column]) -> bytes:
+    def with_marks(self, columns: Sequence[MarkColumn]) -> bytes:
         """Return the list as CSV, with each column filled in or added."""
         rows = [list(row) for row in self._rows]
         table, brightspace = rows[self._top :], "endoflineindicator" in self._headings

@@ -29,6 +29,8 @@ ALL_DRAWN = """() => [...document.querySelectorAll('.bqplot.figure')].every(figu
     && figure.querySelector('g[clip-path] :is(path[d^="M"], image, text)'))"""
 LATE_SCRIPT = "[anywidget] Failed to initialize model."
 """Says only that the machine took over two seconds. test_slow_start.py shows that all works."""
+_NO_PICTURES = "from perfwidgets.widgets.charts import export; export.picture = lambda *_: ''"
+"""A live page never shows a panel's picture, and nbval makes every one."""
 _SETTINGS = {
     "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
     "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -198,7 +200,7 @@ def run_in_place(page, notebook):
 @contextmanager
 def open_lab(launched, folder, env=None):
     """Yield a JupyterLab with a notebook open: its `page`, `folder`, and server's `process`."""
-    write_notebook(folder / "a.ipynb", START)
+    write_notebook(folder / "a.ipynb", START + _NO_PICTURES)
     with server(folder, env=env) as (process, url), new_page(launched) as page:
         run_notebook(page, url("lab/tree/a.ipynb"))
         yield SimpleNamespace(page=page, folder=folder, process=process)

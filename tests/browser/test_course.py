@@ -8,7 +8,6 @@ from perfwidgets.course.copies import notebooks, read
 from tests.browser.harness import (
     ALL_DRAWN,
     NOTEBOOK,
-    notebook_of,
     open_lab,
     run_all,
     run_in_place,
@@ -18,8 +17,6 @@ OUTPUTS = f"{NOTEBOOK}.content.widgets.flatMap(cell => cell.model.outputs?.toJSO
 PANELS = ".jp-OutputArea-output > .jupyter-widgets"
 RERUN = [notebooks()[k] for k in (0, 25, 26)]
 """These hold more than panels: the file of answers, an upload, and code with variables."""
-NO_PICTURES = "from perfwidgets.widgets.charts import export; export.picture = lambda *_: ''"
-"""A live page never shows a panel's picture, and nbval makes every one."""
 LAPTOP = 559
 """The height in pixels that JupyterLab has for a notebook, in a browser on a 1366 × 768 screen."""
 
@@ -36,7 +33,6 @@ def assert_panels_fit(page):
 def lab(chromium, tmp_path_factory):
     cli.main(["lessons", str(folder := tmp_path_factory.mktemp("course"))])
     with open_lab(chromium, folder) as opened:
-        run_in_place(opened.page, notebook_of(NO_PICTURES))
         # With what a lesson may add, this keeps its kernel within the 400 MB that the docs give.
         assert max(kernel.memory_info().rss for kernel in opened.process.children()) < 200e6
         yield opened

@@ -9,7 +9,7 @@ import pytest
 
 import perfwidgets as pw
 from perfwidgets import exercises
-from perfwidgets.course.roster import Column, Roster
+from perfwidgets.course.roster import MarkColumn, Roster
 from tests.marking.classroom import column, enter, old_work, put, report, run, zipped
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (77),Current Score
@@ -44,7 +44,7 @@ def table(content, separator=","):
 
 def marked(content, name="HW"):
     made = roster(content)
-    return made.with_marks([Column(name, 5, {made.students[0].row: 4})]).decode("utf-8-sig")
+    return made.with_marks([MarkColumn(name, 5, {made.students[0].row: 4})]).decode("utf-8-sig")
 
 
 @pytest.mark.parametrize(

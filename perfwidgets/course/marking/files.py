@@ -24,7 +24,7 @@ _CLUTTER = (EARLIER, "__MACOSX", "Thumbs.db", "desktop.ini", "index.html")
 
 
 @dataclass(frozen=True, eq=False)
-class File:
+class Item:
     """A folder, which cannot `open`, or a file. One that is `nested` in zips has a `size`."""
 
     parts: tuple[str, ...]
@@ -58,12 +58,12 @@ def _open_plain(path: Path) -> IO[bytes]:
     return path.open("rb")
 
 
-def in_folder(folder: Path, ours: Collection[Path]) -> Iterator[File]:
+def in_folder(folder: Path, ours: Collection[Path]) -> Iterator[Item]:
     """Yield each entry and the files in it. Only an entry itself may be a link to a folder."""
 
-    def found(path: Path, is_file: bool = True) -> File:
+    def found(path: Path, is_file: bool = True) -> Item:
         parts = (x.encode(errors="replace").decode() for x in path.relative_to(folder).parts)
-        return File(tuple(parts), partial(_open_plain, path) if is_file else None)
+        return Item(tuple(parts), partial(_open_plain, path) if is_file else None)
 
     for top in sorted(folder.iterdir()):
         if _is_clutter(top.name) or top.resolve() in ours:
@@ -90,14 +90,14 @@ class Zips(ExitStack):
         self._most_bytes, self._most_files = most_bytes, most_files
         self._bytes = self._files = 0
 
-    def _require_room(self, file: File, size: int, files: int) -> None:
+    def _require_room(self, file: Item, size: int, files: int) -> None:
         if self._bytes + size > self._most_bytes or self._files + files > self._most_files:
             raise InputError(
                 f"{file.path} is over the limit of {self._most_bytes // 10**6:,} MB, or "
                 f"{self._most_files:,} files, once unpacked."
             )
 
-    def _archive(self, file: File) -> zipfile.ZipFile:
+    def _archive(self, file: Item) -> zipfile.ZipFile:
         assert file.open
         if file.nested >= MOST_NESTED:
             raise InputError(
@@ -110,7 +110,7 @@ class Zips(ExitStack):
         except UNREADABLE as error:
             raise InputError(f"{file.path} cannot be read as a zip: {reason(error)}.") from None
 
-    def files_in(self, file: File) -> list[File]:
+    def files_in(self, file: Item) -> list[Item]:
         """Return what a zip holds, from its table of contents alone."""
         archive = self._archive(file)
         members = [x for x in archive.infolist() if not x.filename.endswith(("/", "\\"))]
@@ -121,5 +121,5 @@ class Zips(ExitStack):
             parts = PurePosixPath(member.filename.replace("\\", "/").lstrip("/")).parts
             if parts and not any(map(_is_clutter, parts)):
                 opener = partial(_open_member, archive, member)
-                found.append(File((*file.parts, *parts), opener, file.nested + 1, member.file_size))
+                found.append(Item((*file.parts, *parts), opener, file.nested + 1, member.file_size))
         return found

@@ -10,7 +10,7 @@ import pandas as pd
 from ...core.errors import InputError
 from ...forecasts import to_csv
 from ...widgets.base import maths
-from ..roster import Column, Roster
+from ..roster import MarkColumn, Roster
 from .asked import Question
 from .results import Result
 
@@ -55,7 +55,7 @@ class Gradebook:
         else:
             places = dict(enumerate(results))
         columns = [
-            Column(
+            MarkColumn(
                 heading,
                 len(summed),
                 {k: sum(x.mark(q.name) for q in summed) for k, x in places.items() if x.row.files},

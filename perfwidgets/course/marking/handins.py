@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...answers.formats import MOST_BYTES, Answers, from_bytes
 from ...core.errors import InputError
-from .files import CLASS_LIMITS, DEPTH, STUDENT_LIMITS, UNREADABLE, File, Zips, in_folder, reason
+from .files import CLASS_LIMITS, DEPTH, STUDENT_LIMITS, UNREADABLE, Item, Zips, in_folder, reason
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class HandIn:
         return replace(self, answers=None, problem=problem)
 
 
-def _likely_answers(files: Sequence[File]) -> list[File]:
+def _likely_answers(files: Sequence[Item]) -> list[Item]:
     """Return the JSON files with "answers" in their names or, failing those, the topmost."""
     every = [file for file in files if file.has_ending(".json")]
     topmost = min((len(file.parts) for file in every), default=0)
@@ -39,15 +39,15 @@ def _likely_answers(files: Sequence[File]) -> list[File]:
     return named or [file for file in every if len(file.parts) == topmost]
 
 
-def _by_top(files: Sequence[File], level: int) -> dict[str, list[File]]:
-    groups = defaultdict[str, list[File]](list)
+def _by_top(files: Sequence[Item], level: int) -> dict[str, list[Item]]:
+    groups = defaultdict[str, list[Item]](list)
     for file in files:
         if len(file.parts) > level:
             groups[file.parts[level]].append(file)
     return groups
 
 
-def _by_student(files: Sequence[File], level: int, zips: Zips) -> dict[str, list[File]]:
+def _by_student(files: Sequence[Item], level: int, zips: Zips) -> dict[str, list[Item]]:
     """Group files by student. A lone zip or folder that holds several students' is looked into."""
     groups = _by_top(files, level)
     if len(groups) != 1 or level == DEPTH:
@@ -61,7 +61,7 @@ def _by_student(files: Sequence[File], level: int, zips: Zips) -> dict[str, list
     return inner if sum(not work.isdisjoint(own) for own in inner.values()) > 1 else {top: inside}
 
 
-def _read(file: File, top: str) -> HandIn:
+def _read(file: Item, top: str) -> HandIn:
     assert file.open
     try:
         with file.open() as stream:
@@ -74,7 +74,7 @@ def _read(file: File, top: str) -> HandIn:
     return HandIn(file.path, top, answers, hashlib.sha256(content).digest())
 
 
-def _of_student(top: str, given: Sequence[File]) -> Iterator[HandIn]:
+def _of_student(top: str, given: Sequence[Item]) -> Iterator[HandIn]:
     files = list(given)
     with Zips(*STUDENT_LIMITS) as zips:
         for file in files:  # which grows
@@ -98,7 +98,7 @@ def hand_ins(place: Path, ours: Collection[Path]) -> list[HandIn]:
         if place.is_dir():
             files = list(in_folder(place, {path.resolve() for path in ours}))
         elif place.is_file() and place.suffix.lower() == ".zip":
-            whole = zips.files_in(File((place.name,), lambda: place.open("rb")))
+            whole = zips.files_in(Item((place.name,), lambda: place.open("rb")))
             files = [replace(file, parts=file.parts[1:]) for file in whole]
         else:
             raise InputError(f"There is no folder or zip {place}.")

@@ -118,34 +118,34 @@ def _rows_by_file(hand_ins: Sequence[HandIn]) -> list[Row]:
 
 def _rows_by_list(hand_ins: Sequence[HandIn], roster: Roster) -> tuple[list[Row], list[HandIn]]:
     """Return a row for each student on the list, and the hand-ins that are not clearly one's."""
-    finder, unmatched, strangers = names.Finder(roster.students), [], []
+    finder, unmatched = names.Finder(roster.students), []
     rows = {student: Row(student.name, listed=student) for student in roster.students}
     for file in hand_ins:
         senders, owners = finder.in_path(_sender(file)), finder.in_file(header_of(file))
-        found = (senders & owners) or senders or owners
-        if len(found) != 1:
+        if len(found := (senders & owners) or senders or owners) != 1:
             unmatched.append(file)
             continue
         (student,) = found
         if owners and student not in owners:
             owner = joined(sorted(f"{x.name} ({x.key})" for x in owners))
             file = _not_theirs(file, f"{student.name} ({student.key})", owner)
-        if header_of(file).student and not owners:
-            strangers.append((rows[student], file))
-        else:
-            rows[student].hand_ins.append(file)
-    vouched = [row for row in rows.values() if any(header_of(x).student for x in row.files)]
-    for (
-        row,
-        file,
-    ) in strangers:  # a nickname, unless it is a list's or they have a file of their own
-        if header_of(file).listed_as or row in vouched:
-            file = _not_theirs(file, row.name, f"{header_of(file).seed}, who is not on the list")
-        else:
-            row.unlisted_names.append(header_of(file).student)
-        row.hand_ins.append(file)
+        rows[student].hand_ins.append(file)
+    for row in rows.values():
+        _settle_unlisted_names(row, finder)
     _refuse_disputed(list(rows.values()))
     return list(rows.values()), unmatched
+
+
+def _settle_unlisted_names(row: Row, finder: names.Finder) -> None:
+    """Take such a name for a nickname, unless a list gave it, or another file has their own."""
+    named = [file for file in row.files if header_of(file).student]
+    unlisted = [file for file in named if not finder.in_file(header_of(file))]
+    for file in unlisted:
+        if (header := header_of(file)).listed_as or len(unlisted) < len(named):
+            owner = f"{header.seed}, who is not on the list"
+            row.hand_ins[row.hand_ins.index(file)] = _not_theirs(file, row.name, owner)
+        else:
+            row.unlisted_names.append(header.student)
 
 
 def _refuse_disputed(rows: Sequence[Row]) -> None:
@@ -187,9 +187,8 @@ def _traces(file: HandIn) -> Iterator[Hashable]:
 def _notes(rows: Sequence[Row], listed: bool) -> Iterator[str]:
     for row in rows:
         for other in (x for x in row.hand_ins if not (x.answers or (x.stray and row.files))):
-            yield other.problem + (
-                " It is left out." if row.files else f" {row.name} has no marks."
-            )
+            outcome = "It is left out." if row.files else f"{row.name} has no marks."
+            yield f"{other.problem} {outcome}"
         if row.files and row.unlisted_names:
             yield (
                 f"{row.name} handed in work under the name {joined(row.unlisted_names)}, which is "
