@@ -1,7 +1,7 @@
 """The maps and rules from the proofs in Oesterheld et al. (2023), for a rule of your choice.
 
-`three_outcome_rule`, `unevenness` and `FLOOR` are ours, not the paper's. `FLOOR` is 1/√6: no
-twice-differentiable three-outcome rule has its largest ‖g‖/γ below that.
+`disc_adversary`, `three_outcome_rule`, `unevenness` and `FLOOR` are ours, not the paper's. `FLOOR`
+is 1/√6: no twice-differentiable three-outcome rule has its largest ‖g‖/γ below that.
 """
 
 from ..solver.bounds import worst_case_ratio
@@ -17,6 +17,7 @@ from .design import (
     try_design,
     worst_steep_world,
 )
+from .disc import DiscAdversary, Drift, disc_adversary
 from .dishonesty import Beaten, Ranking, beat_fixed_point, ramp, rank_fixed_points
 from .improper import Humped
 from .isolines import Stretch, circle, highest_on_circle, isoline, straight_stretch
@@ -27,6 +28,8 @@ __all__ = [
     "FLOOR",
     "Adversary",
     "Beaten",
+    "DiscAdversary",
+    "Drift",
     "Fold",
     "Humped",
     "Ranking",
@@ -36,6 +39,7 @@ __all__ = [
     "Trial",
     "beat_fixed_point",
     "circle",
+    "disc_adversary",
     "forced_slopes",
     "highest_on_circle",
     "isoline",
