@@ -4,7 +4,7 @@ Each trader k reports pₖ and holds a share wₖ of the capital. The world resp
 Σ wₖpₖ, and each trader is scored on their own report.
 
 `rival_pay`, `challenge` and `rival_equilibria` are for another game, in which two forecasters are
-each paid their own score less the other's. Zero-sum scoring is an idea of Rubi Hudson's; this
+each paid their own score less the other's. Zero-sum scoring is from Hudson (2024); this
 version of it is ours.
 """
 

@@ -1,6 +1,6 @@
 """Two rivals, each paid their own score less the other's. The world sees their mean report.
 
-Zero-sum scoring is an idea of Rubi Hudson's; this version of it is ours.
+Zero-sum scoring is from Hudson (2024), Joint scoring rules, arXiv 2412.20732. This version is ours.
 """
 
 import math
@@ -93,6 +93,7 @@ def rival_equilibria(rule: ScoringRule, f: ResponseMap) -> Equilibria:
 
     The game is symmetric and zero-sum, so each report of any pure equilibrium is one that nothing
     beats. If f is continuous, a small step towards the belief beats every report but a fixed point.
+    Any two of the results are an equilibrium too, but their mean need not be a fixed point.
     Of a continuum of fixed points, the corners and the middle are tried.
 
     Parameters

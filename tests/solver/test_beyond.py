@@ -235,3 +235,13 @@ def test_a_reporter_with_a_quick_modeller_takes_the_stop_gradients_steps(rule):
     assert_allclose(modeller.reports[1:], f(reporter.reports[:-1]))
     slow, _ = dynamics.gradient_play(BRIER, STRIKE, (0.1, 0.9), 1, 0.2, catch_up=0.5)
     assert slow.last[0] == pytest.approx(0.1 + 0.4 * 0.5 * 0.42)
+
+
+def test_rivals_at_two_fixed_points_can_publish_a_mean_that_does_not_come_true():
+    rule, middle = rules.Exponential(6), 1 / (1 - np.exp(-6)) - 1 / 6
+    f = maps.PiecewiseLinear((0, 0.45, 0.5, 0.55, 1), (0, 0, middle, 1, 1))
+    replies = binary(np.linspace(0, 1, 2001))
+    for own, other in [(0, 1), (1, 0)]:
+        pay = markets.rival_pay(rule, f, binary(own), binary(other))
+        assert markets.rival_pay(rule, f, replies, binary(other)).max() <= pay + 1e-10
+    assert f(binary(0.5))[0] > 0.83

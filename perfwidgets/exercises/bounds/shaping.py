@@ -36,8 +36,10 @@ def floor_with_four_outcomes(outcomes: int = 4) -> Calculation:
             f"outcome has 0, and the others 1/{face} each.",
         ],
         solution=(
-            f"The move from the centre to the middle of a face has length 1/√({outcomes} × "
-            f"{face}) = {number(reach(face))}."
+            "This is a true floor, but not the best one: the triangle's own floor holds for any "
+            "larger number of outcomes, since you can give the others almost no chance. Here, the "
+            f"move from the centre to the middle of a face has length 1/√({outcomes} × {face}) = "
+            f"{number(reach(face))}."
         ),
     )
 
@@ -91,7 +93,7 @@ def floor_or_guarantee() -> Exercise:
                 "that report and reaches it.",
             ),
             "thirty_times": (
-                "That is about thirty times the 0.0128·L of Theorem 7.",
+                "For small L, that is about thirty times Theorem 7's 0.0128·L.",
                 "The arithmetic is right. Look earlier.",
             ),
         },

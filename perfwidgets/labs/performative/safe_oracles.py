@@ -145,9 +145,9 @@ def safe_oracle() -> Lab[Audits]:
         guess=True,
         reply=summary,
         explanation=(
-            "Under the Brier rule, each design wins in one world and fails in at least two. Try "
-            "the others. Each is safe only if something is true of the world, and to choose well "
-            "you must know what."
+            "We chose these worlds so that, under the Brier rule, each design wins in one and "
+            "fails in at least two. Try the others. Each is safe only if something is true of the "
+            "world, and to choose well you must know what."
         ),
         sentence=summary,
         name="safe_oracle",

@@ -61,13 +61,14 @@ def _guess_the_share() -> Lab[Contest]:
     slider = controls.slider("Your report", 0.85, 0.4, 1, 0.005)
     contest = _contest(1, _ETA)
     best = contest.best["normalised"]
+    honest, most = _share(contest, "normalised", [_BELIEF, best])
 
     def say(contest: Contest, report: float) -> str:
         yours = number(_share(contest, "normalised", report), 5)
         return f"Reporting {report:g}, you expect a share of {yours}."
 
     def reply(contest: Contest, report: float) -> str:
-        yours, honest, most = _share(contest, "normalised", [report, _BELIEF, best])
+        yours = _share(contest, "normalised", report)
         if equal(report, _BELIEF):
             return "Honesty would protect your weight best, but not your share."
         if report > _BELIEF:
@@ -87,7 +88,8 @@ def _guess_the_share() -> Lab[Contest]:
         guess=True,
         reply=reply,
         explanation=(
-            f"The best report is {number(best, 3)}, a little below your belief. One more bit of "
+            f"The best report is {number(best, 3)}, a little below your belief, though it gains "
+            f"only {number(most - honest)} of share. One more bit of "
             "weight does not buy the same share under both outcomes. What it buys depends on "
             "both weights, and here it buys more if she loses, as the table below works out. "
             "That outcome then counts for more than its chance, and you lean towards it."
