@@ -35,6 +35,7 @@ from .performative.stability import basins, local_convergence
 from .performative.staircase import compounding
 from .performative.three_outcomes import adversary, straight_stretch
 from .performative.traders import many_traders, market
+from .performative.villain import chase_the_truth, disc_proof
 from .performative.weather import naive_pay, paydays, try_to_lie
 from .selfish.adversary_game import be_the_adversary
 from .selfish.deciding import coin_toss, outvoted, tip_the_vote
@@ -58,11 +59,13 @@ __all__ = [
     "bend_the_isolines",
     "bend_the_map",
     "best_headline",
+    "chase_the_truth",
     "choose_a_fixed_point",
     "cobweb",
     "coin_toss",
     "compounding",
     "design",
+    "disc_proof",
     "error_ratio",
     "falling_rate",
     "four_cases",

@@ -59,6 +59,7 @@ ANSWERS = {
     ),
     "k_for_epsilon": ([28.3], [14.14, 20, 141.4]),
     "accurate_and_affordable": ([rules.Exponential(15)], [rules.Brier(), rules.Exponential(20)]),
+    "smallest_lie": ([0.083], [0.143, 0.06, 0.128]),
     "lift_of_the_lure": ([0.016], [0.008, 0.02]),
     "defeat_the_exponential": (
         [columns((0.4, 0.3, 0.3), (0.5, 0.25, 0.25))],

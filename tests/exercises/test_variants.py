@@ -68,6 +68,12 @@ def worst(slope):
     return ROOT * max(abs(np.subtract(*best(c, slope))) for c in np.linspace(0.5, 1, 6))
 
 
+def smallest_lie(radius, start, slope, chord):
+    """Move the report straight at the rim's point for as long as the chances stay outside."""
+    assert chord == pytest.approx(math.sqrt(2 * radius**2 * (1 - radius / start)), abs=5e-4)
+    return (chord - P)[start - slope * P >= radius - 1e-12].min()
+
+
 def rounds(gap):
     return next(k for k in range(1, 99) if k * gap >= 1)
 
@@ -88,6 +94,7 @@ SOLVE = {
         np.append(np.full(int(n) - 1, 1 / (n - 1)), 0) - 1 / n
     ),
     "worst_at_a_steep_slope": worst,
+    "smallest_lie": smallest_lie,
     "lift_of_the_lure": lambda epsilon, slope: 2 * epsilon * slope,
     "regret_of_the_optimum": lambda p, q: brier(q, q) - brier(p, q),
     "worth_of_moving_first": lambda c, slope, _: brier(*best(c, slope)) - brier(c, c),

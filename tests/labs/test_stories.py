@@ -179,3 +179,25 @@ def test_teaming_up_and_the_gap():
     assert drawn(lab, "gap")[1] == near([1 - 0.5**0.5, 0.5])
     lab.set(rule=rules.Beta(3))
     assert "goes above the error in places" in lab.sentence
+
+
+@pytest.mark.parametrize("rule", [rules.Brier(), rules.Log()], ids=str)
+def test_the_smallest_lie_that_the_disc_draws_is_the_floor(rule):
+    lab = labs.disc_proof()
+    lab.set(step=5, rule=rule, lipschitz=0.5)
+    lie = lab.views[1].marks["the smallest lie"]
+    assert np.hypot(np.ptp(lie.x), np.ptp(lie.y)) == pytest.approx(0.08502, abs=1e-5)
+    assert "at least 0.085" in lab.sentence
+
+
+def test_chasing_the_truth_only_lowers_the_pay():
+    lab, pays = labs.chase_the_truth(), []
+    first, target = np.array(lab.inputs["report"]), lab.result.belief
+    assert "as much as anyone can" in lab.sentence
+    for share in (0, 0.2, 0.5, 1):
+        lab.set(report=tuple(report := first + share * (target - first)))
+        belief = lab.result.belief
+        pays.append(belief @ belief - (report - belief) @ (report - belief))
+        assert lab.result.pay == pytest.approx(pays[-1])
+    assert pays == sorted(pays, reverse=True)
+    assert "slipped inside" in lab.sentence

@@ -9,6 +9,7 @@ from .three_outcomes import (
     along_the_isoline,
     defeat_the_exponential,
     lift_of_the_lure,
+    smallest_lie,
     why_three_differ,
 )
 
@@ -26,6 +27,7 @@ __all__ = [
     "k_for_epsilon",
     "lift_of_the_lure",
     "nearly_tight",
+    "smallest_lie",
     "stretch",
     "which_error_matters",
     "why_not_rescale",

@@ -1,5 +1,6 @@
 """Three outcomes."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -31,6 +32,34 @@ def lift_of_the_lure(epsilon: float = 0.01, slope: float = 0.8) -> Calculation:
         },
         ["The lure is 2ε to the side."],
         f"The lure is 2ε to the side, so the belief moves 2εL = {number(2 * epsilon * slope)}.",
+    )
+
+
+@varied(radius=span(0.33, 0.38, 0.01), slope=span(0.8, 2, 0.2))
+def smallest_lie(radius: float = 0.37, slope: float = 0.5) -> Calculation:
+    start = 0.4
+    chord = round(2 * radius * math.sin(math.acos(radius / start) / 2), 3)
+    outside = start - radius
+    leeway = outside / slope
+    return Calculation(
+        f"A villain's disc has radius {radius}, and the real chances start {start} from its "
+        f"centre. They drift inwards with L = {slope}, and meet the rim {chord} from the high "
+        "point. What floor does the proof put on a winning report's inaccuracy?",
+        chord - leeway,
+        mistakes={
+            chord: "That is from the high point itself. A winning report can move a little closer.",
+            leeway: "That is how far a winning report can be from the high point. What is left?",
+            chord - outside * slope: "Divide by L: the chances drift L times as far as the report.",
+        },
+        hints=[
+            "How far can the chances drift before they are inside the disc?",
+            "They drift L times as far as the report moves. So how far can the report move?",
+        ],
+        solution=(
+            f"The chances can drift {number(outside)} before they enter the disc, so a winning "
+            f"report is within {number(outside)}/{slope} = {number(leeway)} of the high point. "
+            f"That leaves {chord} − {number(leeway)} = {number(chord - leeway)}."
+        ),
     )
 
 
