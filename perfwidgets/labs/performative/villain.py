@@ -48,15 +48,15 @@ def _draw_close(chart: Chart, made: DiscAdversary, step: int) -> None:
     top, way = np.array([0, made.radius]), np.array([np.sin(made.angle), np.cos(made.angle)])
     start, entry = INRADIUS * way, made.radius * way
     nearest = top + _leeway(made) * (entry - top) / np.linalg.norm(entry - top)
-    near = top[:, None] + _leeway(made) * _CIRCLE
-    chart.area("the disc", *made.radius * _CIRCLE, theme.GOLD)
+    disc, near = made.radius * _CIRCLE, top[:, None] + _leeway(made) * _CIRCLE
+    chart.area("the disc", disc[0], disc[1], theme.GOLD)
     chart.line("_tangent", *since(step, 2, *np.transpose([top, start])), theme.INK, width=1.5)
     drift = since(step, 3, *np.transpose([start, [0, 0]]))
     chart.line("where the belief drifts", *drift, theme.BLUE, width=2.5)
     chart.area("reports that could win", *since(step, 4, *near), theme.RED)
     lie = since(step, 5, *np.transpose([nearest, entry]))
     chart.line("the smallest lie", *lie, theme.PINK, width=4)
-    chart.points("_high point", *top, ANCHOR)
+    chart.points("_high point", 0, made.radius, ANCHOR)
     chart.points("belief after the high point", *since(step, 2, *start[:, None]), theme.BELIEF)
 
 
@@ -121,7 +121,7 @@ def chase_the_truth() -> Lab[Chase]:
 
     def draw(plot: SimplexPlot, chase: Chase, report: tuple[float, ...]) -> None:
         _draw_disc(plot, BRIER, made)
-        plot.path("_lie", [report, chase.belief], theme.RED, style="dotted")
+        plot.path("_lie", np.array([report, chase.belief]), theme.RED, style="dotted")
         plot.points("real chances", chase.belief, theme.BELIEF)
 
     def tell(readout: Readout, chase: Chase) -> None:
