@@ -152,7 +152,7 @@ def disc_adversary(rule: ScoringRule, lipschitz: float) -> DiscAdversary:
     angle, epsilon = map(float, golden_maximum(floor, np.array(0.0), np.array(np.pi / 2)))
     radius = INRADIUS * math.cos(angle)
     anchor = highest_on_circle(rule, radius)
-    sideways = np.cross(np.ones(3) / math.sqrt(3), (anchor - 1 / 3) / radius)
+    sideways = np.cross((anchor - 1 / 3) / radius, np.ones(3) / math.sqrt(3))
     start = np.maximum(anchor + INRADIUS * math.sin(angle) * sideways, 0)
     f = Drift(tuple(anchor.tolist()), tuple(start.tolist()), slope)
     return DiscAdversary(f, epsilon, radius, angle, float(rule.potential(anchor)))

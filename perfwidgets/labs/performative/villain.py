@@ -52,12 +52,12 @@ def _draw_close(chart: Chart, made: DiscAdversary, step: int) -> None:
     chart.area("the disc", disc[0], disc[1], theme.GOLD)
     chart.line("_tangent", *since(step, 2, *np.transpose([top, start])), theme.INK, width=1.5)
     drift = since(step, 3, *np.transpose([start, [0, 0]]))
-    chart.line("where the belief drifts", *drift, theme.BLUE, width=2.5)
+    chart.line("where the chances drift", *drift, theme.BLUE, width=2.5)
     chart.area("reports that could win", *since(step, 4, *near), theme.RED)
     lie = since(step, 5, *np.transpose([nearest, entry]))
     chart.line("the smallest lie", *lie, theme.PINK, width=4)
     chart.points("_high point", 0, made.radius, ANCHOR)
-    chart.points("belief after the high point", *since(step, 2, *start[:, None]), theme.BELIEF)
+    chart.points("real chances", *since(step, 2, *start[:, None]), theme.BELIEF)
 
 
 def _explain(made: DiscAdversary, step: int) -> str:
@@ -65,7 +65,7 @@ def _explain(made: DiscAdversary, step: int) -> str:
         "Draw a disc around the centre, and find its high point, where an honest forecaster earns "
         "most. Brighter is higher. The high point is always on the rim.",
         "If they report the high point, let the real chances sit to one side, along the line that "
-        "just touches the disc. Their pay is level along that line, so this lie costs nothing.",
+        "just touches the disc. They earn as much as if the high point had been the truth.",
         "If they report anything else, let the real chances drift towards the centre, by L for "
         "each unit that the report is away from the high point.",
         "Once the real chances are inside the disc, nothing pays as well as the high point did. "
@@ -79,7 +79,7 @@ def _explain(made: DiscAdversary, step: int) -> str:
 def disc_proof() -> Lab[DiscAdversary]:
     """Offer any three-outcome rule, and step through the disc that defeats it."""
     close = Chart(
-        title="Close up, turned so that the high point is on top",
+        title="Close up, with the high point on top",
         x_range=(-0.16, 0.35),
         y_range=(0.13, 0.47),
         height="scene",
