@@ -67,7 +67,7 @@ def _explain(made: DiscAdversary, step: int) -> str:
         "If they report the high point, let the real chances sit to one side, along the line that "
         "just touches the disc. They earn as much as if the high point had been the truth.",
         "If they report anything else, let the real chances drift towards the centre, by L for "
-        "each unit that the report is away from the high point.",
+        "each unit that the report is away from the high point, and stop there.",
         "Once the real chances are inside the disc, nothing pays as well as the high point did. "
         f"So a winning report is within {number(_leeway(made), 3)} of the high point.",
         "But from there, the chances that it causes are still out of reach. Every winning report "
@@ -79,7 +79,7 @@ def _explain(made: DiscAdversary, step: int) -> str:
 def disc_proof() -> Lab[DiscAdversary]:
     """Offer any three-outcome rule, and step through the disc that defeats it."""
     close = Chart(
-        title="Close up, with the high point on top",
+        title="Close up, high point turned to the top",
         x_range=(-0.16, 0.35),
         y_range=(0.13, 0.47),
         height="scene",
