@@ -1,9 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
-# Many tests wait for a browser or a kernel, so it takes three workers to fill two cores.
-PYTEST := PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1 $(BIN)/pytest \
-  -n 3 --dist loadscope --no-loadscope-reorder --doctest-modules $(ARGS)
+PYTEST := PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --doctest-modules
 
 .PHONY: lab read check test pytest lint docs lessons benchmarks
 
@@ -11,14 +9,16 @@ lab read: .venv/.plain
 	$(BIN)/perfwidgets $@ $(ARGS)
 
 check: lint
-	$(PYTEST) --ignore tests/browser perfwidgets tests
+	$(PYTEST) -n 3 --dist worksteal $(ARGS) --ignore tests/browser perfwidgets tests
 
 test: lint
 	$(MAKE) -j2 docs pytest
 
-# The slow files come first, so that the workers finish together.
+# Many tests wait for a browser or a kernel, so it takes three workers to fill two cores. A file's
+# tests share their servers, and the slow files come first, so that the workers finish together.
 pytest: .venv/.test
-	$(PYTEST) --nbval tests/browser lessons perfwidgets tests
+	$(PYTEST) -n 3 --dist loadscope --no-loadscope-reorder $(ARGS) \
+	  --nbval tests/browser lessons perfwidgets tests
 
 lint: .venv/.test
 	$(BIN)/ruff check .

@@ -4,6 +4,7 @@ import argparse
 import io
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -194,6 +195,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"perfwidgets: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
+        warnings.filterwarnings("ignore", "coroutine .* was never awaited")  # it was cut short
         print("perfwidgets: stopped.", file=sys.stderr)
         return _INTERRUPTED
     return 0

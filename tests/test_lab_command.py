@@ -126,6 +126,17 @@ def test_ctrl_c_stops_the_book_without_a_traceback(tmp_path, running):
     assert (book.returncode, errors.strip()) == (130, "perfwidgets: stopped.")
 
 
+def test_ctrl_c_says_nothing_of_work_that_was_about_to_start():
+    code = """import asyncio, perfwidgets.cli as cli
+def run(words):
+    waiting = asyncio.sleep(1)
+    raise KeyboardInterrupt
+cli._run = run
+cli.main()"""
+    said = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
+    assert said.strip() == "perfwidgets: stopped."
+
+
 @posix
 def test_make_with_too_old_a_python_says_so_and_leaves_nothing(tmp_path):
     for name in ("Makefile", "pyproject.toml"):

@@ -1,16 +1,15 @@
 """What holds for every panel. PERFWIDGETS_CHANGES=1000 makes this the full endurance run."""
 
-import gc
 import os
 import re
-from functools import cache
 
 import ipywidgets as w
 import numpy as np
 import pytest
 
 import perfwidgets as pw
-from perfwidgets import experts, labs
+from perfwidgets import constructions, experiments, experts, labs
+from perfwidgets.solver import bounds
 from perfwidgets.widgets.base.component import family
 from perfwidgets.widgets.base.input import Input
 from perfwidgets.widgets.inputs.formula_form import FormulaForm
@@ -23,12 +22,29 @@ pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 CHANGES = int(os.environ.get("PERFWIDGETS_CHANGES", 24))
 # These show weights or costs that really are that small.
 TINY = ("rounds", "stakes")
-SIMULATED = cache(experts.hidden_markov_experiment)
+KNOWN = {}
+
+
+def remembered(function):
+    """The solver's tests cover these long calculations. Here each is done once for its inputs."""
+
+    def once(*given, progress=None, **named):
+        if (key := (function, given, *named.items())) not in KNOWN:
+            KNOWN[key] = function(*given, **named)
+        return KNOWN[key]
+
+    return once
 
 
 @pytest.fixture(autouse=True)
-def simulate_each_seed_once(monkeypatch):
-    monkeypatch.setattr(experts, "hidden_markov_experiment", SIMULATED)
+def calculate_each_thing_once(monkeypatch):
+    for module, name in [
+        (experts, "hidden_markov_experiment"),
+        (experiments, "random_linear_maps"),
+        (constructions, "random_worlds"),
+        (bounds, "worst_case_ratio"),
+    ]:
+        monkeypatch.setattr(module, name, remembered(getattr(module, name)))
 
 
 def assert_sound(name, panel):
@@ -68,7 +84,6 @@ def lasting(panel):
 
 @pytest.mark.parametrize("name", PANELS)
 def test_a_panel_survives_every_extreme_and_closes_cleanly(name):
-    gc.collect()
     before, panel = fiddling.open_widgets(), PANELS[name]()
     assert not panel.stale
     assert getattr(panel, "revealed", True) is (name not in GUESSES), "See GUESSES in test_hidden."

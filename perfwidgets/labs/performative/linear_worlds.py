@@ -49,7 +49,7 @@ def random_maps() -> Lab[Draws]:
     bars = Chart("outcome", "probability", "The chosen map", y_range=(0, None))
 
     def compute(rule: ScoringRule, n: int, seed: int, progress: Progress) -> Draws:
-        table = experiments.random_linear_maps(n, _DRAWS, seed, rule, progress)
+        table = experiments.random_linear_maps(n, _DRAWS, seed, rule, progress=progress)
         return Draws(table, experiments.random_matrices(n, _DRAWS, seed))
 
     def pick(x: float, y: float) -> None:

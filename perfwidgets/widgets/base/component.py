@@ -170,7 +170,9 @@ class Component(w.VBox):
         # One closed child in an open box keeps ipywidgets from restoring any widget after a reload.
         for other in internals.open_widgets():
             if isinstance(other, w.Box) and id(other) not in closing:
-                other.children = [child for child in other.children if id(child) not in closing]
+                staying = [child for child in other.children if id(child) not in closing]
+                if len(staying) < len(other.children):
+                    other.children = staying
         for member in closing.values():
             if isinstance(member, Component):
                 member.release()
