@@ -108,8 +108,6 @@ def _limits(arguments: argparse.Namespace) -> dict[str, int | None]:
 
 def _lessons(arguments: argparse.Namespace) -> None:
     from .course.editions import Terms, Update, update_course
-    from .course.handouts import copy_own, for_class
-    from .course.roster import Roster
 
     folder, student = arguments.folder, arguments.student
     solutions = not (arguments.no_solutions or arguments.roster)
@@ -126,6 +124,8 @@ def _lessons(arguments: argparse.Namespace) -> None:
 
     def hand_out(place: Path, terms: Terms) -> Update:
         if arguments.source:
+            from .course.handouts import copy_own
+
             return copy_own(place, arguments.source, solutions, terms, arguments.data)
         return update_course(place, solutions, terms, arguments.lecture)
 
@@ -133,6 +133,9 @@ def _lessons(arguments: argparse.Namespace) -> None:
     if not arguments.roster:
         _say(hand_out(folder, terms).in_words(folder))
         return
+    from .course.handouts import for_class
+    from .course.roster import Roster
+
     roster, said = Roster(arguments.roster), set[str]()
     for place, done in for_class(folder, roster, terms, hand_out):
         lines = done.in_words(place).splitlines()

@@ -27,6 +27,9 @@ class Limits:
         return f"{choice} for a multiple choice and {other} for anything else"
 
 
+UNLIMITED = Limits(None, None)
+
+
 @dataclass(frozen=True)
 class Header:
     """What a course folder and its answers.json both say, since either may travel alone.
@@ -51,7 +54,7 @@ class Header:
     @property
     def limits_in_force(self) -> Limits:
         """A handout's limits; the ordinary course has none."""
-        return self.limits if self.homework else Limits(None, None)
+        return self.limits if self.homework else UNLIMITED
 
     def limit(self, name: str, choice: bool) -> int | None:
         """Return how many tries count at the exercise of this name."""

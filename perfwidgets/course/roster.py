@@ -13,7 +13,7 @@ from ..core.names import as_text, folded
 from ..forecasts.sources import sheets_of
 
 MOST_BYTES = 20_000_000
-# Headings, without case, spaces or punctuation. A student goes by the first ID that all have.
+# Headings, without case, spaces or punctuation. A student goes by their first ID that is unique.
 _IDS = (
     *("username", "sisloginid", "loginid", "login", "user", "netid"),
     *("id", "sisuserid", "orgdefinedid", "idnumber", "studentid", "studentnumber", "userid"),
@@ -22,6 +22,7 @@ _IDS = (
 _NAMES = ("student", "name", "fullname", "studentname")
 _FIRST_NAMES = ("firstname", "givenname", "forename")
 _LAST_NAMES = ("lastname", "surname", "familyname")
+_WHO = {*_IDS, *_NAMES, *_FIRST_NAMES, *_LAST_NAMES}
 _NO_FORMULA = re.compile(r"\s*[-+]?[\d.,]*\s*")
 """A platform's own "-" for no grade, or a negative one, must go back as it came."""
 
@@ -56,10 +57,9 @@ def _table(path: Path) -> tuple[list[list[str]], int, str]:
     if path.stat().st_size > MOST_BYTES:
         raise InputError(f"{path} is over the limit of {MOST_BYTES // 10**6} MB for a class list.")
     content = next(iter(sheets_of(path.read_bytes()).values())).decode("utf-8-sig")
-    known = {*_IDS, *_NAMES, *_FIRST_NAMES, *_LAST_NAMES}
     found, top, separator = max(
         (
-            (sum(_plain(cell) in known for cell in line.split(mark)), -number, mark)
+            (sum(_plain(cell) in _WHO for cell in line.split(mark)), -number, mark)
             for number, line in enumerate(content.splitlines()[:20] or [""])
             for mark in ",;\t|"
         ),
@@ -75,7 +75,7 @@ def _table(path: Path) -> tuple[list[list[str]], int, str]:
         rows = list(reader)
     except csv.Error as error:
         raise InputError(f"{path} cannot be read at line {reader.line_num}: {error}.") from None
-    scores = [sum(_plain(cell) in known for cell in row) for row in rows[: 1 - top]]
+    scores = [sum(_plain(cell) in _WHO for cell in row) for row in rows[: 1 - top]]
     return rows, scores.index(max(scores)), separator
 
 
@@ -146,7 +146,7 @@ class Roster:
         """Refuse to write over names or IDs, or over marks unless that column was `chosen`."""
         if (place := self._place_of(name)) is None:
             return
-        if self._headings[place] in (*_IDS, *_NAMES, *_FIRST_NAMES, *_LAST_NAMES):
+        if self._headings[place] in _WHO:
             raise InputError(f"The column {name!r} of {self.path} says who the students are.")
         if not chosen and any(self._rows[x.row][place].strip(" -") for x in self.students):
             raise InputError(
@@ -159,10 +159,11 @@ class Roster:
         rows = [list(row) for row in self._rows]
         table, brightspace = rows[self._top :], "endoflineindicator" in self._headings
         end = self._headings.index("endoflineindicator") if brightspace else len(self._headings)
-        new = [column for column in columns if self._place_of(column.name) is None]
+        placed = [(column, self._place_of(column.name)) for column in columns]
+        new = [column for column, place in placed if place is None]
         for number, row in enumerate(table, start=self._top):
-            for column in columns:
-                if (place := self._place_of(column.name)) is not None and number in column.marks:
+            for column, place in placed:
+                if place is not None and number in column.marks:
                     row[place] = str(column.marks[number])
             if number == self._top:
                 row[end:end] = [x.name + " Points Grade" * brightspace for x in new]

@@ -44,9 +44,9 @@ class Gradebook:
         headings = [heading for heading, _ in self._columns(exercises)]
         if taken := [x for x, count in Counter(["student", *headings]).items() if count > 1]:
             raise InputError(f"The gradebook has its own column {taken[0]!r}. Use another name=.")
-        for heading in headings if self.roster else ():
-            assert self.roster
-            self.roster.require_room(heading, chosen=bool(self.column))
+        if self.roster:
+            for heading in headings:
+                self.roster.require_room(heading, chosen=bool(self.column))
 
     def content(self, results: Sequence[Result], exercises: Sequence[Question]) -> bytes:
         """A student with no file to mark has empty cells, which are not zeros."""
@@ -58,7 +58,7 @@ class Gradebook:
             MarkColumn(
                 heading,
                 len(summed),
-                {k: sum(x.mark(q.name) for q in summed) for k, x in places.items() if x.row.files},
+                {k: x.total(summed) for k, x in places.items() if x.row.files},
             )
             for heading, summed in self._columns(exercises)
         ]

@@ -54,7 +54,7 @@ def _unlisted(results: Sequence[Result], exercises: Sequence[Question]) -> Itera
         yield (
             f"{joined(file.path for file in result.row.files)} cannot be matched to one student on "
             f"the class list, so the total of {result.row.name}, "
-            f"{sum(result.mark(x.name) for x in exercises)}, is not in the gradebook. Put their ID "
+            f"{result.total(exercises)}, is not in the gradebook. Put their ID "
             "in the file's name."
         )
 

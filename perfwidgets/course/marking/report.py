@@ -13,7 +13,7 @@ import jinja2
 import numpy as np
 from markupsafe import Markup
 
-from ...answers.header import Limits
+from ...answers.header import UNLIMITED, Limits
 from ...answers.records import Data, Try
 from ...widgets.base import maths, text
 from .asked import Control, Question
@@ -70,7 +70,7 @@ def _student(result: Result, exercises: Sequence[Question]) -> dict[str, Any]:
     records = [(x.name, result.records[x.name]) for x in exercises if x.name in result.records]
     return {
         "row": result.row,
-        "total": sum(result.mark(x.name) for x in exercises),
+        "total": result.total(exercises),
         "tried": [(name, x, [*map(_try, x.tries)]) for name, x in records if x.tries],
     }
 
@@ -134,7 +134,7 @@ def render(
     hard = [x for x in parts if "solved" in x and x["at_once"] < x["solved"] + _short_of(x)]
     page = _TEMPLATES.get_template("report.html").render(
         students=len(marked),
-        limits=limits if limits != Limits(None, None) else None,
+        limits=limits if limits != UNLIMITED else None,
         hardest=sorted(hard, key=lambda x: (-_short_of(x), x["at_once"] - x["solved"]))[:5],
         notebooks=[
             (title, list(own)) for title, own in groupby(parts, lambda x: x["question"].title)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 
 from ...answers.formats import Answers
-from ...answers.header import Header, Limits
+from ...answers.header import UNLIMITED, Header, Limits
 from ...answers.records import Record, Records, merged
 from .asked import Question
 from .handins import HandIn
@@ -44,9 +44,9 @@ class Result:
     records: Records = field(default_factory=dict)
     replies: dict[str, list[Verdict]] = field(default_factory=lambda: defaultdict(list))
 
-    def mark(self, name: str) -> int:
-        """Return 1 if an exercise has earned its mark, and otherwise 0."""
-        return int(self.records.get(name, Record()).earned)
+    def total(self, exercises: Sequence[Question]) -> int:
+        """Return how many of some exercises have earned their mark."""
+        return sum(self.records.get(each.name, Record()).earned for each in exercises)
 
 
 def _strictest(limits: Sequence[Limits]) -> Limits:
@@ -128,7 +128,7 @@ class Marking:
         """Return the limits that most of the class had; of several, the strictest."""
         counts = Counter(self._limits_of(x) for x in self._rows if _has_tries(x, timed=True))
         usual = [limits for limits, count in counts.items() if count == max(counts.values())]
-        return _strictest(usual or [Limits(None, None)])
+        return _strictest(usual or [UNLIMITED])
 
     def notes(self) -> Iterator[str]:
         """Yield what a lecturer should know before giving out the `results`."""
