@@ -131,7 +131,7 @@ def chase_the_truth() -> Lab[Chase]:
         inside = distance(chase.belief, np.full(3, 1 / 3)) < made.radius
         where = "have slipped inside the disc" if inside else "are outside the disc"
         if made.ceiling - chase.pay < 5e-4:
-            return f"The real chances {where}, and you earn as much as anyone can here."
+            return f"The real chances {where}, and you earn about as much as anyone can here."
         return (
             f"The real chances {where}. You earn {apart(chase.pay, made.ceiling, 3)}, against "
             f"{apart(made.ceiling, chase.pay, 3)} for reporting the high point."
