@@ -8,10 +8,11 @@ import pandas as pd
 
 from ..core.errors import InputError
 from ..core.names import quoted
+from ..core.simplex import Array, Indices, Mask
 from .chances import ROUNDING
 from .groups import find_groups
 from .notes import Notes
-from .record import YES_NO, Forecasts
+from .record import YES_NO, Forecasts, stored
 from .settings import refusal
 from .tidy import Tidy
 
@@ -28,14 +29,18 @@ def _forecast_codes(rows: pd.DataFrame, found: Tidy) -> "pd.Index[Any]":
 def _latest(found: Tidy, notes: Notes) -> pd.DataFrame:
     """Keep each person's last forecast of each event, once."""
     rows, timed = found.rows, "time" in found.rows
-    if (codes := _forecast_codes(rows, found)).is_unique:
-        return rows
-    if timed:
-        rows = rows[rows["time"] == rows["time"].groupby(codes).transform("max")]
+    codes = _forecast_codes(rows, found)
+    if timed and not codes.is_unique:
+        last = (rows["time"] == rows["time"].groupby(codes).transform("max")).to_numpy()
+        rows, codes = rows[last], codes[last]
     if earlier := len(found.rows) - len(rows):
         notes.append(
             f"Took each person's last forecast, which leaves out {earlier:,} earlier entries."
         )
+    if (
+        codes * len(found.options) + rows["option"].to_numpy() if found.options else codes
+    ).is_unique:
+        return rows
     notes.left_out(rows.index[again := rows.duplicated()], "that repeat another entry")
     rows = rows[~again]
     if not (twice := rows.duplicated([*_FORECAST, "option"])).any():
@@ -58,13 +63,14 @@ def _whole(rows: pd.DataFrame, found: Tidy, offered: pd.DataFrame, notes: Notes)
     judged = rows["event"].isin(offered.query("happened and size > 1")["event"]).to_numpy()
     if not judged.all():
         event = found.events.iloc[k := rows["event"][~judged].iloc[0]]
-        own, outcome = list(offered["name"][offered["event"] == k]), found.options[event["outcome"]]
+        own = [found.options[option] for option in offered["option"][offered["event"] == k]]
+        outcome = found.options[event["outcome"]]
         problem = (
             f"the outcome of {event['name']!r} is {outcome!r}, and its options are {quoted(own)}"
         )
         notes.fault(rows.index[~judged], problem, "Give every option a row.")
-    chances = rows["chance"].groupby(_forecast_codes(rows, found))
-    total, length = (chances.transform(how).to_numpy() for how in ("sum", "size"))
+    forecast = pd.factorize(_forecast_codes(rows, found))[0]
+    total, length = np.bincount(forecast, rows["chance"])[forecast], np.bincount(forecast)[forecast]
     if (off := judged & ((np.abs(total - 1) > ROUNDING * length) | (total == 0))).any():
         problem = f"the chances of this forecast's options sum to {total[off][0]:.4g}, not 1"
         notes.fault(rows.index[off].unique(), problem, "Give a chance for every option.")
@@ -76,7 +82,6 @@ def _offered(found: Tidy) -> pd.DataFrame:
     offered = found.offered.drop_duplicates().sort_values(["event", "option"])
     by_event = (offered := offered.reset_index(drop=True)).groupby("event")["option"]
     return offered.assign(
-        name=np.array(found.options, object)[offered["option"]],
         place=by_event.cumcount(),
         size=by_event.transform("size"),
         happened=offered["option"] == found.events["outcome"].to_numpy()[offered["event"]],
@@ -119,28 +124,41 @@ def _without_idle(record: Forecasts, notes: Notes) -> Forecasts:
     return replace(record, forecasters=tuple(names[active]), who=who)
 
 
+def _spread(rows: pd.DataFrame, first: Mask, offered: pd.DataFrame, options: int) -> Array:
+    """Return the numbers to store, given each forecast's `first` row. An omitted option gets 0."""
+    known, wanted = (x["event"].astype(int) * options + x["option"] for x in (offered, rows))
+    own = pd.Index(known).get_indexer(pd.Index(wanted))
+    places, lengths = offered["place"].to_numpy()[own], stored(offered["size"].to_numpy())[own]
+    starts, kept = np.cumsum(lengths * first) - lengths, places < lengths
+    chances = np.zeros(lengths[first].sum())
+    chances[(starts + places)[kept]] = rows["chance"].to_numpy()[kept]
+    return chances
+
+
+def _names(offered: pd.DataFrame, events: Indices, options: list[str]) -> list[tuple[str, ...]]:
+    names = tuple(np.array(options, object)[offered["option"]].tolist())
+    starts, ends = np.searchsorted(offered["event"].to_numpy(), [events, events + 1]).tolist()
+    return [names[start:end] for start, end in zip(starts, ends, strict=True)]
+
+
 def _record(rows: pd.DataFrame, found: Tidy, offered: pd.DataFrame | None) -> Forecasts:
-    """Gather rows that are in order. An option that a forecast omits gets 0."""
-    forecasts = rows if offered is None else rows[_FORECAST].drop_duplicates()
-    events = found.events.iloc[order := forecasts["event"].unique()]
-    options, happened = (YES_NO,) * len(order), events["outcome"]
+    """Gather rows that are in order."""
+    events = found.events.iloc[order := rows["event"].unique()]
+    options: list[tuple[str, ...]] = [YES_NO] * len(order)
+    happened, chances = events["outcome"], rows["chance"].to_numpy()
     if offered is not None:
-        names, ends = (
-            offered["name"].tolist(),
-            np.searchsorted(offered["event"].to_numpy(), [order, order + 1]),
-        )
-        options = tuple(tuple(names[start:end]) for start, end in ends.T.tolist())
+        first = np.diff(_forecast_codes(rows, found), prepend=-1) != 0
+        options = _names(offered, order, found.options)
         happened = offered[offered["happened"]].set_index("event")["place"][order]
-        stored = offered.query("size > 2 or place == 0")[["event", "option"]]
-        rows = forecasts.merge(stored, how="left").merge(rows, how="left").fillna(0)
+        chances, rows = _spread(rows, first, offered, len(found.options)), rows[first]
     return Forecasts(
         tuple(found.forecasters),
         tuple(events["name"].tolist()),
-        options,
+        tuple(options),
         happened.to_numpy(),
-        counts=np.bincount(forecasts["event"])[order],
-        who=forecasts["forecaster"].to_numpy(),
-        chances=rows["chance"].to_numpy(),
+        counts=np.bincount(rows["event"])[order],
+        who=rows["forecaster"].to_numpy(),
+        chances=chances,
         groups=events["group"].to_numpy(),
     )
 

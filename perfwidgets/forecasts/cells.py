@@ -46,11 +46,9 @@ def as_word(cell: object) -> str:
 
 def words(column: Column, rows: slice = _ALL) -> tuple[Indices, list[str]]:
     """Return a code for each cell, and each code's text."""
-    if isinstance(cells := column.array, pd.Categorical):
-        codes, used = pd.factorize(cells.codes[rows])
-        return codes, cells.categories.to_numpy()[used].tolist()
-    codes, distinct = pd.factorize(column.to_numpy()[rows], use_na_sentinel=False)
-    return codes, list(map(as_word, distinct.tolist()))
+    text = column.dtype == object  # so nothing is NaN
+    codes, distinct = pd.factorize(column.to_numpy()[rows], use_na_sentinel=text)
+    return codes, distinct.tolist() if text else list(map(as_word, distinct.tolist()))
 
 
 def each(column: Column, read: Callable[[str], Any], dtype: type) -> Any:
@@ -69,7 +67,7 @@ def number_in(cell: str) -> float:
 
 def numbers(column: Column, rows: slice = _ALL) -> Array:
     """Return every cell's `number_in`."""
-    if not isinstance(column.array, pd.Categorical):
+    if column.dtype != object:
         return column.to_numpy(float)[rows]
     codes, distinct = words(column, rows)
     try:

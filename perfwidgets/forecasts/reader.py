@@ -142,8 +142,13 @@ def open_tables(
     """Take a source through the first two steps. `wanted` are names that its header should have."""
     if isinstance(source, pd.DataFrame):
         return Tables({"": from_frame(source)})
-    texts, legacy = sheets_of(read_bytes(source), encoding)
-    return Tables(tables_in(texts, wanted, progress), legacy)
+    return tables_in(sheets_of(read_bytes(source), encoding), wanted, progress)
+
+
+def _report_overlong(file: Tables | None, whose: str, notes: Notes) -> None:
+    if file and file.overlong:
+        cure = "Put quotes around any cell that holds a comma, or whatever separates the cells."
+        notes.fault(file.overlong, f"it has more cells than the header{whose}", cure)
 
 
 def _not_unicode(encoding: str, names: Sequence[str]) -> str:
@@ -158,6 +163,8 @@ def read_tables(sheets: Tables, others: Tables | None, given: Roles, choices: Ch
     """Take tables through the other steps: the columns' roles, tidy rows, and the record."""
     notes, legacy = Notes(choices.faulty), sheets.legacy or (others and others.legacy)
     try:
+        _report_overlong(sheets, "", notes)
+        _report_overlong(others, " of the outcomes", notes)
         first, second = pair_tables(sheets, others, given, choices, notes)
         plan = find_roles(first, second, given, choices.late, notes)
         rows = tidy(first, second, plan, choices, notes)

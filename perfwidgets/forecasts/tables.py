@@ -1,37 +1,44 @@
 """Step 2: from a sheet's text, or a DataFrame, to a table of text.
 
-A table is a DataFrame. Its columns are categorical and have the header's names, and its index has
-the number by which the owner would find each row. Blank rows are gone, and so are empty columns
+A table is a DataFrame. Its columns hold text and have the header's names, and its index has the
+number by which the owner would find each row. Blank rows are gone, and so are empty columns
 that have no name.
 """
 
 import csv
 import io
 import re
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, count, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from ..core.errors import InputError
 from ..core.progress import Progress, no_progress
-from ..core.simplex import Indices
 from .cells import UNKNOWN, Column, as_word, meaning
+from .files import Sheets
 from .headings import BY_PLACE, key, plain_roles
 from .limits import check_shape
 
 _ROLES = {"event", "forecaster", "probability", "option", "outcome", "respondent"}
+_BLOCK = 2_000
+"""About so many cells are read at a time. More rows at once would wake the garbage collector."""
+_SHARED = 50_000
+"""Equal cells share one string, to save memory. More than so many would be slow to look up."""
 
 
 class Tables(NamedTuple):
-    """A file's tables, by the names of their `sheets`, and its `legacy` encoding if it has one."""
+    """A file's tables, by the names of their `sheets`, and its `legacy` encoding if it has one.
+
+    The `overlong` rows had more cells than the header, and are in no table.
+    """
 
     sheets: dict[str, pd.DataFrame]
     legacy: str = ""
+    overlong: Sequence[int] = ()
 
 
 class _Header(NamedTuple):
@@ -77,78 +84,57 @@ def _names(header: Sequence[Any]) -> list[str]:
     ]
 
 
-def _cells(
-    rows: Iterator[list[str]], width: int, start: int, delimiter: str
-) -> Iterator[list[str]]:
-    """Yield each row with as many cells as the header has."""
+def _even_out(rows: list[list[str]], width: int, start: int) -> Iterator[int]:
+    """Give each row as many cells as the header. Blank one with more, and yield its number."""
     for number, row in enumerate(rows, start):
-        if len(row) != width:
-            if "".join(row[width:]).strip():
-                raise InputError(
-                    f"Row {number} has {len(row)} cells, but the header has {width}. "
-                    f"Put quotes around any cell that holds {delimiter!r}."
-                )
-            row[width:] = [""] * (width - len(row))
-        yield row
+        if "".join(row[width:]).strip():
+            row.clear()
+            yield number
+        row[width:] = [""] * (width - len(row))
 
 
-def _trimmed(codes: NDArray[np.integer], words: list[str]) -> tuple[Any, NDArray[np.object_]]:
-    """Strip the words that some codes stand for, and give those that are then equal one code."""
-    if (stripped := list(map(str.strip, words))) == words:
-        return codes, np.array(words, object)
-    merged, texts = pd.factorize(np.array(stripped, object))
-    return merged[codes], texts
-
-
-def _column(codes: Indices, texts: NDArray[np.object_]) -> pd.Categorical:
-    """Return a column that holds each of its distinct texts once."""
-    own, used = pd.factorize(codes)
-    return pd.Categorical.from_codes(own, pd.Index(texts[used], dtype=np.dtype(object)))
-
-
-def parse(
-    text: str, wanted: Collection[str] = (), progress: Progress = no_progress
-) -> pd.DataFrame | None:
-    """Return the table under the line that has most of the `wanted` names, or None for no table."""
-    header = max(_headers(list(islice(_lines(text), 60)), set(map(key, wanted))), default=None)
-    if header is None:
-        return None
+def parse(text: str, header: _Header, progress: Progress) -> tuple[pd.DataFrame, list[int]]:
+    """Return the table under a header, and the rows left out of it for having too many cells."""
     lines = islice(_lines(text), -1 - header.line, None)
     rows = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True, strict=True)
     length, start = max(text.count("\n"), text.count("\r"), 1), 1 - header.line
-    words, blocks = defaultdict[str, int](count().__next__), [np.empty(0, np.int32)]
+    blocks, overlong, shared = [np.empty(0, object)], list[int](), dict[str, str]()
     try:
         names = _names(next(rows))
         check_shape(length + header.line, len(names))
-        cells = chain.from_iterable(_cells(rows, len(names), start, header.delimiter))
-        codes = map(words.__getitem__, cells)
-        while len(blocks[-1]) or len(blocks) == 1:
+        for first in count(start, step := max(_BLOCK // len(names), 100)):
+            if not (block := list(islice(rows, step))):
+                break
             progress(min(rows.line_num / length, 1))
-            blocks.append(np.fromiter(islice(codes, 200_000), np.int32))
+            if set(map(len, block)) != {len(names)}:
+                overlong += _even_out(block, len(names), first)
+            cells = list(map(str.strip, chain.from_iterable(block)))
+            shared = shared if len(shared) < _SHARED else {}
+            blocks.append(np.fromiter(map(shared.setdefault, cells, cells), object, len(cells)))
     except csv.Error as error:
         raise InputError(f"The file is not valid CSV: {error}. Look for a stray quote.") from None
-    grid, texts = _trimmed(np.concatenate(blocks).reshape(-1, len(names)), list(words))
-    filled = texts.astype(bool)[grid]
-    kept = np.flatnonzero(filled.any(axis=1))
-    columns = {
-        name: _column(codes, texts)
-        for name, codes, used in zip(names, grid[kept].T, filled.any(axis=0), strict=True)
-        if used or not BY_PLACE.fullmatch(name)
-    }
-    return pd.DataFrame(columns, kept + start)
+    grid = np.concatenate(blocks).reshape(-1, len(names))
+    filled, named = grid.astype(bool), np.array([not BY_PLACE.fullmatch(x) for x in names])
+    table = pd.DataFrame(grid, start + np.arange(len(grid)), names, object, copy=False)
+    kept = np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0) | named)
+    return table.iloc[kept], overlong
 
 
 def tables_in(
-    sheets: Mapping[str, str], wanted: Collection[str] = (), progress: Progress = no_progress
-) -> dict[str, pd.DataFrame]:
-    """Return the table of each sheet that has one."""
-    found = {name: parse(text, wanted, progress) for name, text in sheets.items()}
-    if not (tables := {name: table for name, table in found.items() if table is not None}):
+    sheets: Sheets, wanted: Collection[str] = (), progress: Progress = no_progress
+) -> Tables:
+    """Return each sheet's table, which is under the line that has most of the `wanted` names."""
+    tables, overlong = {}, list[int]()
+    for name, text in sheets.texts.items():
+        headers = _headers(list(islice(_lines(text), 60)), set(map(key, wanted)))
+        if header := max(headers, default=None):
+            tables[name], overlong = parse(text, header, progress)  # a workbook's rows are even
+    if not tables:
         raise InputError(
             "No header line was found. The table needs a line of column names, separated by "
             "commas, semicolons or tabs."
         )
-    return tables
+    return Tables(tables, sheets.legacy, overlong)
 
 
 def _as_cells(column: Column) -> Column:
@@ -159,8 +145,8 @@ def _as_cells(column: Column) -> Column:
         column = column.map(as_word, na_action="ignore")
     codes, distinct = pd.factorize(column)
     cells = distinct.astype(str) if column.dtype.kind == "M" else distinct
-    merged, texts = pd.factorize(np.array([*map(as_word, cells.tolist()), ""], object))
-    return pd.Series(_column(merged[codes], texts), column.index)
+    texts = np.array([*map(as_word, cells.tolist()), ""], object)
+    return pd.Series(texts[codes], column.index, object)
 
 
 def from_frame(source: pd.DataFrame) -> pd.DataFrame:

@@ -41,10 +41,26 @@ def _sample(table: pd.DataFrame, names: Names) -> Array:
     return np.where(np.isinf(values), np.nan, values)
 
 
-def _matches(column: Array, others: Array) -> Mask:
-    """Return which others are this column to within rounding, in most rows and wherever filled."""
-    gaps = np.abs(others - column[:, None])
-    return ~(gaps > 2 * ROUNDING).any(axis=0) & (2 * (gaps >= 0).sum(axis=0) > len(column))
+def _differ(column: Array, others: Array) -> Mask:
+    """Return which of some others (guises, rows, columns) are not this column in any guise."""
+    return np.asarray((np.abs(others - column[:, None]) > 2 * ROUNDING).all(axis=0).any(axis=0))
+
+
+def _matches(column: Array, others: Array) -> bool:
+    """Return whether another is filled in most rows, and is this column to within rounding."""
+    filled = 2 * np.isfinite(others[0]).sum(axis=0) > len(column)
+    return bool((filled & ~_differ(column, others)).any())
+
+
+def _derived(sources: Array) -> Array:
+    """Return each row's mean, median and usual scores, side by side, under each outcome."""
+    counts = np.isfinite(sources).sum(axis=1, keepdims=True)  # `nanmedian` is many times slower
+    middle = np.take_along_axis(np.sort(sources), np.hstack([(counts - 1) // 2, counts // 2]), 1)
+    averages = np.column_stack([np.nansum(sources, axis=1) / counts[:, 0], middle.mean(axis=1)])
+    errors = np.stack([sources, 1 - sources]).clip(1e-9)
+    squares, logs = errors**2, np.log(errors)
+    scores = [errors, squares, 2 * squares, 1 - squares, 1 - 2 * squares, logs, -logs]
+    return np.dstack([np.stack([averages, averages]), *scores])
 
 
 def _is_computed(column: Array, sources: Array) -> bool:
@@ -52,17 +68,11 @@ def _is_computed(column: Array, sources: Array) -> bool:
     rows = np.isfinite(column) & np.isfinite(sources).any(axis=1)
     if 2 * rows.sum() <= np.isfinite(column).sum():
         return False
-    if _matches(column := column[rows], sources := sources[rows]).any():  # people copy each other
+    column, sources = column[rows], sources[rows]
+    if _differ(column[:4], _derived(sources[:4])).all():  # a few rows mostly settle it
         return False
-    if _matches(column, np.array([np.nanmean(sources, 1), np.nanmedian(sources, 1)]).T).any():
-        return True
-    errors = np.stack([sources, 1 - sources]).clip(1e-9)  # one for each outcome
-    squares, logs = errors**2, np.log(errors)
-    scores = np.concatenate(
-        [errors, squares, 2 * squares, 1 - squares, 1 - 2 * squares, logs, -logs], 2
-    )
-    nearer = np.abs(scores[0] - column[:, None]) < np.abs(scores[1] - column[:, None])
-    return bool(_matches(column, np.where(nearer, *scores)).any())
+    copied = _matches(column, sources[None])  # people copy each other
+    return not copied and _matches(column, _derived(sources))
 
 
 def _not_computed(names: Sequence[str], values: Array, notes: Notes) -> Names:

@@ -55,7 +55,7 @@ def test_a_dataframe_and_a_long_table():
     [
         (CLEAN.replace("0.25", "O.25"), "Row 3, column 'Bo': 'O.25'"),
         (CLEAN.replace("0.25", "25"), "Row 3, column 'Bo': '25'"),
-        (CLEAN.replace("0.25", "0,25"), "Row 3 has 5 cells"),
+        (CLEAN.replace("0.25", "0,25"), "Row 3: it has more cells than the header"),
         (CLEAN.replace(",0\n", ",maybe\n"), "Row 3, column 'won': 'maybe'"),
         (CLEAN.replace("Ann Lee", "bo"), "2 columns are named"),
         (CLEAN.replace("South", '"South'), "stray quote"),

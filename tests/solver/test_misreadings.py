@@ -321,3 +321,12 @@ def test_row_numbers_are_no_forecasts():
 def test_an_event_that_is_named_only_once_does_not_lose_everyone_else():
     with pytest.raises(InputError, match="fill it down"):
         read("Question,Student,Probability,Outcome / a,Ann,0.9,1 / ,Bob,0.6, / ,Cy,0.7,")
+
+
+def test_a_row_with_too_many_cells_is_a_fault_that_can_be_left_out():
+    content = b"question,Ann,outcome\nrain,0.9,1\nsnow, or hail,0.2,0\nsun,0.4,0"
+    with pytest.raises(InputError, match=r"Row 3: it has more cells .* faulty='skip'"):
+        experts.read_forecasts(content)
+    data = experts.read_forecasts(content, faulty="skip")
+    assert (data.events, data.reports.tolist()) == (("rain", "sun"), [[0.9], [0.4]])
+    assert "Left out 1 faulty, starting at row 3" in str(data)
