@@ -43,6 +43,13 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("folder", type=_path)
         command.add_argument("--no-solutions", action="store_true", help="leave out solution cells")
         command.add_argument("--source", type=_path, help="use this notebook or folder instead")
+    book.add_argument("--live", action="store_true", help="record the panels, so that they play")
+    book.add_argument(
+        "--lessons-at",
+        metavar="URL",
+        default="",
+        help="with --live, link to each live lesson at this address followed by its file name",
+    )
     whom = lessons.add_mutually_exclusive_group()
     whom.add_argument(
         "--student", metavar="NAME", help="give the calculations this student's numbers"
@@ -147,9 +154,11 @@ def _lessons(arguments: argparse.Namespace) -> None:
 def _book(arguments: argparse.Namespace) -> None:
     from .course.book import write_book
     from .course.copies import notebooks
+    from .course.live import Site
 
     own = arguments.source and notebooks(arguments.source)
-    _say(f"Open {write_book(arguments.folder, _say, own, not arguments.no_solutions)}")
+    site = Site(arguments.lessons_at) if arguments.live else None
+    _say(f"Open {write_book(arguments.folder, _say, own, not arguments.no_solutions, site)}")
 
 
 def _mark(arguments: argparse.Namespace) -> None:

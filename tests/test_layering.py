@@ -29,7 +29,13 @@ LAYERS = [
     "cli",
     "__main__",
 ]
-ROOMS = ["base", "charts", "inputs plots", "dragging guessing panel proving wiring", "lab explorer"]
+ROOMS = [
+    "base",
+    "charts",
+    "inputs plots",
+    "dragging guessing panel proving recording wiring",
+    "lab explorer",
+]
 HEAVY = {"ipywidgets", "bqplot", "traitlets", "matplotlib", "IPython"}
 FILES = {
     ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): path

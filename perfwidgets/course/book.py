@@ -3,10 +3,11 @@
 import os
 import re
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 from urllib.parse import quote
 
 import nbformat
@@ -18,18 +19,20 @@ from traitlets.config import Config
 from ..answers.place import ALOOF
 from ..core.errors import InputError
 from ..core.files import write_whole
-from . import copies, manifest, pages
+from . import copies, live, manifest, pages
 from .copies import notebooks, read
 from .standing import Lesson, following
 
 _MARK = '<meta name="generator" content="perfwidgets">'
 _HOMEWORK = '<meta name="edition" content="homework">'
-_SETUP = "from perfwidgets.course import static; static.install(get_ipython())"
+_SETUP = "from perfwidgets.course import static; static.install(get_ipython(), {!r})"
+_PICTURES = "<i>In this edition the panels are pictures. To play them, open the notebook.</i>"
 _STYLE = (
     Path(__file__).with_name("prose.css").read_text("utf-8")
     + """
 body.prose { max-width: 51rem; padding: .8rem; color: #222; background: #fff; }
 nav { display: flex; justify-content: space-between; gap: 1rem; margin: 1.5rem 0; }
+nav > [href="index.html"] { flex: none; }
 .output { margin: 1rem 0; overflow-x: auto; }
 """
 )
@@ -77,25 +80,26 @@ def _run(notebook: nbformat.NotebookNode, path: Path, ours: bool) -> None:
                     raise
 
 
-def _body(path: Path, solutions: bool) -> str:
+def _body(path: Path, solutions: bool, playing: dict[str, Any] | None) -> str:
     """Return a page's body. A lecturer's code holds the answers, so a handout leaves it out."""
     notebook, ours = read(path), path.parent == copies.lesson_folder()
     cells = [
         x for x in pages.shown_cells(notebook, "live") if solutions or not copies.is_solution(x)
     ]
-    notebook.cells = [nbformat.v4.new_code_cell(_SETUP), *cells]
+    notebook.cells = [nbformat.v4.new_code_cell(_SETUP.format(playing)), *cells]
     _run(notebook, path, ours)
     pairs = zip(notebook.cells[1:], pages.fold_tags(cells), strict=True)
     return "\n".join(_cell(cell, solutions or ours) + fold for cell, fold in pairs)
 
 
-def _page(title: str, body: str, solutions: bool) -> str:
+def _page(title: str, body: str, solutions: bool, plays: bool) -> str:
     marks = _MARK if solutions else _MARK + _HOMEWORK
+    head, end = (live.head(body), live.end()) if plays else ("", "")
     return (
         f'<!doctype html><html lang="en"><head><meta charset="utf-8">{marks}'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"<title>{escape(title)}</title><style>{_STYLE}</style></head>"
-        f'<body class="prose">{body}</body></html>'
+        f"<title>{escape(title)}</title><link rel=icon href=data:,><style>{_STYLE}</style>{head}"
+        f'</head><body class="prose"><main>{body}</main>{end}</body></html>'
     )
 
 
@@ -121,10 +125,25 @@ def _in_order(paths: list[Path]) -> dict[Path, Lesson]:
     }
 
 
-def _link(lesson: Lesson | None) -> str:
+def _link(lesson: Lesson | None, way: str = "") -> str:
     if lesson is None:
         return ""
-    return f'<a href="{quote(lesson.name)}.html">{escape(lesson.title)}{" ★" * lesson.starred}</a>'
+    words = f"{way}{escape(lesson.title)}{' ★' * lesson.starred}"
+    return f'<a href="{quote(lesson.name)}.html">{words}</a>'
+
+
+def _navigation(lesson: Lesson, course: list[Lesson], label: str) -> str:
+    before = _link(following(lesson, course[::-1]), "Back: ")
+    after = _link(following(lesson, course), "Next: ")
+    return f'<nav aria-label="{label}">{before}<a href="index.html">Contents</a>{after}</nav>'
+
+
+def _contents(course: list[Lesson], progress: Mapping[str, str]) -> str:
+    main, trips = (
+        "".join(f"<p>{_link(x)} {progress[x.name]}</p>" for x in course if x.starred == starred)
+        for starred in (False, True)
+    )
+    return f"<h2>The main path</h2>{main}<h2>Side trips</h2>{trips}" if trips else main
 
 
 def write_book(
@@ -132,29 +151,33 @@ def write_book(
     say: Callable[[str], None] = print,
     lessons: list[Path] | None = None,
     solutions: bool = True,
+    site: live.Site | None = None,
 ) -> Path:
-    """Run every lesson and write its page; return the index. Only our own pages are replaced."""
+    """Run every lesson and write its page; return the index. Only our own pages are replaced.
+
+    With a `site`, the panels are recorded so that they play, except in starred lessons.
+    """
     lessons, index = [path.resolve() for path in lessons or notebooks()], folder / "index.html"
     _check_folder(folder, lessons, solutions)
-    plan = _in_order(lessons)
+    plan, progress = _in_order(lessons), {}
     course = list(plan.values())
     folder.mkdir(parents=True, exist_ok=True)
+    if site:
+        live.write_player(folder)
     for k, (path, lesson) in enumerate(plan.items()):
         say(f"[{k + 1}/{len(lessons)}] {lesson.title}")
-        before, after = _link(following(lesson, course[::-1])), _link(following(lesson, course))
-        nav = f'<nav>{before}<a href="index.html">Contents</a>{after}</nav>'
-        note = (
-            "<p><i>In this edition the panels are pictures. To play them, open the "
-            "notebook.</i></p>"
-        )
-        page = _page(lesson.title, nav + note + _body(path, solutions) + nav, solutions)
+        playing = site.page(folder, path, lesson.starred, solutions) if site else None
+        body = _body(path, solutions, playing)
+        progress[lesson.name] = live.progress_line(body)
+        top, bottom = (_navigation(lesson, course, x) for x in ("Lessons", "Lessons again"))
+        note = progress[lesson.name] if site else _PICTURES
+        page = _page(lesson.title, f"{top}<p>{note}</p>{body}{bottom}", solutions, bool(site))
         write_whole(folder / f"{path.stem}.html", page.encode())
     ours = lessons[0].parent == copies.lesson_folder()
     title = "Forecasts that change the world" if ours else "Contents"
-    contents = "".join(f"<p>{_link(x)}</p>" for x in course if not x.starred)
-    if trips := "".join(f"<p>{_link(x)}</p>" for x in course if x.starred):
-        contents = f"<h2>The main path</h2>{contents}<h2>Side trips</h2>{trips}"
-    write_whole(index, _page(title, f"<h1>{title}</h1>{contents}", solutions).encode())
+    opening, closing = (live.INVITATION * ours, live.ABOUT) if site else ("", "")
+    contents = f"<h1>{title}</h1>{opening}{_contents(course, progress)}{closing}"
+    write_whole(index, _page(title, contents, solutions, bool(site)).encode())
     if not solutions:
         say(copies.removal(copies.count_solutions(lessons)))
     return index

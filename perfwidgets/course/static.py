@@ -1,6 +1,7 @@
 """How panels look where there is no kernel: in the book, and in a saved lesson."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -12,6 +13,7 @@ from ..widgets.base.component import Component
 from ..widgets.inputs.controls import Stepper
 from ..widgets.lab import Lab
 from ..widgets.panel import Panel
+from .live import LivePage
 
 _MOST_STEPS = 8
 """A stepper with no more steps than this is an argument, and the book shows each of them."""
@@ -50,10 +52,11 @@ def _with_answer(component: Component) -> str:
     return page
 
 
-def install(shell: Any) -> None:
-    """Make an IPython shell show widgets as the book does."""
+def install(shell: Any, live: Mapping[str, Any] | None = None) -> None:
+    """Make an IPython shell show widgets as the book does. `live` has a `LivePage`'s fields."""
+    show = _with_answer if live is None else partial(LivePage(**live).show, picture=_with_answer)
     html = shell.display_formatter.formatters["text/html"]
-    html.for_type(w.Box, lambda widget: _joined(widget, _with_answer) or None)
+    html.for_type(w.Box, lambda widget: _joined(widget, show) or None)
 
 
 def _as_it_stands(component: Component) -> str:

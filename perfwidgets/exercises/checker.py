@@ -1,7 +1,8 @@
 """A question that checks its answer, in a widget or through `check`."""
 
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from itertools import pairwise
 from typing import Any, Unpack
@@ -282,6 +283,53 @@ class Exercise(Component):
         self.feedback.value = text.message(kind, text.sentences(sign, verdict.message, aside))
         return verdict
 
+    @property
+    def judge(self) -> Judge:
+        """What judges its answers now.
+
+        :meta private:
+        """
+        return self._judge
+
+    def rehearse(self, value: Any) -> bool:
+        """Show the verdict on an answer without keeping it, and return whether it is right.
+
+        :meta private:
+        """
+        return bool(self._reply(verdict_of(self._judge, value)))
+
+    @contextmanager
+    def unwatched(self) -> Iterator[None]:
+        """Move the control inside this block without taking that for the learner's entry.
+
+        :meta private:
+        """
+        self.control.unobserve(self._changed, "value")
+        try:
+            yield
+        finally:
+            self.control.observe(self._changed, "value")
+
+    def parts(self) -> dict[str, w.Widget]:
+        """Return the widgets that a recording's page works, by their roles.
+
+        :meta private:
+        """
+        buttons = {"check": self.check_button, "hint": self.hint_button}
+        lines = {"feedback": self.feedback, "hints": self._hint_box, "standing": self._standing}
+        return {**buttons, **lines}
+
+    def hint_pages(self) -> list[str]:
+        """Return the HTML of the hints, with none shown, then one, and so on.
+
+        :meta private:
+        """
+        lines = [
+            text.message("hint", f"Hint {i + 1} of {len(self.hints)}: {hint}")
+            for i, hint in enumerate(self.hints)
+        ]
+        return ["".join(lines[:count]) for count in range(len(lines) + 1)]
+
     def _tried(self, entry: Data, right: bool) -> Record:
         """Return a try as new work. The same number, written another way, is the same try."""
         record = self._keeper.record
@@ -321,10 +369,7 @@ class Exercise(Component):
 
     def _show_hints(self, count: int) -> None:
         self.hints_shown = min(count, len(self.hints))
-        self._hint_box.value = "".join(
-            text.message("hint", f"Hint {i + 1} of {len(self.hints)}: {hint}")
-            for i, hint in enumerate(self.hints[: self.hints_shown])
-        )
+        self._hint_box.value = self.hint_pages()[self.hints_shown]
         self.hint_button.disabled = self.hints_shown == len(self.hints)
 
     def _heard(self, _: w.Text, message: Mapping[str, Any], buffers: object) -> None:

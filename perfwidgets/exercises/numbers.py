@@ -2,7 +2,10 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any
+
+import numpy as np
 
 from ..core.errors import InputError
 from ..core.inputs import as_number
@@ -37,6 +40,23 @@ def judge_number(
     if tolerance and any(_is_rounding(x, right) for right in answers):
         return f"That is the answer, rounded. Give more digits: it must be within {tolerance:g}."
     return miss <= 6 * tolerance and f"Close: it must be within {tolerance:g}."
+
+
+def edges_of(judge: Any) -> list[float] | None:
+    """Return numbers between which a `judge_number` gives one verdict; None for any other judge."""
+    if getattr(judge, "func", None) is not judge_number:
+        return None
+    answers, tolerance, mistakes = judge.args
+    reaches = [(x, tolerance * k) for x in answers for k in (1 + 1e-9, 6)]
+    reaches += [(x, tolerance * 1.001 + 1e-9 * abs(x)) for x in mistakes]
+    reaches += [((x + y) / 2, 0) for x, y in pairwise(sorted(mistakes))]
+    for x in filter(None, answers):
+        units = 10.0 ** (math.floor(math.log10(abs(x))) + 1 - np.arange(_FEWEST_DIGITS, 10))
+        reaches += [(side(x / u) * u, 1e-7 * u) for u in units for side in (math.floor, math.ceil)]
+    least = 1e-14  # so that an exact answer has a range too
+    return sorted(
+        {float(x + way * max(r, least * abs(x), 1e-300)) for x, r in reaches for way in (-1, 1)}
+    )
 
 
 def _meaning(answer: Any) -> Any:

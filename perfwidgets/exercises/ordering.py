@@ -1,9 +1,10 @@
 """The control in which an argument's steps are put in order, and its judge."""
 
 import zlib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
+from itertools import permutations
 from typing import Any
 
 import ipywidgets as w
@@ -12,7 +13,7 @@ from ..core.errors import InputError
 from ..widgets.base import maths, text
 from ..widgets.base.button import Button
 from ..widgets.base.component import box
-from ..widgets.base.input import Entry, Input
+from ..widgets.base.input import Entry, Input, OwnStops
 from .choices import Option
 
 Needs = Mapping[str, Collection[str]]
@@ -30,7 +31,7 @@ def _require_an_order(keys: Collection[str], needs: Needs) -> None:
         raise InputError("No step rests on another, so every order is right.")
 
 
-class Ordering(Input[tuple[str, ...]]):
+class Ordering(Input[tuple[str, ...]], OwnStops):
     """Steps, and buttons that move the chosen one. Its value is their keys, from the top."""
 
     def __init__(self, steps: Sequence[Option], needs: Needs) -> None:
@@ -65,6 +66,16 @@ class Ordering(Input[tuple[str, ...]]):
         if 0 <= place + way < len(order):
             order.insert(place + way, order.pop(place))
             self.propose(lambda: order)
+
+    def visit_stops(self, most: float) -> Iterator[None]:
+        """Take every order, with each step in hand."""
+        for order in permutations(self._steps):
+            self.value = order
+            for self.list.index in range(len(order)):
+                yield
+
+    def lists_stops(self) -> bool:
+        return len(self._steps) <= 6  # seven steps have too many orders
 
     def _lines(self) -> list[str]:
         words = (maths.plain(self._steps[key].words) for key in self.value)

@@ -1,17 +1,22 @@
 """The shell that turns controls, a computation and views into a panel."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+import math
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
+from os import PathLike
+from pathlib import Path
 from typing import Any, Concatenate, Generic, TypeAlias, TypeVar, Unpack
 
 import ipywidgets as w
 
 from ..answers.records import Record
 from ..core.errors import InputError
-from ..core.progress import Progress, no_progress
-from .base import text
+from ..core.files import write_whole
+from ..core.inputs import as_count
+from ..core.progress import Progress, no_progress, progress_bar
+from .base import maths, text
 from .base.button import Button
 from .base.component import Details, Html, Options, family
 from .base.input import Input
@@ -28,6 +33,9 @@ from .panel import Panel
 from .plots.binary_plot import BinaryPlot
 from .plots.simplex_plot import SimplexPlot
 from .plots.world_plot import WorldPlot
+from .recording.dials import MOST_STATES, Wanted
+from .recording.page import whole_page
+from .recording.recorder import STATES, Recording, Script, record
 from .wiring import differing, pick, setting, wanted
 
 R = TypeVar("R")
@@ -271,6 +279,91 @@ class Lab(Panel[LabState[R]]):
 
     def release(self) -> None:
         self.job.drop()
+
+    def save(
+        self,
+        path: str | PathLike[str],
+        size: tuple[float, float] | str | None = None,
+        dpi: float = 200,
+        notes: bool = True,
+        *,
+        states: int = STATES,
+        stops: Wanted | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        """Save the panel as a figure, or as a web page that plays with no Python and no network.
+
+        For a page, every combination of the controls' settings is computed now. If they are more
+        than `states`, the sliders stop at fewer places. A control that needs Python, such as a
+        typed formula, is switched off. The page opens at the present settings, with any guess still
+        to be made. Anyone who has the page has the answers too.
+
+        Parameters
+        ----------
+        path : path
+            It ends in .html for a page, or in .pdf, .svg or .png for a figure.
+        size, dpi, notes
+            For a figure, as in `Pictured.save`.
+        states : int
+            About how many settings to record at most, or a fifth as many if `compute` takes
+            `progress`. Menus keep all of their entries. More than 20,000 settings are refused, as
+            is a recording that is on course for 200 MB before it is compressed.
+        stops : dict, optional
+            For a control's name, the values that it may take, or about how many. 1 fixes it.
+        progress : callable, optional
+            By default a bar appears after two seconds.
+        """
+        if Path(path).suffix.lower() not in (".html", ".htm"):
+            super().save(path, size, dpi, notes)
+            return
+        if not (target := Path(path).expanduser()).parent.is_dir():
+            raise InputError(f"There is no folder {target.parent} to save the page in.")
+        with progress_bar("Recording", progress) as report:
+            recording = self.record(states, stops, report)
+        title = maths.plain(self.question or self.description) or target.stem
+        write_whole(target, whole_page(recording, self.as_html(), title).encode())
+
+    def record(
+        self, states: int = STATES, stops: Wanted | None = None, progress: Progress = no_progress
+    ) -> Recording:
+        """Record the panel for a page, and leave it as it was.
+
+        :meta private:
+        """
+        self.settle()
+        if any(entry.problem for entry in self._entries):
+            raise InputError("A control holds an entry that was not accepted. Correct that first.")
+        # What takes a new calculation changes least often.
+        controls = dict(sorted(self.controls.items(), key=lambda x: x[0] not in self._needs))
+        parts = {
+            "reset": self.reset_button,
+            "lock": self.reveal_button,
+            "reply": self._guess_parts.reply,
+        }
+        script, before = Script(self, controls, self._phases, parts, self.quietly), self.state
+        states = as_count(states, "states", 1, MOST_STATES)
+        try:
+            return record(
+                script,
+                math.ceil(states / 5) if "progress" in self._needs else states,
+                stops,
+                progress,
+            )
+        finally:
+            self.set()
+            self.commit(before)
+
+    def _phases(self) -> Iterator[str | None]:
+        """Show these settings unguessed, locked in, and after another guess; see `Script`."""
+        self.revealed = not self.guessing
+        self.set()
+        yield None
+        if self.guessing:
+            self.revealed = True
+            locked = self._guess_parts.reply.value.removesuffix(text.message("reply", self.reply))
+            yield None if self.stale else locked
+            self.show_answer()
+            yield None
 
     def _require_controls(self, names: Collection[str]) -> None:
         if unknown := set(names) - self.controls.keys():

@@ -116,7 +116,7 @@ def oracle_game() -> Lab[Position]:
         chart.line("modeller's best response", X, BANK(binary(X))[:, 0])
         chart.points("Nash equilibrium", fixed, fixed, theme.FIXED)
         chart.points("best first move", best[:, 0], BANK(best)[:, 0], theme.OPTIMUM)
-        chart.points("position", at.moves[0, 0], at.moves[1, 0], YOURS)
+        chart.move("position", at.moves[0, :1], at.moves[1, :1], YOURS)
 
     def tell(readout: Readout, at: Position, leader: bool) -> None:
         note = "The modeller answers f(p), so its slider has no effect." if leader else ""
@@ -129,6 +129,11 @@ def oracle_game() -> Lab[Position]:
             return "Neither can gain by moving, so this position is an equilibrium."
         return "Someone can gain by moving, so this position is no equilibrium."
 
+    def put(x: float, y: float) -> None:
+        lab.propose(p=round(x, 2), q=round(y, 2))
+
+    chart.on_click(put)
+    chart.on_drag("position", lambda x, y: put(x[0], y[0]))
     lab = Lab[Position](
         {
             "p": controls.slider("Reporter p₁", 0.3),
@@ -141,5 +146,4 @@ def oracle_game() -> Lab[Position]:
         "first?",
         sentence=say,
     )
-    chart.on_click(lambda x, y: lab.propose(p=round(x, 2), q=round(y, 2)))
     return lab

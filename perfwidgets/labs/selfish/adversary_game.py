@@ -1,7 +1,9 @@
 """Playing the adversary, round by round."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import product
 
 import ipywidgets as w
 import numpy as np
@@ -12,7 +14,7 @@ from ...experts import Run
 from ...widgets.base import theme
 from ...widgets.base.button import Button
 from ...widgets.base.component import box
-from ...widgets.base.input import Entry, Input
+from ...widgets.base.input import Entry, Input, OwnStops
 from ...widgets.base.text import number, sentences
 from ...widgets.charts.chart import Chart
 from ...widgets.charts.readout import Readout
@@ -34,8 +36,15 @@ class Moves:
     coming: tuple[float, ...] = (0.5, 0.0, 1.0)
 
 
-class MovesInput(Input[Moves]):
+def _run(moves: Moves) -> Run:
+    reports, outcomes = zip(*moves.played, (moves.coming, 0), strict=True)
+    return experts.weighted_majority(reports, outcomes, BRIER, 0.3)
+
+
+class MovesInput(Input[Moves], OwnStops):
     """A slider for each expert's report, and buttons that play a round or take one back."""
+
+    stops_note = "Each choice of reports has a game of its own, which ends when the vote is right."
 
     def __init__(self) -> None:
         super().__init__("Moves")
@@ -68,6 +77,20 @@ class MovesInput(Input[Moves]):
         for slider, report in zip(self.sliders, self.value.coming, strict=True):
             slider.value = report
 
+    def visit_stops(self, most: float) -> Iterator[None]:
+        """Keep the reports the same through a game, and follow the run of wrong votes."""
+        roomy = most >= 11 * 9 * 2 * _RUNNING
+        first, others = (range(11), (0.0, 0.5, 1.0)) if roomy else ((4, 5, 6), (0.0, 1.0))
+        for reports in product([tenths / 10 for tenths in first], others, others):
+            self.value = Moves((), reports)
+            yield
+            for _ in range(_RUNNING):
+                before = self.value
+                vote = int(_run(before).predictions[-1])
+                for outcome in (vote, 1 - vote):
+                    self.value = Moves((*before.played, (reports, outcome)), reports)
+                    yield
+
 
 def _success(run: Run, played: int) -> str:
     """Say so if the challenge has been met in the rounds that were played."""
@@ -86,10 +109,6 @@ def be_the_adversary() -> Lab[Run]:
 
     The result's last round is the coming one, whose outcome is not chosen yet.
     """
-
-    def compute(moves: Moves) -> Run:
-        reports, outcomes = zip(*moves.played, (moves.coming, 0), strict=True)
-        return experts.weighted_majority(reports, outcomes, BRIER, 0.3)
 
     def draw(chart: Chart, run: Run, moves: Moves) -> None:
         t = len(moves.played)
@@ -118,7 +137,7 @@ def be_the_adversary() -> Lab[Run]:
 
     return Lab(
         {"moves": MovesInput()},
-        compute,
+        _run,
         [(weights_chart(), draw), (Readout(), tell)],
         "Make the vote wrong ten times running, while some expert's total error is at most 4.",
         sentence=say,

@@ -1,6 +1,6 @@
 """The base of every compound control."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar, Unpack
 
@@ -20,6 +20,30 @@ class Entry(Generic[T]):
 
     value: T
     problem: str = ""
+
+
+class OwnStops:
+    """A control whose parts cannot be recorded one by one, and so lists its own settings.
+
+    :meta private:
+    """
+
+    stops_note = ""
+    """What a recorded page tells its reader about those settings."""
+
+    def lists_stops(self) -> bool:
+        """Return whether it does so as it is now.
+
+        :meta private:
+        """
+        return True
+
+    def visit_stops(self, most: float) -> Iterator[None]:
+        """Yield at each of about so many settings.
+
+        :meta private:
+        """
+        raise NotImplementedError
 
 
 class Input(Stateful[Entry[T]], w.ValueWidget):

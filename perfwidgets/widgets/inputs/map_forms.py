@@ -1,7 +1,7 @@
 """The forms inside a `MapEditor`, one for each family of maps that has controls."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import ipywidgets as w
@@ -12,6 +12,7 @@ from ...core.simplex import Array, with_entry
 from ...maps import ResponseMap
 from ..base import text, theme
 from ..base.component import Html, box, set_visible
+from ..base.input import OwnStops
 from ..charts.chart import Chart
 from . import controls
 from .picker import Form, Picker
@@ -131,10 +132,11 @@ class MatrixForm(Form[ResponseMap]):
         self.start.value = 1
 
 
-class CurveForm(Form[ResponseMap]):
+class CurveForm(Form[ResponseMap], OwnStops):
     """Knots to drag up and down, and a menu and a slider that do the same by keyboard."""
 
     f: maps.PiecewiseLinear
+    stops_note = "One knot moves at a time."
 
     def __init__(self, editor: Picker[ResponseMap]) -> None:
         super().__init__(editor)
@@ -169,6 +171,15 @@ class CurveForm(Form[ResponseMap]):
         with self.chart.drawing():
             self.chart.line("_curve", f.reports, f.beliefs)
             self.chart.move("_knots", f.reports, f.beliefs, theme.Look(size=110, stroke="#ffffff"))
+
+    def visit_stops(self, most: float) -> Iterator[None]:
+        first = self.f
+        steps = next((k for k in (50, 20, 10, 4) if (k + 2) * len(first.beliefs) <= most), 2)
+        for index, own in enumerate(first.beliefs):
+            for height in (own, *np.arange(steps + 1) / steps):
+                self.picker.value, self.knot.index = first, index
+                self.height.value = height
+                yield
 
     def forget(self) -> None:
         self.knot.index = 0

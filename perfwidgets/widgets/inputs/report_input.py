@@ -1,7 +1,8 @@
 """Linked sliders and a text box for one distribution."""
 
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Unpack
 
 import ipywidgets as w
@@ -9,16 +10,16 @@ import ipywidgets as w
 from ...core.errors import InputError
 from ...core.inputs import as_point
 from ...core.labels import by_name
-from ...core.simplex import with_entry
+from ...core.simplex import grid, with_entry
 from ...core.typed_numbers import read_numbers
 from ..base import text
 from ..base.component import Details, Options, set_visible
-from ..base.input import Entry, Input
+from ..base.input import Entry, Input, OwnStops
 from . import controls
 from .sliders import SliderPool
 
 
-class ReportInput(Input[tuple[float, ...]]):
+class ReportInput(Input[tuple[float, ...]], OwnStops):
     """A control for one distribution: moving a slider rescales the others, so the sum stays 1.
 
     The trait `value` is a tuple, and can be set, observed and linked. The box reads
@@ -91,6 +92,16 @@ class ReportInput(Input[tuple[float, ...]]):
         self._holder.children = [self._fold if n > 2 else self.sliders]
         self.box.description = text.label_html(self.label)
         self.box.value = ", ".join(f"{entry:.4g}" for entry in self.value[: 1 if n == 2 else n])
+
+    def lists_stops(self) -> bool:
+        return len(self.value) > 2 or not self._single  # its sliders are linked
+
+    def visit_stops(self, most: float) -> Iterator[None]:
+        n = len(self.value)
+        fitting = (k for k in (100, 50, 20, 10, 5, 4, 2) if math.comb(k + n - 1, k) <= most)
+        for point in grid(n, next(fitting, 1)):
+            self.value = point
+            yield
 
     def explain(self) -> None:
         super().explain()

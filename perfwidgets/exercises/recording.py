@@ -1,0 +1,59 @@
+"""Recording an exercise, so that a page can judge its answers with no Python."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+import ipywidgets as w
+
+from ..core.progress import Progress, no_progress
+from ..widgets.base import text
+from ..widgets.recording.recorder import STATES, Recording, Script, record
+from .checker import Exercise
+from .numbers import edges_of
+
+_UNREAD = "This page reads one plain number, such as 0.42 or 42%. Arithmetic needs the live lesson."
+
+
+def _ranges(exercise: Exercise, edges: list[float]) -> dict[str, Any]:
+    """Return the verdict between each two edges, and beyond both ends."""
+
+    def verdict(typed: str) -> tuple[bool, str]:
+        return exercise.rehearse(typed), exercise.feedback.value
+
+    ends = [edges[0] - 1 - abs(edges[0]), *edges, edges[-1] + 1 + abs(edges[-1])]
+    ranges = {
+        "edges": edges,
+        "verdicts": [verdict(repr((low + high) / 2)) for low, high in pairwise(ends)],
+        "empty": verdict("")[1],
+        "unread": text.message("hint", _UNREAD),
+    }
+    exercise.feedback.value = ""
+    return ranges
+
+
+def record_exercise(
+    exercise: Exercise, states: int = STATES, progress: Progress = no_progress
+) -> Recording | None:
+    """Record an exercise. Return None if no answer that a page could take is right."""
+    parts, control = exercise.parts(), exercise.control
+    facts: dict[str, Any] = {"hints": exercise.hint_pages(), "solved": text.block("done", "Solved")}
+
+    def phases() -> Iterator[bool | None]:
+        exercise.feedback.value = ""
+        yield None
+        if "ranges" not in facts:
+            yield exercise.rehearse(control.value)
+
+    if isinstance(control, w.Text):
+        if (edges := edges_of(exercise.judge)) is None:
+            return None
+        facts["ranges"] = _ranges(exercise, edges)
+        plain = {control: {"placeholder": "a number, such as 0.42"}}
+        return record(
+            Script(exercise, {}, phases, parts | {"box": control}, facts=facts, fixed=plain)
+        )
+    script = Script(exercise, {"answer": control}, phases, parts, exercise.unwatched, facts)
+    found = record(script, states, None, progress)
+    exercise.feedback.value = ""
+    return found if any(found.data["notes"]) else None

@@ -1,0 +1,1 @@
+"""Recording every state of a panel, for a web page that plays it with no Python."""

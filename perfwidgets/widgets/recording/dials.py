@@ -1,0 +1,125 @@
+"""Choosing each control's stops so that all combinations fit, and finding what else moves it."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import ipywidgets as w
+import numpy as np
+
+from ...core.errors import InputError
+from ...core.inputs import as_count
+from ..base.component import family
+from ..base.state import same
+from ..charts.canvas import CLICKS, Canvas
+from ..inputs.controls import Stepper
+from .stops import Dial, dial_of, has_own_stops, visible
+
+MOST_STATES = 20_000
+Wanted = Mapping[str, int | Iterable[Any]]
+"""For a control's name, the values that it may take, or about how many."""
+_FEWEST = 3
+
+
+class Handle(NamedTuple):
+    """A draggable `mark`, the layer that takes its chart's `clicks`, and what it `moves`.
+
+    That has the index of each dial that it moves, and along which axes.
+    """
+
+    mark: Any
+    clicks: Any
+    moves: dict[int, str]
+
+
+def combinations(dials: Mapping[str, Dial]) -> int:
+    """Return how many settings some controls have together."""
+    return math.prod(len(dial.stops) for dial in dials.values())
+
+
+def too_much(problem: str, counts: Mapping[str, int]) -> InputError:
+    """Return a refusal that names the control with most stops."""
+    name = max(counts, key=counts.__getitem__)
+    return InputError(
+        f"{problem} The control {name!r} has most stops, with {counts[name]:,}. Give it fewer, as "
+        f"in stops={{{name!r}: 5}}, or fix it where it is with stops={{{name!r}: 1}}."
+    )
+
+
+def _require_few(counts: Mapping[str, int]) -> None:
+    if (total := math.prod(counts.values())) > MOST_STATES:
+        raise too_much(f"That is {total:,} settings, and the limit is {MOST_STATES:,}.", counts)
+
+
+def _checked(wanted: Wanted, controls: Mapping[str, Any]) -> dict[str, int | Sequence[Any]]:
+    if unknown := wanted.keys() - controls.keys():
+        raise InputError(f"No control is named {min(unknown)!r}; see {sorted(controls)}.")
+    lists = {name: list(x) for name, x in wanted.items() if isinstance(x, Iterable)}
+    _require_few({name: len(values) for name, values in lists.items()})
+    counts = {
+        name: as_count(x, f"The number of stops for {name!r}", 1, MOST_STATES)
+        for name, x in wanted.items()
+        if name not in lists
+    }
+    return {**lists, **counts}
+
+
+def choose_dials(controls: Mapping[str, Any], states: int, wanted: Wanted) -> dict[str, Dial]:
+    """Thin out the largest control, again and again, until all combinations are few enough."""
+    given = _checked(wanted, controls)
+    allowed = {name: float(states) for name in controls if name not in given}
+    dials = {name: dial_of(x, given.get(name, states)) for name, x in controls.items()}
+
+    def bulk(name: str) -> float:  # a story that skips steps loses more than a slider does
+        return len(dials[name].stops) / (4 if isinstance(controls[name], Stepper) else 1)
+
+    while combinations(dials) > states and (free := [x for x in allowed if allowed[x] > _FEWEST]):
+        name = max(free, key=bulk)
+        allowed[name] = max(0.7 * min(allowed[name], 8 * len(dials[name].stops)), _FEWEST)
+        dials[name] = dial_of(controls[name], allowed[name])
+    _require_few({name: len(dial.stops) for name, dial in dials.items()})
+    return dials
+
+
+def button_leads(dial: Dial) -> dict[w.Button, list[int | None]]:
+    """Return the stop that each of a control's own buttons leads to from each stop, if any.
+
+    Only a control that lists its stops is tried, since any other's button might do anything.
+    """
+    parts = visible(dial.control) if has_own_stops(dial.control) else ()
+    leads = {part: list[int | None]() for part in parts if isinstance(part, w.Button)}
+    for button, places in leads.items():
+        for stop in dial.stops:
+            dial.go(stop)
+            button.click()
+            places.append(dial.find())
+    dial.go(dial.stops[0])
+    return leads
+
+
+def _nudged(mark: Any, dials: Sequence[Dial]) -> dict[int, str]:
+    """Return which controls follow a mark, and along which axes."""
+    moves: dict[int, str] = {}
+    for axis in "xy" if len(mark.x) else "":
+        home, scale = getattr(mark, axis), mark.scales[axis]
+        way = np.where(home < (scale.min + scale.max) / 2, 0.15, -0.15) * (scale.max - scale.min)
+        with suppress(InputError):
+            setattr(mark, axis, home + way)
+        for k, dial in enumerate(dials):
+            if not same(dial.control.value, dial.stops[0].value):
+                moves[k] = moves.get(k, "") + axis
+                dial.go(dial.stops[0])
+        setattr(mark, axis, home)
+    return moves
+
+
+def find_handles(root: w.Widget, dials: Sequence[Dial]) -> list[Handle]:
+    """Return a panel's draggable marks. One in a form that is not open yet is that control's."""
+    shown, handles = set(visible(root)), []
+    for chart in (x for x in family(root) if isinstance(x, Canvas)):
+        owners = {k: "xy" for k, dial in enumerate(dials) if chart in dial.seen}
+        for mark in (x for x in chart.marks.values() if getattr(x, "enable_move", False)):
+            moves = _nudged(mark, dials) if chart in shown else {}
+            handles.append(Handle(mark, chart.marks.get(CLICKS), moves or owners))
+    return handles
