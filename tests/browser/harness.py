@@ -10,7 +10,9 @@ import sys
 import time
 from contextlib import contextmanager
 from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
 from types import SimpleNamespace
 from urllib.error import URLError
 from urllib.request import ProxyHandler, build_opener
@@ -27,6 +29,12 @@ NOTEBOOK = "jupyterapp.shell.currentWidget"
 ALL_DRAWN = """() => [...document.querySelectorAll('.bqplot.figure')].every(figure =>
     figure.clientHeight > 50
     && figure.querySelector('g[clip-path] :is(path[d^="M"], image, text)'))"""
+AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
+PHONE = {"width": 360, "height": 740, "has_touch": True, "is_mobile": True}
+SIDEWAYS = """() => [document.documentElement, ...document.querySelectorAll(
+    '.pw-panel, .pw-scroll, .formula, .prose table, ' +
+    '.jp-OutputArea-output:has(.pw), .jp-RenderedText')]
+    .filter(x => x.scrollWidth > x.clientWidth + 1).map(x => x.innerText.slice(0, 60))"""
 LATE_SCRIPT = "[anywidget] Failed to initialize model."
 """Says only that the machine took over two seconds. test_slow_start.py shows that all works."""
 _NO_PICTURES = "from perfwidgets.widgets.charts import export; export.picture = lambda *_: ''"
@@ -108,6 +116,22 @@ def server(folder, command=LAB, python=sys.executable, env=None):
             process.terminate()
         for survivor in psutil.wait_procs([process, *children], timeout=10)[1]:
             survivor.kill()
+
+
+class _Files(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def files(folder):
+    """Serve a folder as plain files; yield its URL."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Files, directory=folder)) as served:
+        Thread(target=served.serve_forever).start()
+        try:
+            yield f"http://127.0.0.1:{served.server_port}/"
+        finally:
+            served.shutdown()
 
 
 def _await_port(port, process, log):
@@ -226,6 +250,19 @@ def slow_down(page, milliseconds=80):
     }}"""
     page.add_init_script(script)
     page.evaluate(f"() => {script}")
+
+
+def serious_faults(page):
+    require(AXE.exists(), "axe-core is not installed; .ci/run shows how")
+    page.wait_for_function("!document.querySelector('.noUi-handle:not([aria-label])')")
+    page.add_script_tag(path=AXE)
+    found = page.evaluate("async () => (await axe.run({resultTypes: ['violations']})).violations")
+    return [
+        (fault["id"], node["html"][:150], node["failureSummary"][:300])
+        for fault in found
+        if fault["impact"] in ("serious", "critical")
+        for node in fault["nodes"][:3]
+    ]
 
 
 def centre(locator):

@@ -4,7 +4,6 @@ import json
 import re
 import time
 from contextlib import suppress
-from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -14,16 +13,17 @@ from playwright.sync_api import expect
 from perfwidgets import cli
 from perfwidgets.course import copies
 from tests.browser import firefox, harness
-from tests.browser.harness import centre, read_lesson, report_handle
+from tests.browser.harness import (
+    PHONE,
+    SIDEWAYS,
+    centre,
+    read_lesson,
+    report_handle,
+    serious_faults,
+)
 
 LESSONS = [path.name for path in copies.notebooks()]
-AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
-PHONE = {"width": 360, "height": 740, "has_touch": True, "is_mobile": True}
 TABLET = {"width": 768, "height": 1024, "has_touch": True, "is_mobile": True}
-SIDEWAYS = """() => [document.documentElement, ...document.querySelectorAll(
-    '.pw-panel, .pw-scroll, .formula, .prose table, ' +
-    '.jp-OutputArea-output:has(.pw), .jp-RenderedText')]
-    .filter(x => x.scrollWidth > x.clientWidth + 1).map(x => x.innerText.slice(0, 60))"""
 IMPATIENT = "from perfwidgets.course.reader import handlers; handlers._TO_RETURN = 5"
 expect.set_options(timeout=60_000)
 
@@ -57,19 +57,6 @@ def await_no_kernel(url, seconds):
     while json.load(fetch(url("api/kernels"))):
         assert time.monotonic() < deadline
         time.sleep(0.5)
-
-
-def serious_faults(page):
-    harness.require(AXE.exists(), "axe-core is not installed; .ci/run shows how")
-    page.wait_for_function("!document.querySelector('.noUi-handle:not([aria-label])')")
-    page.add_script_tag(path=AXE)
-    found = page.evaluate("async () => (await axe.run({resultTypes: ['violations']})).violations")
-    return [
-        (fault["id"], node["html"][:150], node["failureSummary"][:300])
-        for fault in found
-        if fault["impact"] in ("serious", "critical")
-        for node in fault["nodes"][:3]
-    ]
 
 
 @pytest.fixture(scope="module")

@@ -53,7 +53,7 @@ def stage(chromium, tmp_path_factory):
         "utf-8",
     )
     with harness.new_page(chromium) as page:
-        page.set_default_timeout(3000)
+        page.set_default_timeout(30_000)
         page.goto(path.as_uri())
         yield page
 

@@ -1,7 +1,7 @@
 """The control that takes the learner's own forecast file, and asks what its columns are."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -20,7 +20,7 @@ from ...forecasts.settings import ALLOWED, MENUS, Choices, Names, Roles
 from ...forecasts.tables import Tables
 from ...widgets.base import text
 from ...widgets.base.component import Details, Html, box, set_visible
-from ...widgets.base.input import Entry, Input
+from ...widgets.base.input import Entry, Input, OwnStops
 from ...widgets.inputs.menus import NameMenus
 from ...widgets.inputs.uploader import Delivery, Uploader
 
@@ -143,7 +143,7 @@ def _look_into(upload: Upload) -> tuple[str, dict[str, Sequence[str]]]:
     return preview, offers
 
 
-class FileInput(Input[Upload]):
+class FileInput(Input[Upload], OwnStops):
     """Upload buttons; and in a fold, the files' first rows and a menu for each thing to be said."""
 
     def __init__(self, first: Upload) -> None:
@@ -163,6 +163,10 @@ class FileInput(Input[Upload]):
         self.fold = Details("Name the columns", [self.preview, menus])
         self.arrange(self.message, box(buttons, "buttons"), self.fold)
         self.start(Entry(first))
+
+    def visit_stops(self, most: float) -> Iterator[None]:
+        """A recording keeps the file as it is being read now."""
+        yield
 
     def _arrived(self, outcomes: bool, delivery: Delivery) -> None:
         def upload() -> Upload:

@@ -1,7 +1,7 @@
 """Choosing each control's stops so that all combinations fit, and finding what else moves it."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -14,10 +14,10 @@ from ..base.component import family
 from ..base.state import same
 from ..charts.canvas import CLICKS, Canvas
 from ..inputs.controls import Stepper
-from .stops import Dial, dial_of, has_own_stops, visible
+from .stops import Dial, dial_of, fewest_stops, has_own_stops, visible
 
 MOST_STATES = 20_000
-Wanted = Mapping[str, int | Iterable[Any]]
+Wanted = Mapping[str, int | Collection[Any]]
 """For a control's name, the values that it may take, or about how many."""
 _FEWEST = 3
 
@@ -42,8 +42,8 @@ def too_much(problem: str, counts: Mapping[str, int]) -> InputError:
     """Return a refusal that names the control with most stops."""
     name = max(counts, key=counts.__getitem__)
     return InputError(
-        f"{problem} The control {name!r} has most stops, with {counts[name]:,}. Give it fewer, as "
-        f"in stops={{{name!r}: 5}}, or fix it where it is with stops={{{name!r}: 1}}."
+        f"{problem} The control {name!r} has most stops, with {counts[name]:,}. List the values "
+        f"to keep with stops={{{name!r}: [...]}}, or fix it where it is with stops={{{name!r}: 1}}."
     )
 
 
@@ -55,14 +55,15 @@ def _require_few(counts: Mapping[str, int]) -> None:
 def _checked(wanted: Wanted, controls: Mapping[str, Any]) -> dict[str, int | Sequence[Any]]:
     if unknown := wanted.keys() - controls.keys():
         raise InputError(f"No control is named {min(unknown)!r}; see {sorted(controls)}.")
-    lists = {name: list(x) for name, x in wanted.items() if isinstance(x, Iterable)}
-    _require_few({name: len(values) for name, values in lists.items()})
+    lists = {name: x for name, x in wanted.items() if isinstance(x, Collection)}
     counts = {
         name: as_count(x, f"The number of stops for {name!r}", 1, MOST_STATES)
         for name, x in wanted.items()
         if name not in lists
     }
-    return {**lists, **counts}
+    fewest = {name: fewest_stops(x) for name, x in controls.items() if counts.get(name) != 1}
+    _require_few(fewest | {name: len(values) for name, values in lists.items()})
+    return {**{name: list(values) for name, values in lists.items()}, **counts}
 
 
 def choose_dials(controls: Mapping[str, Any], states: int, wanted: Wanted) -> dict[str, Dial]:

@@ -89,10 +89,9 @@ def _take_frames(
             tape.take()
             note = note if said is None else said
         notes.append(note)
-        if (size := tape.size * total / max(len(notes), min(_SAMPLE, total))) > MOST_BYTES:
+        if tape.size * total / max(len(notes), min(_SAMPLE, total)) > MOST_BYTES:
             problem = (
-                f"At this rate the recording would take {size / 1e6:,.0f} MB or more, and the "
-                f"limit is {MOST_BYTES / 1e6:.0f} MB."
+                f"At this rate the recording would pass its limit of {MOST_BYTES / 1e6:.0f} MB."
             )
             raise too_much(problem, {name: len(dial.stops) for name, dial in dials.items()})
     return notes

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import ipywidgets as w
+from traitlets import TraitError
 
 from ...core.errors import InputError
 from ..base.input import Input, OwnStops
@@ -124,6 +125,12 @@ def _movable(widget: Any) -> Iterator[Any]:
             yield from _movable(child)
 
 
+def fewest_stops(control: Any) -> int:
+    """Return how many stops a control's menus and switches make, without trying any."""
+    parts = (part for part in _movable(control) if isinstance(part, MENUS | SWITCHES))
+    return math.prod(len(x.options) if isinstance(x, MENUS) else 2 for x in parts)
+
+
 def has_own_stops(widget: Any) -> bool:
     """Return whether a widget lists its stops itself."""
     return isinstance(widget, OwnStops) and widget.lists_stops()
@@ -167,6 +174,8 @@ def dial_of(control: Any, wanted: float | Sequence[Any]) -> Dial:
         elif wanted > 1:
             for _ in _walk(dial, (), wanted):
                 dial.add()
+    except TraitError as error:
+        raise InputError(f"One of the stops {wanted!r:.60} does not fit: {error}") from None
     finally:
         dial.go_afresh(dial.stops[0])
     return dial

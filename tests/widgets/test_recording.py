@@ -1,0 +1,132 @@
+"""What a recording holds and refuses. tests/browser/test_recorded.py plays them."""
+
+from itertools import product
+
+import ipywidgets as w
+import numpy as np
+import pytest
+
+import perfwidgets as pw
+from perfwidgets import labs
+from perfwidgets.core.errors import InputError
+from perfwidgets.exercises.recording import record_exercise
+from perfwidgets.widgets.recording import recorder
+from tests import fiddling, main_path
+
+
+def counting(controls):
+    """Return a panel, and a list of the settings that it has computed."""
+    asked = []
+    readout = pw.Readout(), lambda readout, result: readout.show({"Calls": result})
+    return pw.Lab(controls, lambda **given: asked.append(given) or 0, [readout]), asked
+
+
+def values(recording, name):
+    return sorted(stop.value for stop in recording.dials[name].stops)
+
+
+def test_every_setting_is_recorded_if_they_fit():
+    lab, asked = counting({"x": pw.controls.count("x", 2, 0, 6), "on": w.Checkbox()})
+    done = []
+    recording = lab.record(progress=done.append)
+    assert {(x["x"], x["on"]) for x in asked} == set(product(range(7), [False, True]))
+    assert done == [k / 14 for k in range(14)]
+    assert recording.limits == []
+
+
+def test_a_coarser_grid_has_round_numbers_both_ends_and_the_opening_value():
+    sliders = {"x": pw.controls.slider("x", 0.37), "y": pw.controls.slider("y", 0.5, 0.01, 0.99)}
+    recording = counting(sliders)[0].record(160)
+    tenths = [k / 10 for k in range(11)]
+    assert values(recording, "x") == sorted([0.37, *tenths])
+    assert values(recording, "y") == [0.01, *tenths[1:-1], 0.99]
+    assert "only at some" in recording.limits[0]
+
+
+def test_stops_are_listed_counted_or_fixed():
+    lab, _ = counting({name: pw.controls.slider(name, 0.5) for name in "xyz"})
+    recording = lab.record(stops={"x": np.array([0.125, 1 / 3]), "y": 3, "z": 1})
+    assert [values(recording, name) for name in "xyz"] == [[0.125, 1 / 3, 0.5], [0, 0.5, 1], [0.5]]
+    assert "needs Python" in recording.limits[-1]
+
+
+@pytest.mark.parametrize(
+    ("stops", "message"),
+    [
+        ({}, "That is 27,900 settings.*'c' has most stops, with 31"),
+        ({"c": 1, "x": range(10**9)}, "'x' has most stops"),
+        ({"c": 0}, "stops for 'c'"),
+        ({"c": [1, 99]}, r"stops \[1, 99\] does not fit"),
+        ({"nothing": 1}, "No control is named 'nothing'"),
+    ],
+)
+def test_too_many_settings_are_refused_before_any_is_computed(tmp_path, stops, message):
+    menus = {name: pw.controls.choice(name, range(30 + (name == "c"))) for name in "abc"}
+    lab, asked = counting(menus | {"x": pw.controls.slider("x", 0)})
+    with pytest.raises(InputError, match=message):
+        lab.save(tmp_path / "a.html", stops=stops)
+    assert (len(asked), list(tmp_path.iterdir())) == (1, [])
+
+
+def test_too_large_a_recording_is_refused_after_a_few_settings(monkeypatch):
+    asked = []
+
+    def noise(seed):
+        asked.append(seed)
+        return np.random.default_rng(seed).random(1000)
+
+    chart = pw.Chart("x", "y"), lambda chart, y: chart.line("noise", range(1000), y)
+    lab = pw.Lab({"seed": pw.controls.count("Seed", 7, 0, 999)}, noise, [chart])
+    monkeypatch.setattr(recorder, "MOST_BYTES", 2_000_000)  # each of 1,000 lines takes 5 kB
+    with pytest.raises(InputError, match=r"its limit of 2 MB.*'seed' has most stops"):
+        lab.record()
+    assert len(asked) < 25
+    assert lab.inputs == {"seed": 7}
+
+
+def test_a_panel_is_left_as_it_was_with_its_guess():
+    lab = labs.hunt(guess=True)
+    lab.set(fixed_point=0.3)
+    lab.reveal()
+    lab.set(fixed_point=0.8)
+    before, widgets = fiddling.words(lab), fiddling.open_widgets()
+    lab.record(10)
+    assert (fiddling.words(lab), lab.guess) == (before, {"fixed_point": 0.3})
+    assert fiddling.open_widgets() == widgets
+
+
+def test_a_file_and_its_menus_need_python():
+    recording = labs.your_log().record(10)
+    assert "needs Python" in recording.limits[-1]
+    assert any(
+        model.get("description") == "Upload a file" and model["disabled"]
+        for model in recording.data["models"]
+    )
+
+
+def test_the_adversary_can_win_a_recorded_game():
+    lab = labs.be_the_adversary()
+    control, said = lab.controls["moves"], []
+    with lab.quietly():
+        games = [control.value for _ in control.visit_stops(recorder.STATES)]
+    for game in (game for game in games if len(game.played) == 10):
+        lab.set(moves=game)
+        said.append(lab.sentence)
+    assert any("You have done it" in words for words in said)
+
+
+def test_the_ranges_of_each_calculation_give_its_judges_verdicts():
+    rng, count = np.random.default_rng(0), 0
+    for exercise in (main_path.made(x) for x in main_path.CALLS if x.startswith("exercises")):
+        if not isinstance(exercise.control, w.Text):
+            continue
+        ranges, asked = record_exercise(exercise).data["ranges"], exercise.calculation
+        centres = np.array([asked.answer, *asked.mistakes])[:, None]
+        near = (centres + asked.tolerance * rng.uniform(-8, 8, 12)).ravel()
+        edges = asked.answer + asked.tolerance * np.array([-1, 1])
+        rounded = [float(f"{asked.answer:.{digits}g}") for digits in range(1, 7)]
+        for x in map(float, [*near, *edges, *rounded, 0, -1e9, 1e9]):
+            recorded = ranges["verdicts"][np.searchsorted(ranges["edges"], x)]
+            assert recorded == (exercise.rehearse(repr(x)), exercise.feedback.value), x
+        count += 1
+    assert count > 15
