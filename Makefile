@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
 PYTEST := PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --doctest-modules
+SPHINX := $(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning --conf-dir docs
 
-.PHONY: lab read check test pytest lint docs lessons benchmarks
+.PHONY: lab read check test pytest lint docs site lessons benchmarks
 
 lab read: .venv/.plain
 	$(BIN)/perfwidgets $@ $(ARGS)
@@ -27,8 +28,14 @@ lint: .venv/.test
 
 docs: .venv/.test
 	rm -rf docs/generated
-	$(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning --conf-dir docs . docs/build
+	$(SPHINX) . docs/build
 	@echo "Open docs/build/docs/index.html"
+
+# What GitHub Pages serves: the live book, with the manual inside it.
+site: .venv/.docs
+	rm -rf docs/generated
+	$(SPHINX) --doctree-dir docs/build/.doctrees . site/manual
+	$(BIN)/perfwidgets book site --live $(ARGS)
 
 lessons: .venv/.test
 	$(BIN)/python -m tools.update_lessons
