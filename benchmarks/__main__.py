@@ -25,6 +25,7 @@ BENCHMARKS = {
     "slider": browser.slider,
     "drag": browser.drag,
     "reader": browser.reader,
+    "book": browser.live_book,
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

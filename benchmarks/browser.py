@@ -1,5 +1,6 @@
 """Response in real JupyterLab, beside a bare slider that echoes to a label. Wall-clock time."""
 
+import gzip
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -7,7 +8,7 @@ from time import monotonic
 
 import numpy as np
 
-from perfwidgets.course import manifest
+from perfwidgets.course import book, copies, live, manifest
 from tests.browser import harness
 
 _START = (
@@ -52,6 +53,7 @@ _WATCH = """() => {
         observer.observe(output,
         {subtree: true, childList: true, attributes: true, characterData: true});
 }"""
+_DRAWN = ".bqplot.figure g[clip-path] :is(.dot, .line)"
 _SETTLED = "performance.now() - Math.max(times.acted, times.painted) > 700"
 
 
@@ -129,7 +131,9 @@ def _seconds_until(page, url, *selectors):
     page.goto(url, wait_until="commit")
     for selector in selectors:
         page.wait_for_function(
-            "x => document.querySelector(x)?.checkVisibility()", arg=selector, polling=20
+            "x => document.querySelector(x)?.checkVisibility({ visibilityProperty: true })",
+            arg=selector,
+            polling=20,
         )
         yield monotonic() - start
     page.goto("about:blank")
@@ -148,8 +152,7 @@ def reader():
         bare, ours = [], []
         for name in lessons:
             bare += _seconds_until(page, url("voila/render/bare.ipynb"), ".noUi-handle")
-            drawn = ".bqplot.figure g[clip-path] :is(.dot, .line)"
-            ours.append([*_seconds_until(page, url(f"read/{name}"), "h1", drawn)])
+            ours.append([*_seconds_until(page, url(f"read/{name}"), "h1", _DRAWN)])
     (texts, panels), echo = np.transpose(ours), np.median(bare)
     for name, times in [("Bare slider", bare), ("Text", texts), ("First panel", panels)]:
         middle, most = np.median(times), np.max(times)
@@ -157,4 +160,32 @@ def reader():
             "Wait for": name,
             "Median": f"{middle:.1f} s, {middle / echo:.1f}×",
             "Slowest": f"{most:.1f} s, {most / echo:.1f}×",
+        }
+
+
+def live_book():
+    """The tour as plain files beside the tour in the reader, in turns, each with an empty cache."""
+    tour = copies.notebooks()[0]
+    with (
+        TemporaryDirectory() as folder,
+        TemporaryDirectory() as site,
+        harness.server(folder, ["-m", "perfwidgets", "read", "."]) as (_, url),
+        harness.files(site) as address,
+        harness.chromium() as chromium,
+    ):
+        book.write_book(Path(site), lambda _: None, [tour], site=live.Site())
+        files = [Path(site, f"{tour.stem}.html"), *Path(site).rglob("*.js")]
+        size = sum(len(gzip.compress(file.read_bytes(), 6)) for file in files)
+        pages = {"Reader": url(f"read/{tour.name}"), "Live book": f"{address}{tour.stem}.html"}
+        times = np.zeros((9, len(pages), 2))
+        for turn, k in np.ndindex(times.shape[:2]):
+            with harness.new_page(chromium) as page:
+                times[turn, k] = [*_seconds_until(page, [*pages.values()][k], "h1", _DRAWN)]
+    medians = np.median(times, axis=0)
+    for name, (text, panel) in zip(pages, medians, strict=True):
+        yield {
+            "The tour in": name,
+            "Text": f"{text:.2f} s",
+            "First panel": f"{panel:.2f} s, {panel / medians[0, 1]:.2f}×",
+            "Compressed": f"{size / 1e6:.2f} MB" if name == "Live book" else "–",
         }

@@ -1,4 +1,4 @@
-"""Make the README's pictures in a real browser: python -m docs.pictures"""
+"""Make the manual's pictures in a real browser: python -m docs.pictures"""
 
 import math
 import re
@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image, ImageDraw
 
+from perfwidgets.course import book, live
 from perfwidgets.course.copies import notebooks
 from tests.browser import harness
 
@@ -35,6 +36,46 @@ def drag(page):
         yield frame
 
 
+def tour(page):
+    """Yield a frame and its milliseconds, as three of the tour's panels are played."""
+    plays = [
+        (0, 0, "ArrowLeft", 6, 1),  # the forecast of rain comes down to the truth
+        (1, 1, "PageUp", 7, 2),  # the headline grows more alarming
+        (2, 0, "ArrowRight", 10, 3),  # the guess, whose answer is left for the tour
+    ]
+    for place, slider, key, frames, presses in plays:
+        panel = page.locator(".pw-place").nth(place)
+        panel.scroll_into_view_if_needed()
+        handle = panel.get_by_role("slider").nth(slider)
+        handle.wait_for()
+        page.wait_for_timeout(1000)
+        yield panel.screenshot(), 1500
+        for frame in range(1, frames + 1):
+            for _ in range(presses):
+                handle.press(key)
+            page.wait_for_timeout(200)
+            yield panel.screenshot(), 1800 if frame == frames else 220
+
+
+def save_animation(name, frames, duration):
+    """Give the frames one size and one palette."""
+    width, height = (max(sides) for sides in zip(*(frame.size for frame in frames), strict=True))
+    strip = Image.new("RGB", (width, height * len(frames)), "white")
+    for k, frame in enumerate(frames):
+        strip.paste(frame, (0, k * height + (height - frame.height) // 2))
+    strip = strip.quantize(255, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+    first, *rest = (
+        strip.crop((0, top, width, top + height)) for top in range(0, strip.height, height)
+    )
+    first.save(HERE / name, save_all=True, append_images=rest, duration=duration, loop=0)
+
+
+with TemporaryDirectory() as folder, harness.browser(1040, 870) as page:
+    book.write_book(Path(folder), print, notebooks()[:1], site=live.Site())
+    page.goto(Path(folder, f"{notebooks()[0].stem}.html").as_uri())
+    shots, durations = zip(*tour(page), strict=True)
+    save_animation("tour.gif", [Image.open(BytesIO(shot)) for shot in shots], durations)
+
 with (
     TemporaryDirectory() as folder,
     harness.server(folder, ["-m", "perfwidgets", "read", "."]) as (_, url),
@@ -43,10 +84,7 @@ with (
     harness.write_notebook(Path(folder) / "a.ipynb", harness.START + EXPLORER)
     harness.read_lesson(page, url("read/a.ipynb"))
     page.wait_for_timeout(3000)
-    frames = list(drag(page))
-    palette = frames[0].quantize(255, Image.Quantize.FASTOCTREE)
-    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    first.save(HERE / "drag.gif", save_all=True, append_images=rest, duration=110, loop=0)
+    save_animation("drag.gif", list(drag(page)), 110)
 
     harness.read_lesson(page, url(f"read/{notebooks()[0].name}"))
     page.get_by_role("heading", level=2).first.evaluate("heading => heading.scrollIntoView()")
