@@ -126,6 +126,7 @@ def test_javascript_uses_only_the_private_parts_that_architecture_md_accounts_fo
     } == {
         ("slides.js", "HTMLDivElement.prototype.getBoundingClientRect"),
         ("slides.js", "SVGGraphicsElement.prototype.getScreenCTM"),
+        *(("stage.js", f"_{x}_{y}") for x in ("model", "view") for y in ("module", "name")),
     }
 
 

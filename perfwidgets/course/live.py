@@ -13,7 +13,7 @@ from urllib.parse import quote
 from ..core.errors import InputError
 from ..core.files import write_whole
 from ..exercises.checker import Exercise
-from ..exercises.recording import record_exercise
+from ..exercises.recording import can_be_solved, record_exercise
 from ..widgets.base.component import Component
 from ..widgets.lab import Lab
 from ..widgets.recording import page
@@ -89,7 +89,8 @@ class LivePage:
             if self.states and isinstance(component, Lab):
                 return component.record(self.states)
             if self.states and self.judged and isinstance(component, Exercise):
-                return record_exercise(component, self.states)
+                recording = record_exercise(component, self.states)
+                return recording if can_be_solved(recording) else None
         except InputError:  # it has too many settings, so it stays a picture
             pass
         return None

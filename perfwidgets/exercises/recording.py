@@ -34,26 +34,33 @@ def _ranges(exercise: Exercise, edges: list[float]) -> dict[str, Any]:
 
 def record_exercise(
     exercise: Exercise, states: int = STATES, progress: Progress = no_progress
-) -> Recording | None:
-    """Record an exercise. Return None if no answer that a page could take is right."""
+) -> Recording:
+    """Record an exercise. It has no result to draw, so it may have twice as many `states`."""
     parts, control = exercise.parts(), exercise.control
     facts: dict[str, Any] = {"hints": exercise.hint_pages(), "solved": text.block("done", "Solved")}
+    verdicts: dict[str, tuple[bool, str]] = {}  # several stops may have one value
 
     def phases() -> Iterator[bool | None]:
         exercise.feedback.value = ""
         yield None
         if "ranges" not in facts:
-            yield exercise.rehearse(control.value)
+            if (key := repr(control.value)) not in verdicts:
+                verdicts[key] = exercise.rehearse(control.value), exercise.feedback.value
+            right, exercise.feedback.value = verdicts[key]
+            yield right
 
-    if isinstance(control, w.Text):
-        if (edges := edges_of(exercise.judge)) is None:
-            return None
+    if (edges := edges_of(exercise.judge)) and isinstance(control, w.Text):
         facts["ranges"] = _ranges(exercise, edges)
         plain = {control: {"placeholder": "a number, such as 0.42"}}
-        return record(
-            Script(exercise, {}, phases, parts | {"box": control}, facts=facts, fixed=plain)
-        )
-    script = Script(exercise, {"answer": control}, phases, parts, exercise.unwatched, facts)
-    found = record(script, states, None, progress)
-    exercise.feedback.value = ""
-    return found if any(found.data["notes"]) else None
+        script = Script(exercise, {}, phases, parts | {"box": control}, facts=facts, fixed=plain)
+    else:
+        script = Script(exercise, {"answer": control}, phases, parts, exercise.unwatched, facts)
+    try:
+        return record(script, 2 * states, None, progress)
+    finally:
+        exercise.feedback.value = ""
+
+
+def can_be_solved(recording: Recording) -> bool:
+    """Return whether a recorded exercise has a right answer among those that a page can give."""
+    return "ranges" in recording.data or any(recording.data["notes"])

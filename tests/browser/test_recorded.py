@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 import perfwidgets as pw
-from perfwidgets import labs
+from perfwidgets import exercises, labs
 from perfwidgets.exercises.recording import record_exercise
 from perfwidgets.widgets.base.component import Html
 from perfwidgets.widgets.inputs.controls import Stepper
@@ -149,10 +149,7 @@ def move(page, live, recording, rng):
 @pytest.mark.parametrize("call", main_path.CALLS, ids=lambda call: call[:60])
 def test_the_same_moves_show_the_same(stage, call):
     live, rng = main_path.made(call), np.random.default_rng(list(call.encode()))
-    recording = live.record(25) if isinstance(live, pw.Lab) else record_exercise(live, 120)
-    if recording is None:  # no right answer is on so coarse a grid
-        assert not isinstance(live.control, w.Text | w.RadioButtons)
-        return
+    recording = live.record(25) if isinstance(live, pw.Lab) else record_exercise(live, 60)
     play(stage, recording)
     assert_same(stage, live)
     if isinstance(getattr(live, "control", None), w.Text):
@@ -207,6 +204,26 @@ def test_a_dot_is_dragged_and_clicked_between_recorded_places(stage):
     (stop,) = stage.evaluate(SCREEN)["stops"]
     live.set(report=recording.dials["report"].stops[stop].value)
     assert live.inputs["report"][1] >= 0.7
+    assert_same(stage, live)
+
+
+def test_the_knots_of_a_curve_stay_where_they_were_put(stage):
+    live = exercises.scoring.mislead()
+    play(stage, record_exercise(live, 600))
+    for knot, height in [(3, "1"), (0, "0"), (1, "0.45")]:
+        stage.get_by_label("knot at").select_option(index=knot)
+        stage.get_by_role("textbox").fill(height)
+        stage.keyboard.press("Enter")
+    expect(stage.get_by_role("status")).to_contain_text("0.45 is not one of the recorded values")
+    x, y = harness.centre(stage.locator(".dot").nth(2))
+    stage.mouse.move(x, y)
+    stage.mouse.down()
+    stage.mouse.move(x, y - 70, steps=5)
+    stage.mouse.up()
+    stage.get_by_role("button", name="Check").click()
+    live.control.value = pw.maps.PiecewiseLinear((0, 0.3, 0.6, 1), (0, 0.5, 1, 1))
+    fiddling.choose(live, "knot at p₁ =", "0.3")
+    fiddling.enter(live, "Check")
     assert_same(stage, live)
 
 

@@ -45,6 +45,13 @@ class OwnStops:
         """
         raise NotImplementedError
 
+    def drawn_numbers(self) -> Sequence[float]:
+        """Return those of its numbers that no slider shows, so that a page can leave them alone.
+
+        :meta private:
+        """
+        return ()
+
 
 class Input(Stateful[Entry[T]], w.ValueWidget):
     """A compound control with one immutable `value`. A subclass gives `check` and `show`.

@@ -96,12 +96,13 @@ def plain(words: str) -> str:
     return written(words, str, lambda x: x if (tree := _tree(x)) is None else _line(tree))
 
 
+def formula_html(latex: str) -> str:
+    """Return a formula as MathML, or as text if it cannot be read."""
+    from .mathml import mathml
+
+    return escape(latex) if _tree(latex) is None else mathml(latex)
+
+
 def html(words: str, text: Callable[[str], str] = escape) -> str:
     """Return a string as HTML: its text escaped, and its formulas as MathML."""
-
-    def formula(latex: str) -> str:
-        from .mathml import mathml
-
-        return escape(latex) if _tree(latex) is None else mathml(latex)
-
-    return written(words, text, formula)
+    return written(words, text, formula_html)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import product
 
 import ipywidgets as w
 import numpy as np
@@ -132,11 +133,14 @@ class MatrixForm(Form[ResponseMap]):
         self.start.value = 1
 
 
+def _heights(own: float, steps: int) -> list[float]:
+    return list(dict.fromkeys([own, *(k / steps for k in range(steps + 1))]))
+
+
 class CurveForm(Form[ResponseMap], OwnStops):
     """Knots to drag up and down, and a menu and a slider that do the same by keyboard."""
 
     f: maps.PiecewiseLinear
-    stops_note = "One knot moves at a time."
 
     def __init__(self, editor: Picker[ResponseMap]) -> None:
         super().__init__(editor)
@@ -173,13 +177,26 @@ class CurveForm(Form[ResponseMap], OwnStops):
             self.chart.move("_knots", f.reports, f.beliefs, theme.Look(size=110, stroke="#ffffff"))
 
     def visit_stops(self, most: float) -> Iterator[None]:
-        first = self.f
-        steps = next((k for k in (50, 20, 10, 4) if (k + 2) * len(first.beliefs) <= most), 2)
-        for index, own in enumerate(first.beliefs):
-            for height in (own, *np.arange(steps + 1) / steps):
-                self.picker.value, self.knot.index = first, index
-                self.height.value = height
-                yield
+        """Take every curve on a grid of heights; or if those are too many, move a single knot."""
+        first, knots = self.f, len(self.f.beliefs)
+        if steps := next((k for k in (5, 2) if (k + 2) ** knots * knots <= most), 0):
+            curves = product(*(_heights(own, steps) for own in first.beliefs))
+            moves = [(beliefs, index) for beliefs in curves for index in range(knots)]
+        else:
+            fine = next((k for k in (50, 20, 10, 4) if (k + 2) * knots <= most), 2)
+            moves = [
+                ((*first.beliefs[:index], height, *first.beliefs[index + 1 :]), index)
+                for index, own in enumerate(first.beliefs)
+                for height in _heights(own, fine)
+            ]
+        self.stops_note = "" if steps else "One knot moves at a time."
+        for beliefs, index in moves:
+            self.picker.value = maps.PiecewiseLinear(first.reports, beliefs)
+            self.knot.index = index
+            yield
+
+    def drawn_numbers(self) -> Sequence[float]:
+        return self.f.beliefs
 
     def forget(self) -> None:
         self.knot.index = 0

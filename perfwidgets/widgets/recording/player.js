@@ -103,11 +103,13 @@ class Player {
   // Go to the stop that is least `off`. Of equals, take one that keeps the control's value, or else
   // that disturbs the parts that `matter` least, and then the one that was seen last.
   goToNearest(k, off, matter = () => true) {
-    const { values, shows } = this.dials[k];
+    const { values, shows, drawn } = this.dials[k];
     const here = this.now.stops[k];
     const parts = Object.keys(shows).filter(matter).map((id) => shows[id]);
-    const gap = (a, b) => (a === null || b === null ? 0 : Math.abs(a - b));
-    const disturbs = (stop) => parts.reduce((sum, x) => sum + gap(x[stop], x[here]), 0);
+    const numbers = (stop) => [...parts.map((x) => x[stop]), ...drawn[stop]];
+    const present = numbers(here);
+    const gap = (a, b) => (a == null || b == null ? 0 : Math.abs(a - b));
+    const disturbs = (stop) => numbers(stop).reduce((sum, x, i) => sum + gap(x, present[i]), 0);
     const rank = (value, stop) =>
       [off(stop), +(value != values[here]), disturbs(stop), -(this.visited[k][stop] ?? 0)];
     this.go(k, lowest(values.map(rank)));

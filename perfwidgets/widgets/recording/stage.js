@@ -31,7 +31,7 @@ class Stage {
 
   async #make(id) {
     const state = withBytes(this.states[id]);
-    const Model = modules[state["_model_module"]][state["_model_name"]];
+    const Model = modules[state._model_module][state._model_name];
     for (const [key, value] of Object.entries(state))
       state[key] = await (Model.serializers?.[key]?.deserialize?.(value, this) ?? value);
     const comm = {

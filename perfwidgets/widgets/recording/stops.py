@@ -22,11 +22,15 @@ _STRIDES = (1, 2, 5, 10, 20, 25, 50, 100)
 
 @dataclass(frozen=True, eq=False)
 class Stop:
-    """A control's `value`, its `menus`' places, and the number that each of its parts `shows`."""
+    """A control's `value`, its `menus`' places, and the number that each of its parts `shows`.
+
+    The numbers that are only `drawn` are such as the heights of a curve's knots.
+    """
 
     value: Any
     menus: tuple[tuple[Any, int | None], ...]
     shows: dict[w.Widget, float]
+    drawn: list[float]
 
     @property
     def key(self) -> object:
@@ -86,14 +90,18 @@ def _hidden(widget: Any) -> bool:
 def stop_of(control: Any) -> Stop:
     """Return a control's present setting."""
     shows: dict[w.Widget, float] = {}
+    drawn: list[float] = []
     for part in visible(control):
-        if isinstance(part, NumberInput):
+        if isinstance(part, OwnStops):
+            drawn += part.drawn_numbers()
+        elif isinstance(part, NumberInput):
             shows[part.box] = part.value
         elif isinstance(part, MENUS):
             shows[part] = -1 if part.index is None else part.index
         elif isinstance(part, SLIDERS | SWITCHES | w.Play):
             shows[part] = float(part.value)
-    return Stop(control.value, tuple((x, x.index) for x in shows if isinstance(x, MENUS)), shows)
+    menus = tuple((x, x.index) for x in shows if isinstance(x, MENUS))
+    return Stop(control.value, menus, shows, drawn)
 
 
 def _steps(slider: Any) -> int:

@@ -13,10 +13,12 @@ import ipywidgets as w
 import numpy as np
 
 from ..base.component import family
-from ..base.mathml import mathml
+from ..base.maths import formula_html
 
 _LINK = "IPY_MODEL_"
 _PLAYABLE = ("@jupyter-widgets/base", "@jupyter-widgets/controls", "bqplot", "bqscales")
+_FORMULA = re.compile(r"\\\((.*?)\\\)")
+"""What MathJax would typeset in Jupyter. A page has no MathJax."""
 _TICKS = ("tick_labels", "tick_values", "num_ticks")
 
 
@@ -87,7 +89,7 @@ class Tape:
             if not (np.abs(numbers[np.isfinite(numbers)]) > 1e38).any():  # no screen needs more
                 value = value | {"dtype": "float32", "value": numbers.astype(np.float32).tobytes()}
         if key == "value" and isinstance(widget, w.HTMLMath):
-            value = re.sub(r"\\\((.*?)\\\)", lambda found: mathml(found[1]), value)
+            value = _FORMULA.sub(lambda found: formula_html(found[1]), value)
         self._meet(_widgets_in(getattr(widget, key)))
         return self._plain(value)
 
