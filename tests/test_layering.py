@@ -33,7 +33,8 @@ ROOMS = [
     "base",
     "charts",
     "inputs plots",
-    "dragging guessing panel proving recording wiring",
+    "dragging guessing panel proving wiring",
+    "recording",
     "lab explorer",
 ]
 HEAVY = {"ipywidgets", "bqplot", "traitlets", "matplotlib", "IPython"}

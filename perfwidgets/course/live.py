@@ -116,16 +116,20 @@ def write_player(folder: Path) -> None:
     write_whole(folder / FILES / "player.js", page.player().encode())
 
 
+def _player_address() -> str:
+    return f"{FILES}/player.js?{page.version_of(page.player())}"
+
+
 def head(body: str) -> str:
     """Return what a live page adds to its head."""
     plays = 'class="pw-place"' in body
-    early = f'<link rel="preload" as="script" href="{FILES}/player.js">' if plays else ""
+    early = f'<link rel="preload" as="script" href="{_player_address()}">' if plays else ""
     return f"{early}<style>{page.style()}{_STYLE}</style>"
 
 
 def end() -> str:
     """Return what goes at the end of a live page."""
-    return page.loader(f"{FILES}/player.js")
+    return page.loader(_player_address())
 
 
 def progress_line(body: str) -> str:

@@ -6,11 +6,16 @@ from collections.abc import Callable, Collection, Mapping
 from html import unescape
 from typing import Any
 
+import ipywidgets as w
+
 from ..core.errors import InputError
 from .base import text
 from .base.input import Input
 from .base.state import same
 from .base.traits import option_label
+
+SECRETIVE = w.Password | w.FileUpload
+"""Controls that do not show their values, so neither may a picture or a page."""
 
 
 def wanted(
@@ -43,7 +48,7 @@ def label_of(name: str, control: Any) -> str:
 def setting(name: str, control: Any, value: object) -> str:
     """Return a control's label and one of its values in plain text; "" if that has no words."""
     value = option_label(control, value) or getattr(value, "name", value)
-    if not isinstance(value, str | int | float | tuple):
+    if isinstance(control, SECRETIVE) or not isinstance(value, str | int | float | tuple):
         return ""
     return f"{label_of(name, control)}: {text.brief(value)}"
 

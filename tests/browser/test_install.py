@@ -145,3 +145,9 @@ def test_the_lowest_declared_versions_run_the_panels(page, source, tmp_path, cac
         page.goto(url("read"))
         page.get_by_role("button", name="Lock in and reveal").click()
         page.get_by_text("You have done 1 of").wait_for()
+    save = "import sys, perfwidgets as pw; pw.labs.best_headline().save(sys.argv[1], states=5)"
+    run(python, "-c", save, tmp_path / "a.html", cwd=tmp_path)
+    page.goto((tmp_path / "a.html").as_uri())
+    page.get_by_role("button", name="Lock in and reveal").click()
+    page.get_by_text("Announce a certain run.").wait_for()
+    page.wait_for_function(harness.ALL_DRAWN)

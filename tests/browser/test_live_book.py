@@ -89,7 +89,7 @@ def test_a_guess_is_made_by_keyboard_and_is_still_there_next_time(site, phone):
         phone.reload()
 
 
-@pytest.mark.parametrize("lost", ["**/player.js", "**/recording-*"])
+@pytest.mark.parametrize("lost", ["**/player.js*", "**/recording-*"])
 def test_the_pictures_stay_if_a_script_does_not_come(site, phone, lost):
     phone.route(lost, lambda route: route.abort())
     with phone.expect_console_message(lambda message: "stays a picture" in message.text):

@@ -1,5 +1,6 @@
 """What a recording holds and refuses. tests/browser/test_recorded.py plays them."""
 
+import json
 from itertools import product
 
 import ipywidgets as w
@@ -102,6 +103,13 @@ def test_a_file_and_its_menus_need_python():
         model.get("description") == "Upload a file" and model["disabled"]
         for model in recording.data["models"]
     )
+
+
+def test_a_password_and_an_uploaded_file_stay_out_of_the_page():
+    upload, about = w.FileUpload(), {"type": "", "size": 1, "last_modified": 0}
+    upload.set_state({"value": [{"name": "hush.txt", "content": memoryview(b"x"), **about}]})
+    lab, _ = counting({"key": w.Password("hush"), "file": upload})
+    assert "hush" not in json.dumps(lab.record().data) + lab.as_html()
 
 
 def test_the_adversary_can_win_a_recorded_game():

@@ -19,8 +19,9 @@
   const keeper = ({ key, version }) => ({
     read: () => (stored(key).version == version ? stored(key) : { done: !!stored(key).done }),
     write(now) {
+      const done = now.done || stored(key).done; // perhaps in another tab
       try {
-        if (key) localStorage[`${site} ${key}`] = JSON.stringify({ ...now, version });
+        if (key) localStorage[`${site} ${key}`] = JSON.stringify({ ...now, done, version });
       } catch {} // a private window may have no storage, and can still play
       count();
     },
@@ -45,4 +46,5 @@
   }, { rootMargin: "900px" });
   places.forEach((place) => near.observe(place));
   count();
+  addEventListener("pageshow", count); // the Back button may bring a page back as it was left
 })();

@@ -1,6 +1,7 @@
 """A recording as HTML, with the scripts that play it. Other projects' are read where installed."""
 
 import re
+from functools import cache
 from hashlib import sha256
 from html import escape
 from pathlib import Path
@@ -35,6 +36,7 @@ def _installed(name: str) -> str:
     raise InputError(f"Jupyter's data folders have no {name}. Install its package again with pip.")
 
 
+@cache
 def player() -> str:
     """Return the script that draws and plays recordings. It can stand inside a script element."""
     libraries = "".join(
@@ -66,10 +68,14 @@ def style() -> str:
     )
 
 
+def version_of(content: str) -> str:
+    """Return a short digest, by which a browser can tell a file from an earlier build's."""
+    return sha256(content.encode()).hexdigest()[:12]
+
+
 def script_of(recording: Recording) -> tuple[str, str]:
     """Return a recording's version, and the script that hands it to the page."""
-    packed = recording.packed()
-    version = sha256(packed.encode()).hexdigest()[:12]
+    version = version_of(packed := recording.packed())
     return version, f'(window.perfwidgetsRecordings ??= {{}})["{version}"] = "{packed}";\n'
 
 

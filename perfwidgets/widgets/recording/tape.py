@@ -14,6 +14,7 @@ import numpy as np
 
 from ..base.component import family
 from ..base.maths import formula_html
+from ..wiring import SECRETIVE
 
 _LINK = "IPY_MODEL_"
 _PLAYABLE = ("@jupyter-widgets/base", "@jupyter-widgets/controls", "bqplot", "bqscales")
@@ -83,6 +84,8 @@ class Tape:
         if key == "num_ticks" and widget.num_ticks:  # see `Axis.fit`: it must change with the ticks
             ticks = json.dumps([self._read(widget, name) for name in _TICKS[:2]])
             return 1000 + self._numbers.setdefault(ticks, len(self._numbers))
+        if key == "value" and isinstance(widget, SECRETIVE):
+            return widget.trait_defaults(key)
         value = widget.get_state(key)[key]
         if key in ("x", "y") and isinstance(value, dict) and value.get("dtype") == "float64":
             numbers = np.frombuffer(value["value"])
