@@ -12,9 +12,10 @@ from ..core.simplex import Array, Indices
 
 Column: TypeAlias = "pd.Series[Any]"
 """Cells of text, or of numbers if they came from a DataFrame, indexed by their rows' numbers."""
+_SHEET_ERRORS = "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"
 EMPTY = frozenset(
-    ("", "na", "n/a", "#n/a", "nan", "null", "none", "<na>", "-", "–", "—", "?", "tbd", "pending")
-)
+    ("", "na", "n/a", "nan", "null", "none", "<na>", "-", "–", "—", "?", "tbd", "pending")
+).union(_SHEET_ERRORS)
 YES, NO, OPEN, VOID, TIE, UNKNOWN = 0, 1, -1, -2, -3, -4
 """What happened is the index of an option, or a negative reason that there is none."""
 _MEANINGS = {

@@ -330,3 +330,9 @@ def test_a_row_with_too_many_cells_is_a_fault_that_can_be_left_out():
     data = experts.read_forecasts(content, faulty="skip")
     assert (data.events, data.reports.tolist()) == (("rain", "sun"), [[0.9], [0.4]])
     assert "Left out 1 faulty, starting at row 3" in str(data)
+
+
+@pytest.mark.parametrize("error", ["#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"])
+def test_a_spreadsheets_error_is_empty_in_its_csv_as_in_its_workbook(error):
+    data = read(f"Ann,Bob,outcome / 0.9,{error},1 / 0.2,0.4,0 / 0.7,0.7,{error}")
+    assert scores(data) == {"Ann": 0.95, "Bob": 0.68}
