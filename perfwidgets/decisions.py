@@ -19,7 +19,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .core.errors import InputError
-from .core.inputs import as_array, as_number
+from .core.inputs import as_number, as_probabilities
 from .core.simplex import Array, binary, frozen
 from .rules import ScoringRule
 from .rules.base import as_rule, expectation
@@ -59,12 +59,10 @@ class Decision:
 
 
 def _as_chances(values: ArrayLike, name: str, count: int | None = None) -> Array:
-    x = as_array(values, name)
+    x = as_probabilities(values, name)
     if x.ndim != 1 or not (2 <= len(x) <= MAX_ACTIONS if count is None else len(x) == count):
         actions = count or f"2 to {MAX_ACTIONS:,}"
         raise InputError(f"The {name} need one number for each of {actions} actions, not {x.size}.")
-    if not (good := (x >= 0) & (x <= 1)).all():
-        raise InputError(f"The {name} must lie from 0 to 1, unlike {x[~good][0]:g}.")
     return x
 
 

@@ -57,6 +57,16 @@ def as_array(values: Any, name: str) -> Array:
         raise InputError(f"The {name} must hold numbers only, not {values!r:.80}.") from None
 
 
+def as_probabilities(values: ArrayLike, name: str) -> Array:
+    """Return numbers from 0 to 1, or name the first that is not."""
+    p = as_array(values, name)
+    if p.size and not (p.min() >= 0 and p.max() <= 1):
+        at = np.argwhere(~((p >= 0) & (p <= 1)))[0]
+        where = f" at index {at.tolist()}" if p.ndim else ""
+        raise InputError(f"The {name} must lie from 0 to 1, but there is {p[tuple(at)]:g}{where}.")
+    return p
+
+
 def as_outcomes(outcome: ArrayLike, n: int) -> Indices:
     """Return outcome indices, which count from 0."""
     index = np.asarray(outcome)

@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..core.errors import InputError
-from ..core.inputs import as_array, as_count
+from ..core.inputs import as_count, as_probabilities
 from ..core.progress import Progress, no_progress
 from ..core.simplex import Array, binary, distance
 from ..maps.stacks import Stack
@@ -17,13 +16,6 @@ from ..solver.bounds import worst_case_ratio
 from ..solver.peaks import batch_size, highest_peaks
 
 MEASURES = ("inaccuracy", "distance_to_fixed_point", "logit_inaccuracy", "logit_distance")
-
-
-def _shares(values: ArrayLike, name: str) -> Array:
-    x = as_array(values, name)
-    if not ((x >= 0) & (x <= 1)).all():
-        raise InputError(f"The {name} must lie from 0 to 1, unlike {x[~((x >= 0) & (x <= 1))][0]}.")
-    return x
 
 
 def affine_optima(
@@ -52,7 +44,9 @@ def affine_optima(
     [0.7, 0.85, 1.0]
     """
     rule = as_rule(rule, 2).centred
-    a, s = np.broadcast_arrays(_shares(slopes, "slopes"), _shares(fixed_points, "fixed points"))
+    a, s = np.broadcast_arrays(
+        as_probabilities(slopes, "slopes"), as_probabilities(fixed_points, "fixed points")
+    )
     reports, step = np.empty((a.size, 2)), batch_size(2)
     for start in range(0, a.size, step):
         progress(start / a.size)
@@ -95,7 +89,7 @@ def sweep(rule: ScoringRule, slopes: ArrayLike, fixed_points: ArrayLike) -> dict
         "inaccuracy", "distance_to_fixed_point", "logit_inaccuracy" and "logit_distance", as in
         `SlopeGrid`, each in the broadcast shape.
     """
-    a, s = _shares(slopes, "slopes"), _shares(fixed_points, "fixed points")
+    a, s = as_probabilities(slopes, "slopes"), as_probabilities(fixed_points, "fixed points")
     return _measures(a, s, affine_optima(rule, a, s))
 
 
@@ -167,7 +161,7 @@ def affine_bounds(rule: ScoringRule, slopes: ArrayLike) -> dict[str, Array]:
         "inaccuracy_bound" is the slope times the rule's `worst_case_ratio`, and "distance_bound" is
         that over 1 − slope. They are ∞ where the rule has no guarantee; the second is NaN at 1.
     """
-    slope, ratio = _shares(slopes, "slopes"), worst_case_ratio(rule, 2).value
+    slope, ratio = as_probabilities(slopes, "slopes"), worst_case_ratio(rule, 2).value
     bound = slope * np.where(slope > 0, ratio, 0) if rule.strict else np.full_like(slope, np.inf)
     room = np.where(slope < 1, 1 - slope, np.nan)
     return {"inaccuracy_bound": bound, "distance_bound": bound / room}
@@ -191,7 +185,7 @@ def worst_cases(
         and `logit_distance` are the worst for fixed points from 0.01 to 0.99 only, since nearer the
         ends they grow without limit.
     """
-    a = _shares(np.arange(39) / 40 if slopes is None else slopes, "slopes").reshape(-1, 1)
+    a = as_probabilities(np.arange(39) / 40 if slopes is None else slopes, "slopes").reshape(-1, 1)
     s, rows = np.tile(np.arange(101) / 100, (len(a), 1)), np.arange(len(a))
     found = sweep(rule, a, s)
     table = {name: found[name][:, 1:-1].max(axis=1) for name in MEASURES[2:]}

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core.inputs import as_array, as_number
+from ..core.inputs import as_array, as_number, as_probabilities
 from ..core.simplex import Array
 from ..rules import Brier, ScoringRule
-from .updates import GRID, Round, ScoreUpdate, UpdateRule, as_probabilities
+from .updates import GRID, Round, ScoreUpdate, UpdateRule
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,8 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from ..core.errors import InputError
-from ..core.inputs import as_array, as_count, as_number, as_outcomes
+from ..core.inputs import as_array, as_count, as_number, as_outcomes, as_probabilities
 from ..core.simplex import Array, Seed
-from .updates import as_probabilities
 
 _SPREAD = 0.6
 """How much the events' chances differ, in normal scores."""

@@ -5,14 +5,14 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..core.errors import InputError
-from ..core.inputs import as_array, as_distribution, as_outcomes
+from ..core.inputs import as_array, as_distribution, as_outcomes, as_probabilities
 from ..core.progress import Progress, no_progress
 from ..core.simplex import Array, Indices, frozen
 from ..forecasts import Forecasts
 from ..rules import ScoringRule, Spherical
 from .algorithm import Algorithm
 from .run import Run
-from .updates import UpdateRule, as_eta, as_probabilities, update_rule
+from .updates import UpdateRule, as_eta, update_rule
 from .weights import DenseWeights, weigh
 
 

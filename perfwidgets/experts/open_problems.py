@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.errors import InputError
-from ..core.inputs import as_distribution, as_number
+from ..core.inputs import as_distribution, as_number, as_probabilities
 from ..core.progress import Progress, no_progress, stage
 from ..core.simplex import Array
 from ..forecasts import Forecasts
@@ -16,7 +16,7 @@ from .adversaries import near_tie, worst_case
 from .builtin import PowerLoss, WeightedScore
 from .majority import weighted_majority
 from .run import Run
-from .updates import Rule, as_eta, as_probabilities, outcome_losses
+from .updates import Rule, as_eta, outcome_losses
 
 _UPDATES = {"normalised": PowerLoss(2), "wsu": WeightedScore()}
 

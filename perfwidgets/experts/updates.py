@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.errors import InputError
-from ..core.inputs import as_array, as_distribution, as_number, as_outcomes
+from ..core.inputs import as_array, as_distribution, as_number, as_outcomes, as_probabilities
 from ..core.sampling import sample
 from ..core.simplex import Array, Indices
 from ..rules import ScoringRule
@@ -19,16 +19,6 @@ from ..solver.search.golden import golden_maximum
 GRID = np.arange(513) / 512
 _ROUNDING = 1e-12
 """How far outside 0 to 1 rounding may take a loss."""
-
-
-def as_probabilities(values: ArrayLike, name: str) -> Array:
-    """Return numbers from 0 to 1, or name the first that is not."""
-    p = as_array(values, name)
-    if p.size and not (p.min() >= 0 and p.max() <= 1):
-        at = np.argwhere(~((p >= 0) & (p <= 1)))[0]
-        where = f" at index {at.tolist()}" if p.ndim else ""
-        raise InputError(f"The {name} must lie from 0 to 1, but there is {p[tuple(at)]:g}{where}.")
-    return p
 
 
 def as_eta(eta: Any) -> float:
