@@ -83,8 +83,8 @@ class Lab(Panel[LabState[R]]):
         a Cancel button. Call `progress(fraction)` often, or pass it to a solver function.
     views : sequence of (view, draw)
         A `Chart`, `Readout`, `BinaryPlot` or `SimplexPlot`, and a function
-        `draw(view, result, ...)`. Draw every layer on every call, with empty data if need be, so
-        that no widget is made later. If the result is a `Solution`, a plot's own `show` will do.
+        `draw(view, result, ...)`. A layer of a `Chart` that one call draws is hidden when the next
+        leaves it out. If the result is a `Solution`, a plot's own `show` will do.
     question : str
         Shown at the top.
     guess : bool
@@ -340,7 +340,8 @@ class Lab(Panel[LabState[R]]):
             "lock": self.reveal_button,
             "reply": self._guess_parts.reply,
         }
-        script, before = Script(self, controls, self._phases, parts, self.quietly), self.state
+        before = self.state
+        script = Script(self, controls, partial(self._phases, before), parts, self.quietly)
         states = as_count(states, "states", 1, MOST_STATES)
         try:
             return record(
@@ -353,10 +354,12 @@ class Lab(Panel[LabState[R]]):
             self.set()
             self.commit(before)
 
-    def _phases(self) -> Iterator[str | None]:
+    def _phases(self, opening: LabState[R]) -> Iterator[str | None]:
         """Show these settings unguessed, locked in, and after another guess; see `Script`."""
         self.revealed = not self.guessing
         self.set()
+        if self.stale:  # the opening pictures are the only earlier ones that every reader has seen
+            self.change(inputs=opening.inputs, result=opening.result)
         yield None
         if self.guessing:
             self.revealed = True
@@ -447,7 +450,7 @@ class Lab(Panel[LabState[R]]):
             with ExitStack() as stack:
                 due = afresh or moved & (names | self._needs)
                 for chart in view.charts() if due else ():
-                    stack.enter_context(chart.drawing())
+                    stack.enter_context(chart.replacing() if chart is view else chart.drawing())
                 if view.revealed != now.revealed:
                     view.revealed = now.revealed
                 if view in self._handles and view.report != now.inputs["report"]:

@@ -260,3 +260,38 @@ def test_a_saved_page_plays_from_a_file_and_keeps_text_as_text(stage, tmp_path):
     assert (page.title(), page.errors) == (odd, [])
     assert [url for url in asked if not url.startswith("data:")] == [page.url]
     page.close()
+
+
+def test_the_plain_controls_of_ipywidgets_play(stage):
+    controls = {
+        "span": w.IntRangeSlider(value=(1, 2), min=0, max=3),
+        "count": w.BoundedIntText(1, min=0, max=2, description="Count"),
+        "rate": w.FloatLogSlider(1, min=-3, max=3),
+        "word": w.Dropdown(options=["a", "b", "c"], description="Word"),
+    }
+    live = pw.Lab(controls, lambda **all: all, [(pw.Readout(), pw.Readout.show)])
+    play(stage, live.record(stops={"rate": [0.001, 1000], "word": ["c"]}))
+    stage.get_by_role("slider").nth(0).press("ArrowLeft")
+    stage.get_by_role("slider").nth(1).press("ArrowRight")
+    stage.get_by_label("Count").press("ArrowUp")
+    stage.locator(".widget-readout:visible").last.fill("100")
+    stage.keyboard.press("Enter")
+    expect(stage.get_by_role("status")).to_contain_text("That is not one of the recorded values")
+    stage.get_by_label("Word").select_option("b")
+    expect(stage.get_by_role("status")).to_contain_text("That entry needs Python")
+    expect(stage.get_by_label("Word")).to_have_value("a")
+    live.set(span=(0, 3), count=2, rate=1000)
+    assert_same(stage, live)
+
+
+def test_a_click_on_lock_in_does_not_pass_over_what_was_typed(stage):
+    play(stage, labs.hunt(guess=True).record(stops={"fixed_point": [0.1, 0.9]}))
+    lock = stage.get_by_role("button", name="Lock in and reveal")
+    stage.get_by_role("textbox").fill("1/3")
+    lock.click()
+    expect(stage.get_by_role("status")).to_contain_text("1/3 was not read")
+    expect(lock).to_be_enabled()
+    stage.get_by_role("textbox").fill("0.12")
+    lock.click()
+    expect(stage.locator(".pw-done")).to_contain_text("0.1")
+    expect(stage.get_by_role("status")).to_contain_text("0.12 is not one of the recorded values")

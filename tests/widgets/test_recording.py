@@ -1,6 +1,7 @@
 """What a recording holds and refuses. tests/browser/test_recorded.py plays them."""
 
 import json
+import re
 from itertools import product
 
 import ipywidgets as w
@@ -138,3 +139,80 @@ def test_the_ranges_of_each_calculation_give_its_judges_verdicts():
             assert recorded == (exercise.rehearse(repr(x)), exercise.feedback.value), x
         count += 1
     assert count > 15
+
+
+def test_a_layer_that_a_draw_leaves_out_is_hidden_on_the_page_and_afterwards():
+    def draw(chart, height, tangent):
+        if tangent:
+            chart.line("tangent", [0, 1], [height, height]).say("It touches.")
+
+    chart = pw.Chart().line("drawn once", [0, 1], [0, 1])
+    controls = {"a": pw.controls.count("a", 0, 0, 2), "tangent": w.Checkbox()}
+    lab = pw.Lab(controls, lambda a: a, [(chart, draw)])
+    before, data = lab.describe(), lab.record().data
+    (slot,) = (x for x in data["slots"] if x["key"] == "visible")
+    assert [slot["values"][k] for k in slot["at"]][1:] == [True, False, True, False, True]
+    assert [name for name, mark in chart.marks.items() if mark.visible] == ["drawn once"]
+    assert lab.describe() == before
+
+
+def linked(kind):
+    leader = w.Dropdown(options=[6, 1, 4])
+    follower = w.Dropdown(options=range(6), value=2) if kind == "options" else w.IntSlider(2, 0, 6)
+    change = range if kind == "options" else int
+    leader.observe(lambda x: setattr(follower, kind, change(x.new)), "value")
+    return [("leader", leader), ("follower", follower)]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("kind", ["value", "max", "options"])
+def test_a_control_that_moves_another_is_refused_unless_it_is_fixed(kind, order):
+    lab, asked = counting(dict(linked(kind)[::order]))
+    with pytest.raises(InputError, match=r"'leader' changes 'follower'.*stops={'leader': 1}"):
+        lab.record()
+    assert asked == [{name: x.value for name, x in lab.controls.items()}]
+    assert len(lab.record(stops={"leader": 1}).dials["follower"].stops) >= 6
+
+
+def test_a_failure_names_the_settings_that_were_being_recorded():
+    lab = pw.Lab({"a": pw.controls.count("a", 1, 0, 5)}, lambda a: 1 / a, [])
+    with pytest.raises(ZeroDivisionError) as failure:
+        lab.record()
+    (note,) = failure.value.__notes__
+    assert "a=0" in note
+    assert (lab.result, lab.stale) == (1, False)
+
+
+def test_a_refusal_fades_the_opening_pictures_since_any_reader_has_seen_those():
+    def compute(a):
+        if a == 3:
+            raise InputError("Not three.")
+
+    data = json.dumps(pw.Lab({"a": pw.controls.count("a", 1, 0, 5)}, compute, []).record().data)
+    assert re.findall(r"earlier settings \((.*?)\)", data) == ["a: 1"]
+
+
+@pytest.mark.parametrize(
+    ("stops", "message"),
+    [
+        ([1, 2], "stops is a dict"),
+        ({"x": [0.5, 2]}, "2 is beyond"),
+        ({"words": ["a", "b"]}, "cannot move the control 'words'"),
+    ],
+)
+def test_stops_that_a_page_could_not_reach_are_refused(stops, message):
+    lab, _ = counting({"x": pw.controls.slider("x", 0), "words": w.Text()})
+    with pytest.raises(InputError, match=message):
+        lab.record(stops=stops)
+
+
+def test_the_cure_that_a_refusal_names_is_enough():
+    lab, _ = counting({name: w.Dropdown(options=range(12)) for name in "abcdef"})
+    with pytest.raises(InputError, match=r"stops={'a': 1, 'b': 1, 'c': 1}"):
+        lab.record()
+
+
+def test_a_page_says_that_a_click_of_ones_own_needs_python():
+    (chart := pw.Chart()).on_click(print)
+    lab = pw.Lab({}, lambda: 0, [(chart, lambda chart, result: None)])
+    assert lab.record().limits == ["Clicking on a picture needs Python."]

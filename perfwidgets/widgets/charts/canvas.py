@@ -22,6 +22,7 @@ from .legend import Key
 _ASPECTS = {"triangle": 1.1, "scene": 1.5}
 """Width over height of the charts that are pictures: equal units on both axes, and none drawn."""
 CLICKS, _NOTICE = "_clicks", "_hidden"  # marks that are not data
+_SENTENCE = "_sentence"
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,8 @@ class Canvas(Component):
         self._homes: dict[str, Array] = {}
         self._held: set[str] = set()
         self._depth = 0
+        self._drawn: set[str] = set()
+        self._drawn_last_time: set[str] = set()
         margin = {"top": 6, "bottom": 40, "left": 60, "right": 14}
         self.figure = bq.Figure(fig_margin=margin, padding_y=0, display_toolbar=False)
         if height in _ASPECTS:
@@ -100,6 +103,24 @@ class Canvas(Component):
         finally:
             self._depth -= 1
             self._finish()
+
+    @contextmanager
+    def replacing(self) -> Iterator[None]:
+        """Hide whatever the last block of this kind drew, if this one leaves it out."""
+        self._drawn = set(self._held)
+        with self.drawing():
+            yield
+            for name in self._drawn_last_time - self._drawn:
+                self._hide(name)
+            self._drawn_last_time = self._drawn - {CLICKS}
+
+    def _hide(self, name: str) -> None:
+        if name == _SENTENCE:
+            self.sentence = ""
+            return
+        self.marks[name].visible, self.legend[name] = False, []
+        if isinstance(self.marks[name], ValuedScatter):
+            self.marks[name].bar = None
 
     def _finish(self) -> None:
         if self._depth:
@@ -136,6 +157,7 @@ class Canvas(Component):
         )
 
     def _mark(self, name: str, kind: type, rank: int) -> Any:
+        self._drawn.add(name)
         if name not in self.marks:
             self.marks[name], self._ranks[name] = kind(scales=self._scales), rank
         if not isinstance(self.marks[name], kind):
@@ -153,6 +175,7 @@ class Canvas(Component):
 
     def say(self, sentence: str, answer: str = "") -> Self:
         """Set the sentence below the plot; `answer` is added once revealed."""
+        self._drawn.add(_SENTENCE)
         self.sentence = f"{sentence} {answer}".strip() if self.revealed else sentence
         self._finish()
         return self

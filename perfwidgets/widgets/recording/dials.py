@@ -20,6 +20,7 @@ MOST_STATES = 20_000
 Wanted = Mapping[str, int | Collection[Any]]
 """For a control's name, the values that it may take, or about how many."""
 _FEWEST = 3
+_SETTING = ["value", "min", "max", "options"]
 
 
 class Handle(NamedTuple):
@@ -38,21 +39,28 @@ def combinations(dials: Mapping[str, Dial]) -> int:
     return math.prod(len(dial.stops) for dial in dials.values())
 
 
-def too_much(problem: str, counts: Mapping[str, int]) -> InputError:
-    """Return a refusal that names the control with most stops."""
-    name = max(counts, key=counts.__getitem__)
+def too_much(problem: str, counts: Mapping[str, int], excess: float) -> InputError:
+    """Return a refusal that names the largest controls, enough to save a factor of `excess`."""
+    fixed: dict[str, int] = {}
+    for name in sorted(counts, key=lambda name: -counts[name]):
+        if math.prod(counts[x] for x in fixed) < excess:
+            fixed[name] = 1
+    name = next(iter(fixed))
     return InputError(
         f"{problem} The control {name!r} has most stops, with {counts[name]:,}. List the values "
-        f"to keep with stops={{{name!r}: [...]}}, or fix it where it is with stops={{{name!r}: 1}}."
+        f"to keep, as in stops={{{name!r}: [...]}}, or hold still with stops={fixed}."
     )
 
 
 def _require_few(counts: Mapping[str, int]) -> None:
     if (total := math.prod(counts.values())) > MOST_STATES:
-        raise too_much(f"That is {total:,} settings, and the limit is {MOST_STATES:,}.", counts)
+        problem = f"That is {total:,} settings, and the limit is {MOST_STATES:,}."
+        raise too_much(problem, counts, total / MOST_STATES)
 
 
 def _checked(wanted: Wanted, controls: Mapping[str, Any]) -> dict[str, int | Sequence[Any]]:
+    if not isinstance(wanted, Mapping):
+        raise InputError(f"stops is a dict, by the controls' names, unlike {wanted!r:.60}.")
     if unknown := wanted.keys() - controls.keys():
         raise InputError(f"No control is named {min(unknown)!r}; see {sorted(controls)}.")
     lists = {name: x for name, x in wanted.items() if isinstance(x, Collection)}
@@ -66,11 +74,32 @@ def _checked(wanted: Wanted, controls: Mapping[str, Any]) -> dict[str, int | Seq
     return {**{name: list(values) for name, values in lists.items()}, **counts}
 
 
+def _alone(name: str, controls: Mapping[str, Any], wanted: float | Sequence[Any]) -> Dial:
+    """Return a control's stops, unless moving it changes another control."""
+    others = {x: (key, x.value) for key, x in controls.items() if key != name}
+    moved: list[Any] = []
+    for other in others:
+        other.observe(moved.append, _SETTING)
+    try:
+        dial = dial_of(controls[name], wanted)
+    finally:
+        for other, (_, value) in others.items():
+            other.unobserve(moved.append, _SETTING)
+            if not same(other.value, value):
+                other.value = value
+    if moved:
+        raise InputError(
+            f"Moving {name!r} changes {others[moved[0].owner][0]!r}, but on a page each control "
+            f"moves alone. Hold it still with stops={{{name!r}: 1}}, or let compute combine them."
+        )
+    return dial
+
+
 def choose_dials(controls: Mapping[str, Any], states: int, wanted: Wanted) -> dict[str, Dial]:
     """Thin out the largest control, again and again, until all combinations are few enough."""
     given = _checked(wanted, controls)
     allowed = {name: float(states) for name in controls if name not in given}
-    dials = {name: dial_of(x, given.get(name, states)) for name, x in controls.items()}
+    dials = {name: _alone(name, controls, given.get(name, states)) for name in controls}
 
     def bulk(name: str) -> float:  # a story that skips steps loses more than a slider does
         return len(dials[name].stops) / (4 if isinstance(controls[name], Stepper) else 1)
@@ -115,12 +144,22 @@ def _nudged(mark: Any, dials: Sequence[Dial]) -> dict[int, str]:
     return moves
 
 
+def has_own_clicks(root: w.Widget) -> bool:
+    """Return whether a chart takes clicks for some other purpose than to place a draggable mark."""
+    charts = (x for x in visible(root) if isinstance(x, Canvas) and CLICKS in x.marks)
+    return not all(map(_draggable, charts))
+
+
+def _draggable(chart: Canvas) -> list[Any]:
+    return [mark for mark in chart.marks.values() if getattr(mark, "enable_move", False)]
+
+
 def find_handles(root: w.Widget, dials: Sequence[Dial]) -> list[Handle]:
     """Return a panel's draggable marks. One in a form that is not open yet is that control's."""
     shown, handles = set(visible(root)), []
     for chart in (x for x in family(root) if isinstance(x, Canvas)):
         owners = {k: "xy" for k, dial in enumerate(dials) if chart in dial.seen}
-        for mark in (x for x in chart.marks.values() if getattr(x, "enable_move", False)):
+        for mark in _draggable(chart):
             moves = _nudged(mark, dials) if chart in shown else {}
             handles.append(Handle(mark, chart.marks.get(CLICKS), moves or owners))
     return handles

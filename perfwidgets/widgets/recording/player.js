@@ -106,7 +106,7 @@ class Player {
     const { values, shows, drawn } = this.dials[k];
     const here = this.now.stops[k];
     const parts = Object.keys(shows).filter(matter).map((id) => shows[id]);
-    const numbers = (stop) => [...parts.map((x) => x[stop]), ...drawn[stop]];
+    const numbers = (stop) => [...parts.flatMap((x) => x[stop]), ...drawn[stop]];
     const present = numbers(here);
     const gap = (a, b) => (a == null || b == null ? 0 : Math.abs(a - b));
     const disturbs = (stop) => numbers(stop).reduce((sum, x, i) => sum + gap(x, present[i]), 0);
@@ -115,26 +115,34 @@ class Player {
     this.go(k, lowest(values.map(rank)));
   }
 
-  // A slider, a box, a menu or a switch has been given a value.
+  // A slider, a box, a menu or a switch has been given a value. A range's is two numbers.
   set(id, value) {
     const k = this.dials.findIndex(({ shows }) => id in shows);
     if (k < 0) return;
-    const numbers = this.dials[k].shows[id];
-    const here = numbers[this.now.stops[k]];
-    const typed = typeof value == "string";
-    const inPercent = /%/.test(this.dials[k].label) && numbers.some((x) => x > 1);
-    const x = typed ? plainNumber(value, inPercent ? 1 : 100) : +value;
-    if (Number.isNaN(x)) return void (this.remark = "Type a plain number, such as 0.3.");
+    const { shows, label } = this.dials[k];
+    const numbers = shows[id];
+    const inPercent = /%/.test(label) && numbers.some((x) => x > 1);
+    const x = typeof value == "string" ? plainNumber(value, inPercent ? 1 : 100) : value;
+    if (Number.isNaN(x)) {
+      this.unread = true;
+      this.remark = `${value.trim() || "An empty box"} was not read. Type a plain number, such as 0.3.`;
+      return;
+    }
+    const along = (x) => [x].flat().map("base" in this.models[id] ? Math.log : Number);
+    const gaps = (stop) => along(numbers[stop]).map((y, i) => y - along(x)[i]);
+    const distance = (stop) => (numbers[stop] === null ? Infinity : Math.hypot(...gaps(stop)));
+    const here = gaps(this.now.stops[k]);
     // An arrow key, or a tick of the play button, goes on to the next stop however far that is.
-    const onwards = !typed && (/^(Arrow|Page)/.test(acting?.key) || "playing" in this.models[id]);
-    const behind = (stop) => onwards && (numbers[stop] - here) * (x - here) <= 0;
-    const off = (stop) =>
-      numbers[stop] === null ? Infinity : Math.abs(numbers[stop] - x) + 1e9 * behind(stop);
+    const onwards = /^(Arrow|Page)/.test(acting?.key) || "playing" in this.models[id];
+    const behind = (stop) => onwards && gaps(stop).every((gap, i) => (gap - here[i]) * here[i] >= 0);
     // A menu may give the sliders below it another meaning, so they need not stay where they are.
     const isMenu = (part) => "index" in this.models[part];
-    if (x != here) this.goToNearest(k, off, (part) => isMenu(part) || !isMenu(id));
-    if (typed && Math.abs(numbers[this.now.stops[k]] - x) > 1e-9 * Math.abs(x))
-      this.remark = `${value.trim()} is not one of the recorded values, so the nearest is shown.`;
+    if (isMenu(id) && !numbers.includes(x)) return void (this.remark = "That entry needs Python.");
+    if (here.some(Boolean))
+      this.goToNearest(k, (stop) => distance(stop) + 1e9 * behind(stop), (x) => isMenu(x) || !isMenu(id));
+    const typed = !onwards && acting?.target.matches?.("input, [contenteditable]");
+    if (typed && distance(this.now.stops[k]) > 1e-9 * Math.hypot(...along(x)))
+      this.remark = `${value.trim?.() ?? "That"} is not one of the recorded values, so the nearest is shown.`;
   }
 
   // A mark has been dragged, or its chart clicked.
@@ -190,16 +198,20 @@ class Player {
   // Take a message that would have gone to the kernel.
   hear(id, { method, state, content }) {
     const handles = this.handles.filter(({ model, clicks }) => id === model || id === clicks);
-    this.remark = "";
+    const { remark = "", unread } = this;
+    Object.assign(this, { remark: "", unread: false });
     if (method == "update") {
-      if (!this.changed(id, state, handles)) return;
+      if (!this.changed(id, state, handles)) return void Object.assign(this, { remark, unread });
+    } else if (id == this.parts.lock || id == this.parts.check) {
+      this.remark = remark; // a box is read on leaving it, which may be by this very click
+      if (!unread) this.press(id);
     } else if (content.event == "click") this.press(id);
     else if (content.event == "drag_start") this.dragged = id;
     else if (content.event == "drag_end") this.dragged = null;
     else if (content.event == "element_click" && id === handles[0]?.clicks) {
       const place = { x: [content.data.click_x], y: [content.data.click_y] };
       for (const handle of handles) this.point(handle, place);
-    } else return;
+    } else return void Object.assign(this, { remark, unread });
     this.keep.write(this.now);
     this.say(this.remark);
     this.draw();

@@ -21,14 +21,23 @@ from typing import Any
 
 import ipywidgets as w
 
+from ...core.errors import InputError
 from ...core.progress import Progress, no_progress
 from ..base.component import family
 from ..base.input import OwnStops
 from ..base.state import LOCK
 from ..inputs.controls import Stepper
 from ..inputs.steps import Track
-from .dials import Wanted, button_leads, choose_dials, combinations, find_handles, too_much
-from .stops import SLIDERS, Dial, visible
+from .dials import (
+    Wanted,
+    button_leads,
+    choose_dials,
+    combinations,
+    find_handles,
+    has_own_clicks,
+    too_much,
+)
+from .stops import TRACKS, Dial, visible
 from .tape import Tape, playable
 
 STATES, MOST_BYTES = 5000, 200_000_000
@@ -85,15 +94,21 @@ def _take_frames(
                 if stop is not last:
                     dial.go(stop)
         before, note = stops, None
-        for said in script.phases():
-            tape.take()
-            note = note if said is None else said
+        try:
+            for said in script.phases():
+                tape.take()
+                note = note if said is None else said
+        except Exception as error:
+            where = ", ".join(f"{x}={dial.control.value!r:.60}" for x, dial in dials.items())
+            error.__notes__ = [f"At {where}. Raise InputError there, or avoid it with stops=."]
+            raise
         notes.append(note)
-        if tape.size * total / max(len(notes), min(_SAMPLE, total)) > MOST_BYTES:
+        if (size := tape.size * total / max(len(notes), min(_SAMPLE, total))) > MOST_BYTES:
             problem = (
                 f"At this rate the recording would pass its limit of {MOST_BYTES / 1e6:.0f} MB."
             )
-            raise too_much(problem, {name: len(dial.stops) for name, dial in dials.items()})
+            counts = {name: len(dial.stops) for name, dial in dials.items()}
+            raise too_much(problem, counts, size / MOST_BYTES)
     return notes
 
 
@@ -102,7 +117,7 @@ def _numbered(texts: Sequence[str]) -> list[int]:
     return [numbers.setdefault(text, len(numbers)) for text in texts]
 
 
-def _moving(dial: Dial) -> dict[w.Widget, list[float | None]]:
+def _moving(dial: Dial) -> dict[w.Widget, list[Any]]:
     """Return the number that each of a control's parts shows at each stop, if it ever moves."""
     parts = dict.fromkeys(part for stop in dial.stops for part in stop.shows)
     shows = {part: [stop.shows.get(part) for stop in dial.stops] for part in parts}
@@ -114,8 +129,8 @@ def _adapted(dials: Sequence[Dial]) -> Traits:
     traits: Traits = {}
     for dial in dials:
         for part in dial.seen:
-            if isinstance(part, SLIDERS) and not isinstance(part, Track):
-                fine = 1 if isinstance(part, w.IntSlider) else (part.max - part.min) / 10_000
+            if isinstance(part, TRACKS) and not isinstance(part, Track):
+                fine = 1 if isinstance(part.min, int) else (part.max - part.min) / 10_000
                 traits[part] = {"step": fine}
         if isinstance(stepper := dial.control, Stepper):
             stride = (stepper.last - stepper.first + 1) / len(dial.stops)
@@ -129,12 +144,13 @@ def _takes_input(widget: Any) -> bool:
     return isinstance(widget, w.Button | w.ValueWidget) and not isinstance(widget, _OUTPUTS | w.Box)
 
 
-def _limits(dials: Sequence[Dial], switched_off: bool) -> list[str]:
+def _limits(root: w.Widget, dials: Sequence[Dial], switched_off: bool) -> list[str]:
     own = (x.stops_note for dial in dials for x in dial.seen if isinstance(x, OwnStops))
     said = [
         "Here the controls stop only at some of their settings." * any(x.coarse for x in dials),
         *sorted(set(own)),
         "Anything greyed out needs Python." * switched_off,
+        "Clicking on a picture needs Python." * has_own_clicks(root),
     ]
     return list(filter(None, said))
 
@@ -151,16 +167,22 @@ def record(
         with script.quietly():
             named = choose_dials(script.controls, states, stops or {})
         dials = list(named.values())
+        moving = list(map(_moving, dials))
         try:
             with script.quietly():
                 buttons = list(map(button_leads, dials))
             handles = find_handles(script.root, dials)
+            dragged = {k for handle in handles for k in handle.moves}
+            for k, (name, dial) in enumerate(named.items()):
+                if len(dial.stops) > 1 and not (moving[k] or buttons[k] or k in dragged):
+                    raise InputError(
+                        f"A page cannot move the control {name!r}. Use a menu instead."
+                    )
             notes = _take_frames(script, named, tape, progress)
         finally:
             with script.quietly():
                 for dial in dials:
                     dial.go_afresh(dial.stops[0])
-        moving = list(map(_moving, dials))
         working = set(script.parts.values()).union(*moving, *buttons)
         idle = {x for x in family(script.root) if tape.has(x) and _takes_input(x)} - working
         fixed = {
@@ -199,4 +221,4 @@ def record(
             **tape.written(fixed),
         }
     on_show = set(visible(script.root)).union(*(dial.seen for dial in dials))
-    return Recording(data, named, _limits(dials, not idle.isdisjoint(on_show)))
+    return Recording(data, named, _limits(script.root, dials, not idle.isdisjoint(on_show)))

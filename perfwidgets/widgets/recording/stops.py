@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import combinations_with_replacement
+from numbers import Real
 from typing import Any
 
 import ipywidgets as w
@@ -13,7 +15,9 @@ from ...core.errors import InputError
 from ..base.input import Input, OwnStops
 from ..inputs.sliders import NumberInput
 
-SLIDERS = w.FloatSlider | w.IntSlider | w.FloatLogSlider
+RANGES = w.FloatRangeSlider | w.IntRangeSlider
+TRACKS = w.FloatSlider | w.IntSlider | w.FloatLogSlider | RANGES
+SLIDERS = TRACKS | w.BoundedFloatText | w.BoundedIntText
 MENUS = w.Dropdown | w.RadioButtons | w.Select | w.ToggleButtons | w.SelectionSlider
 SWITCHES = w.Checkbox | w.ToggleButton
 _STRIDES = (1, 2, 5, 10, 20, 25, 50, 100)
@@ -24,12 +28,12 @@ _STRIDES = (1, 2, 5, 10, 20, 25, 50, 100)
 class Stop:
     """A control's `value`, its `menus`' places, and the number that each of its parts `shows`.
 
-    The numbers that are only `drawn` are such as the heights of a curve's knots.
+    A range shows two. The numbers that are only `drawn` are such as the heights of a curve's knots.
     """
 
     value: Any
     menus: tuple[tuple[Any, int | None], ...]
-    shows: dict[w.Widget, float]
+    shows: dict[w.Widget, Any]
     drawn: list[float]
 
     @property
@@ -89,7 +93,7 @@ def _hidden(widget: Any) -> bool:
 
 def stop_of(control: Any) -> Stop:
     """Return a control's present setting."""
-    shows: dict[w.Widget, float] = {}
+    shows: dict[w.Widget, Any] = {}
     drawn: list[float] = []
     for part in visible(control):
         if isinstance(part, OwnStops):
@@ -98,8 +102,8 @@ def stop_of(control: Any) -> Stop:
             shows[part.box] = part.value
         elif isinstance(part, MENUS):
             shows[part] = -1 if part.index is None else part.index
-        elif isinstance(part, SLIDERS | SWITCHES | w.Play):
-            shows[part] = float(part.value)
+        elif isinstance(part, SLIDERS | SWITCHES | w.Play | w.FloatText | w.IntText):
+            shows[part] = part.value if isinstance(part, RANGES) else float(part.value)
     menus = tuple((x, x.index) for x in shows if isinstance(x, MENUS))
     return Stop(control.value, menus, shows, drawn)
 
@@ -157,9 +161,14 @@ def _walk(dial: Dial, done: Sequence[Any], most: float) -> Iterator[None]:
         return
     values: Sequence[Any]
     if isinstance(part, SLIDERS):
-        places = _spaced(part, most ** (1 / sum(isinstance(x, SLIDERS) for x in left)))
+        share, ranged = (
+            most ** (1 / sum(isinstance(x, SLIDERS) for x in left)),
+            isinstance(part, RANGES),
+        )
+        places = _spaced(part, math.sqrt(2 * share) if ranged else share)
         dial.coarse |= len(places) <= _steps(part)
-        trait, values = "value", list(dict.fromkeys([part.value, *places]))
+        settings = combinations_with_replacement(places, 2) if ranged else places
+        trait, values = "value", list(dict.fromkeys([part.value, *settings]))
     elif isinstance(part, MENUS):
         trait, values = "index", range(len(part.options))
     else:
@@ -177,7 +186,15 @@ def dial_of(control: Any, wanted: float | Sequence[Any]) -> Dial:
     dial = Dial(control, coarse=isinstance(wanted, Sequence) or wanted == 1)
     try:
         if isinstance(wanted, Sequence):
-            for control.value in wanted:
+            for value in wanted:
+                control.value = value
+                if (
+                    all(isinstance(x, Real) for x in (value, control.value))
+                    and value != control.value
+                ):
+                    raise TraitError(
+                        f"{value} is beyond the control's range, or between its steps."
+                    )
                 dial.add()
         elif wanted > 1:
             for _ in _walk(dial, (), wanted):
