@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from perfwidgets import cli
 from perfwidgets.course import copies, live
 from perfwidgets.course.book import write_book
-from tests.browser import harness
+from tests.browser import firefox, harness
 from tests.browser.harness import PHONE, SIDEWAYS, serious_faults
 
 TOUR, BOUNDS, STARRED = (copies.notebooks()[k] for k in (0, 4, 5))
@@ -87,6 +87,17 @@ def test_a_guess_is_made_by_keyboard_and_is_still_there_next_time(site, phone):
         expect(panel.locator(".pw-done")).to_have_text(re.compile(r"Locked in.* 52"))
         expect(phone.locator("[data-asks]")).to_have_text("1 of 1 answered")
         phone.reload()
+
+
+def test_a_slider_is_dragged_in_firefox(site, tmp_path):
+    harness.require(firefox.PROGRAM, "Firefox is not on the PATH")
+    with firefox.tab(tmp_path) as tab:
+        tab.open(f"{site[1]}a b/{BOUNDS.stem}.html")
+        tab.wait_for("!document.querySelector('.pw-place').scrollIntoView()")
+        tab.wait_for("document.querySelector('.pw-playing .dot') != null")
+        box = tab.wait_for("document.querySelector('.noUi-handle').getBoundingClientRect()")
+        tab.drag(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, right=200)
+        assert tab.wait_for("document.querySelector('.pw-slider input').value == '1.00'")
 
 
 @pytest.mark.parametrize("lost", ["**/player.js*", "**/recording-*"])
