@@ -9,10 +9,12 @@ def _cells():
     for entry in (entry for entry in manifest.entries() if not entry.starred):
         cells = pages.shown_cells(copies.read(copies.lesson_folder() / entry.file), "live")
         for cell in (x for x in cells if x.cell_type == "code" and pages.is_panel(x)):
-            yield ast.unparse(ast.parse(cell.source).body[-1])
+            stops = cell.metadata.get("perfwidgets", {}).get("stops")
+            yield ast.unparse(ast.parse(cell.source).body[-1]), stops
 
 
-CALLS = list(dict.fromkeys(_cells()))
+CALLS = list(dict(_cells()))
+STOPS = [(call, stops) for call, stops in _cells() if stops]
 
 
 def made(call):

@@ -25,7 +25,7 @@ from .standing import Lesson, following
 
 _MARK = '<meta name="generator" content="perfwidgets">'
 _HOMEWORK = '<meta name="edition" content="homework">'
-_SETUP = "from perfwidgets.course import static; static.install(get_ipython(), {!r})"
+_SETUP = "from perfwidgets.course import static as _static; _static.install(get_ipython(), {!r})"
 _PICTURES = "<i>In this edition the panels are pictures. To play them, open the notebook.</i>"
 _STYLE = (
     Path(__file__).with_name("prose.css").read_text("utf-8")
@@ -86,9 +86,16 @@ def _body(path: Path, solutions: bool, playing: dict[str, Any] | None) -> str:
     cells = [
         x for x in pages.shown_cells(notebook, "live") if solutions or not copies.is_solution(x)
     ]
-    notebook.cells = [nbformat.v4.new_code_cell(_SETUP.format(playing)), *cells]
+    notebook.cells = []
+    for k, cell in enumerate(cells):
+        stops = cell.metadata.get("perfwidgets", {}).get("stops")
+        setup = _SETUP.format(playing and playing | {"cell": k, "stops": stops})
+        notebook.cells += [
+            nbformat.v4.new_code_cell(setup if cell.cell_type == "code" else ""),
+            cell,
+        ]
     _run(notebook, path, ours)
-    pairs = zip(notebook.cells[1:], pages.fold_tags(cells), strict=True)
+    pairs = zip(notebook.cells[1::2], pages.fold_tags(cells), strict=True)
     return "\n".join(_cell(cell, solutions or ours) + fold for cell, fold in pairs)
 
 

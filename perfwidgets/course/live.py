@@ -17,6 +17,7 @@ from ..exercises.recording import can_be_solved, record_exercise
 from ..widgets.base.component import Component
 from ..widgets.lab import Lab
 from ..widgets.recording import page
+from ..widgets.recording.dials import Wanted
 from ..widgets.recording.recorder import STATES, Recording
 
 FILES = "panels"
@@ -60,7 +61,7 @@ class Site:
             )
 
     def page(self, folder: Path, path: Path, starred: bool, judged: bool) -> dict[str, Any]:
-        """Clear a lesson's old recordings, and return its `LivePage` as data for its kernel."""
+        """Clear a lesson's old recordings, and return what its cells' `LivePage`s share."""
         for old in (folder / FILES / path.stem).glob("recording-*.js"):
             old.unlink()
         address = self.lessons_at + quote(path.name) if self.lessons_at else "index.html#live"
@@ -75,34 +76,38 @@ class Site:
 
 @dataclass(frozen=True)
 class LivePage:
-    """Records one page's panels as they are displayed. With no `states`, all stay pictures."""
+    """Records a cell's panels as they are displayed. With no `states`, all stay pictures."""
 
     folder: str
     name: str
     elsewhere: str
     states: int
     judged: bool
+    cell: int
+    stops: Wanted | None
     _serial: "count[int]" = field(default_factory=count)
 
     def _recording(self, component: Component) -> Recording | None:
-        try:
-            if self.states and isinstance(component, Lab):
-                return component.record(self.states)
-            if self.states and self.judged and isinstance(component, Exercise):
-                recording = record_exercise(component, self.states)
-                return recording if can_be_solved(recording) else None
-        except InputError:  # it has too many settings, so it stays a picture
-            pass
+        if self.states and isinstance(component, Lab):
+            return component.record(self.states, self.stops)
+        if self.states and self.judged and isinstance(component, Exercise):
+            recording = record_exercise(component, self.states, self.stops)
+            return recording if can_be_solved(recording) else None
         return None
 
     def show(self, component: Component, picture: Callable[[Component], str]) -> str:
         """Write a component's recording, and return its place in the page."""
-        still = picture(component)
-        if not still or (recording := self._recording(component)) is None:
+        if not (still := picture(component)):
+            return ""
+        try:
+            recording, why = self._recording(component), ""
+        except InputError as error:
+            recording, why = None, f" It could not be recorded. {escape(str(error))}"
+        if recording is None:
             act = "answer it" if isinstance(component, Exercise) else "play with it"
-            return still and f'{still}<p class="pw-aside">To {act}, use {self.elsewhere}.</p>'
+            return f'{still}<p class="pw-aside">To {act}, use {self.elsewhere}.{why}</p>'
         version, script = page.script_of(recording)
-        file = f"{FILES}/{self.name}/recording-{next(self._serial)}.js"
+        file = f"{FILES}/{self.name}/recording-{self.cell}-{next(self._serial)}.js"
         Path(self.folder, file).parent.mkdir(exist_ok=True)
         write_whole(Path(self.folder, file), script.encode())
         asks = isinstance(component, Exercise) or getattr(component, "guessing", False)

@@ -13,7 +13,7 @@ from ..core.errors import InputError
 from ..widgets.base import maths, text
 from ..widgets.base.button import Button
 from ..widgets.base.component import box
-from ..widgets.base.input import Entry, Input, OwnStops
+from ..widgets.base.input import Entry, Input, Listed, OwnStops
 from .choices import Option
 
 Needs = Mapping[str, Collection[str]]
@@ -67,7 +67,7 @@ class Ordering(Input[tuple[str, ...]], OwnStops):
             order.insert(place + way, order.pop(place))
             self.propose(lambda: order)
 
-    def visit_stops(self, most: float) -> Iterator[None]:
+    def visit_stops(self, most: float, listed: Listed) -> Iterator[None]:
         """Take every order, with each step in hand."""
         for order in permutations(self._steps):
             self.value = order

@@ -6,8 +6,8 @@ from typing import Any
 
 import ipywidgets as w
 
-from ..core.progress import Progress, no_progress
 from ..widgets.base import text
+from ..widgets.recording.dials import Wanted
 from ..widgets.recording.recorder import STATES, Recording, Script, record
 from .checker import Exercise
 from .numbers import edges_of
@@ -33,7 +33,7 @@ def _ranges(exercise: Exercise, edges: list[float]) -> dict[str, Any]:
 
 
 def record_exercise(
-    exercise: Exercise, states: int = STATES, progress: Progress = no_progress
+    exercise: Exercise, states: int = STATES, stops: Wanted | None = None
 ) -> Recording:
     """Record an exercise. It has no result to draw, so it may have twice as many `states`."""
     parts, control = exercise.parts(), exercise.control
@@ -56,7 +56,7 @@ def record_exercise(
     else:
         script = Script(exercise, {"answer": control}, phases, parts, exercise.unwatched, facts)
     try:
-        return record(script, 2 * states, None, progress)
+        return record(script, 2 * states, stops)
     finally:
         exercise.feedback.value = ""
 

@@ -33,9 +33,10 @@ from .panel import Panel
 from .plots.binary_plot import BinaryPlot
 from .plots.simplex_plot import SimplexPlot
 from .plots.world_plot import WorldPlot
-from .recording.dials import MOST_STATES, Wanted
+from .recording.dials import Wanted
 from .recording.page import whole_page
 from .recording.recorder import STATES, Recording, Script, record
+from .recording.stops import MOST_STATES
 from .wiring import differing, pick, setting, wanted
 
 R = TypeVar("R")
@@ -309,7 +310,8 @@ class Lab(Panel[LabState[R]]):
             `progress`. Menus keep all of their entries. More than 20,000 settings are refused, as
             is a recording that is on course for 200 MB before it is compressed.
         stops : dict, optional
-            For a control's name, the values that it may take, or about how many. 1 fixes it.
+            For a control's name, the values that it may take, or about how many. 1 fixes it. A
+            slider inside a control, such as a rule's K, can be given values by its label.
         progress : callable, optional
             By default a bar appears after two seconds.
         """

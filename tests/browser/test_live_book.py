@@ -134,6 +134,17 @@ def test_a_calculation_is_judged_hinted_and_counted(site, phone):
     expect(phone.locator("[data-asks]")).to_have_text("1 of 1 answered")
 
 
+def test_a_cell_can_list_its_stops_and_is_told_of_a_mistake_in_them(tmp_path):
+    notebook = harness.notebook_of(*[OWN.rpartition("\n")[0]] * 2)
+    for cell, name in zip(notebook.cells[-2:], "xy", strict=True):
+        cell.metadata["perfwidgets"] = {"stops": {name: [3]}}
+    nbformat.write(notebook, source := tmp_path / "a.ipynb")
+    write_book(tmp_path / "site", print, [source], site=live.Site())
+    page = (tmp_path / "site" / "a.html").read_text("utf-8")
+    assert page.count("stop only at some of their settings") == 1
+    assert "It could not be recorded. No control or slider is named &#x27;y&#x27;" in page
+
+
 def test_a_book_without_solutions_holds_no_answers(site, tmp_path):
     def everything(folder):
         scripts = (x.read_text() for x in Path(folder).rglob("recording-*.js"))

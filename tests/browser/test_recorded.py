@@ -210,10 +210,11 @@ def test_a_dot_is_dragged_and_clicked_between_recorded_places(stage):
 def test_the_knots_of_a_curve_stay_where_they_were_put(stage):
     live = exercises.scoring.mislead()
     play(stage, record_exercise(live, 600))
-    for knot, height in [(3, "1"), (0, "0"), (1, "0.45")]:
+    for knot, height in [(3, "1"), (0, "0"), (2, "0.7"), (1, "0.45")]:
         stage.get_by_label("knot at").select_option(index=knot)
         stage.get_by_role("textbox").fill(height)
         stage.keyboard.press("Enter")
+        assert stage.get_by_label("knot at").evaluate("x => x.selectedIndex") == knot
     expect(stage.get_by_role("status")).to_contain_text("0.45 is not one of the recorded values")
     x, y = harness.centre(stage.locator(".dot").nth(2))
     stage.mouse.move(x, y)
@@ -231,7 +232,7 @@ def test_the_steps_play_and_the_ticks_stay_true(stage):
     play(stage, labs.race().record(400))
     stage.get_by_role("button", name="Play or pause").click()
     expect(stage.locator(".pw-stepper input")).not_to_have_value(re.compile("^[0-4]$"))
-    play(stage, labs.many_traders().record())
+    play(stage, labs.many_traders().record(stops={"slope": 1, "K": [], "α": []}))
     for rule in ("Log", "Spherical", "Brier"):
         stage.get_by_label("Rule").select_option(rule)
         stage.wait_for_timeout(300)
@@ -293,5 +294,24 @@ def test_a_click_on_lock_in_does_not_pass_over_what_was_typed(stage):
     expect(lock).to_be_enabled()
     stage.get_by_role("textbox").fill("0.12")
     lock.click()
-    expect(stage.locator(".pw-done")).to_contain_text("0.1")
     expect(stage.get_by_role("status")).to_contain_text("0.12 is not one of the recorded values")
+    lock.click()
+    expect(stage.locator(".pw-done")).to_have_text(re.compile(r"Locked in.* 0\.1$"))
+
+
+def test_the_fence_sitters_plan_wins_a_recorded_game(stage):
+    live = labs.be_the_adversary()
+    play(stage, live.record())
+    for day in range(10):
+        if day == 8:
+            for k, typed in enumerate(["0", "1", "0.5"]):
+                stage.get_by_role("textbox").nth(k).fill(typed)
+                stage.keyboard.press("Enter")
+                fiddling.use(live.controls["moves"].sliders[k], typed)
+        button = f"Outcome {1 - int(live.result.predictions[-1])}"
+        stage.get_by_role("button", name=button).click()
+        fiddling.enter(live, button)
+    assert_same(stage, live)
+    assert "You have done it" in live.sentence
+    stage.get_by_role("slider").first.press("ArrowRight")
+    expect(stage.locator(".pw-readout")).to_contain_text("Days played8")

@@ -13,6 +13,7 @@ from perfwidgets import labs
 from perfwidgets.core.errors import InputError
 from perfwidgets.exercises.recording import record_exercise
 from perfwidgets.widgets.recording import recorder
+from perfwidgets.widgets.recording.dials import choose_dials
 from tests import fiddling, main_path
 
 
@@ -113,15 +114,25 @@ def test_a_password_and_an_uploaded_file_stay_out_of_the_page():
     assert "hush" not in json.dumps(lab.record().data) + lab.as_html()
 
 
-def test_the_adversary_can_win_a_recorded_game():
-    lab = labs.be_the_adversary()
-    control, said = lab.controls["moves"], []
-    with lab.quietly():
-        games = [control.value for _ in control.visit_stops(recorder.STATES)]
-    for game in (game for game in games if len(game.played) == 10):
-        lab.set(moves=game)
-        said.append(lab.sentence)
-    assert any("You have done it" in words for words in said)
+def test_a_slider_inside_a_control_is_given_its_stops_by_its_label():
+    lab, asked = counting({"rule": pw.RulePicker(families=["Brier", "Exponential", "Power"])})
+    with pytest.raises(InputError, match="No control or slider is named 'k'"):
+        lab.record(stops={"k": [142]})
+    lab.record(stops={"K": [142], "α": []})
+    rules = pw.rules.Brier(), pw.rules.Power(3), pw.rules.Exponential(5), pw.rules.Exponential(142)
+    assert {x["rule"] for x in asked} == set(rules)
+
+
+@pytest.mark.parametrize(("call", "stops"), main_path.STOPS, ids=lambda x: str(x)[:30])
+def test_the_numbers_that_a_lesson_lists_are_all_stops(call, stops):
+    panel = main_path.made(call)
+    lab = isinstance(panel, pw.Lab)
+    states = 10_000 if "its belief" in stops else 60  # a grid of curves cannot be thinned
+    with panel.quietly() if lab else panel.unwatched():
+        dials = choose_dials(panel.controls if lab else {"answer": panel.control}, states, stops)
+    shown = {x for dial in dials.values() for stop in dial.stops for x in stop.shows.values()}
+    assert shown >= {x for listed in stops.values() if listed != 1 for x in listed}
+    panel.close()
 
 
 def test_the_ranges_of_each_calculation_give_its_judges_verdicts():

@@ -20,7 +20,7 @@ from ...forecasts.settings import ALLOWED, MENUS, Choices, Names, Roles
 from ...forecasts.tables import Tables
 from ...widgets.base import text
 from ...widgets.base.component import Details, Html, box, set_visible
-from ...widgets.base.input import Entry, Input, OwnStops
+from ...widgets.base.input import Entry, Input, Listed, OwnStops
 from ...widgets.inputs.menus import NameMenus
 from ...widgets.inputs.uploader import Delivery, Uploader
 
@@ -164,7 +164,7 @@ class FileInput(Input[Upload], OwnStops):
         self.arrange(self.message, box(buttons, "buttons"), self.fold)
         self.start(Entry(first))
 
-    def visit_stops(self, most: float) -> Iterator[None]:
+    def visit_stops(self, most: float, listed: Listed) -> Iterator[None]:
         """A recording keeps the file as it is being read now."""
         yield
 

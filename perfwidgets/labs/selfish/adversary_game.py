@@ -1,9 +1,9 @@
 """Playing the adversary, round by round."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import product
+from itertools import product, takewhile
 
 import ipywidgets as w
 import numpy as np
@@ -14,7 +14,7 @@ from ...experts import Run
 from ...widgets.base import theme
 from ...widgets.base.button import Button
 from ...widgets.base.component import box
-from ...widgets.base.input import Entry, Input, OwnStops
+from ...widgets.base.input import Entry, Input, Listed, OwnStops
 from ...widgets.base.text import number, sentences
 from ...widgets.charts.chart import Chart
 from ...widgets.charts.readout import Readout
@@ -44,7 +44,10 @@ def _run(moves: Moves) -> Run:
 class MovesInput(Input[Moves], OwnStops):
     """A slider for each expert's report, and buttons that play a round or take one back."""
 
-    stops_note = "Each choice of reports has a game of its own, which ends when the vote is right."
+    stops_note = (
+        "A game ends after ten days, or when the vote is right. You can change the reports once in "
+        "it, and changing them again takes back the days since."
+    )
 
     def __init__(self) -> None:
         super().__init__("Moves")
@@ -77,19 +80,37 @@ class MovesInput(Input[Moves], OwnStops):
         for slider, report in zip(self.sliders, self.value.coming, strict=True):
             slider.value = report
 
-    def visit_stops(self, most: float) -> Iterator[None]:
-        """Keep the reports the same through a game, and follow the run of wrong votes."""
-        roomy = most >= 11 * 9 * 2 * _RUNNING
-        first, others = (range(11), (0.0, 0.5, 1.0)) if roomy else ((4, 5, 6), (0.0, 1.0))
-        for reports in product([tenths / 10 for tenths in first], others, others):
-            self.value = Moves((), reports)
-            yield
-            for _ in range(_RUNNING):
-                before = self.value
-                vote = int(_run(before).predictions[-1])
-                for outcome in (vote, 1 - vote):
-                    self.value = Moves((*before.played, (reports, outcome)), reports)
-                    yield
+    def visit_stops(self, most: float, listed: Listed) -> Iterator[None]:
+        """Follow runs of wrong votes, in which the opening reports change once, on any day."""
+        choices = list(product((0.0, 0.5, 1.0), repeat=3))
+        openings = [Moves(), *_wrong_run(Moves())][:_RUNNING]
+        for opening in openings if most >= len(choices) * _RUNNING**2 else openings[:1]:
+            for reports in choices:
+                self.value = start = replace(opening, coming=reports)
+                yield
+                for moves in _wrong_run(start):
+                    *before, (_, outcome) = moves.played
+                    for self.value in Moves((*before, (reports, 1 - outcome)), reports), moves:
+                        yield
+
+    def drawn_numbers(self) -> Sequence[float]:
+        return [_opening_days(self.value)]
+
+    def needs_button(self) -> bool:
+        return _opening_days(self.value) < len(self.value.played)
+
+
+def _wrong_run(moves: Moves) -> Iterator[Moves]:
+    """Go on with the same reports up to the tenth day, making the vote wrong each time."""
+    while len(moves.played) < _RUNNING:
+        outcome = 1 - int(_run(moves).predictions[-1])
+        yield (moves := replace(moves, played=(*moves.played, (moves.coming, outcome))))
+
+
+def _opening_days(moves: Moves) -> int:
+    """Return for how many days from the start the opening reports made the vote wrong."""
+    wrong = zip(moves.played, _run(moves).losses, strict=False)
+    return len(list(takewhile(lambda day: day[0][0] == Moves().coming and day[1], wrong)))
 
 
 def _success(run: Run, played: int) -> str:

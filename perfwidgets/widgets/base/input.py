@@ -1,6 +1,6 @@
 """The base of every compound control."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar, Unpack
 
@@ -22,6 +22,10 @@ class Entry(Generic[T]):
     problem: str = ""
 
 
+Listed = Mapping[str, Sequence[float]]
+"""The numbers that a recording is to stop at, by their sliders' labels."""
+
+
 class OwnStops:
     """A control whose parts cannot be recorded one by one, and so lists its own settings.
 
@@ -38,7 +42,7 @@ class OwnStops:
         """
         return True
 
-    def visit_stops(self, most: float) -> Iterator[None]:
+    def visit_stops(self, most: float, listed: Listed) -> Iterator[None]:
         """Yield at each of about so many settings.
 
         :meta private:
@@ -51,6 +55,13 @@ class OwnStops:
         :meta private:
         """
         return ()
+
+    def needs_button(self) -> bool:
+        """Return whether only one of its buttons leads to the present setting, and no slider.
+
+        :meta private:
+        """
+        return False
 
 
 class Input(Stateful[Entry[T]], w.ValueWidget):

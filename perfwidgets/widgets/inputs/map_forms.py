@@ -1,7 +1,7 @@
 """The forms inside a `MapEditor`, one for each family of maps that has controls."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import product
 
@@ -13,7 +13,7 @@ from ...core.simplex import Array, with_entry
 from ...maps import ResponseMap
 from ..base import text, theme
 from ..base.component import Html, box, set_visible
-from ..base.input import OwnStops
+from ..base.input import Listed, OwnStops
 from ..charts.chart import Chart
 from . import controls
 from .picker import Form, Picker
@@ -133,8 +133,12 @@ class MatrixForm(Form[ResponseMap]):
         self.start.value = 1
 
 
-def _heights(own: float, steps: int) -> list[float]:
-    return list(dict.fromkeys([own, *(k / steps for k in range(steps + 1))]))
+def _heights(own: float, others: Iterable[float]) -> list[float]:
+    return list(dict.fromkeys([own, *others]))
+
+
+def _evenly(steps: int) -> list[float]:
+    return [k / steps for k in range(steps + 1)] if steps else []
 
 
 class CurveForm(Form[ResponseMap], OwnStops):
@@ -176,20 +180,21 @@ class CurveForm(Form[ResponseMap], OwnStops):
             self.chart.line("_curve", f.reports, f.beliefs)
             self.chart.move("_knots", f.reports, f.beliefs, theme.Look(size=110, stroke="#ffffff"))
 
-    def visit_stops(self, most: float) -> Iterator[None]:
+    def visit_stops(self, most: float, listed: Listed) -> Iterator[None]:
         """Take every curve on a grid of heights; or if those are too many, move a single knot."""
         first, knots = self.f, len(self.f.beliefs)
-        if steps := next((k for k in (5, 2) if (k + 2) ** knots * knots <= most), 0):
-            curves = product(*(_heights(own, steps) for own in first.beliefs))
-            moves = [(beliefs, index) for beliefs in curves for index in range(knots)]
+        steps = next((k for k in (5, 2) if (k + 2) ** knots * knots <= most), 0)
+        if grid := listed.get(self.height.label, _evenly(steps)):
+            curves = product(*(_heights(own, grid) for own in first.beliefs))
+            moves = ((beliefs, index) for beliefs in curves for index in range(knots))
         else:
             fine = next((k for k in (50, 20, 10, 4) if (k + 2) * knots <= most), 2)
-            moves = [
+            moves = (
                 ((*first.beliefs[:index], height, *first.beliefs[index + 1 :]), index)
                 for index, own in enumerate(first.beliefs)
-                for height in _heights(own, fine)
-            ]
-        self.stops_note = "" if steps else "One knot moves at a time."
+                for height in _heights(own, _evenly(fine))
+            )
+        self.stops_note = "" if grid else "Moving a knot puts the others back."
         for beliefs, index in moves:
             self.picker.value = maps.PiecewiseLinear(first.reports, beliefs)
             self.knot.index = index

@@ -14,7 +14,7 @@ from ...core.simplex import grid, with_entry
 from ...core.typed_numbers import read_numbers
 from ..base import text
 from ..base.component import Details, Options, set_visible
-from ..base.input import Entry, Input, OwnStops
+from ..base.input import Entry, Input, Listed, OwnStops
 from . import controls
 from .sliders import SliderPool
 
@@ -96,7 +96,7 @@ class ReportInput(Input[tuple[float, ...]], OwnStops):
     def lists_stops(self) -> bool:
         return len(self.value) > 2 or not self._single  # its sliders are linked
 
-    def visit_stops(self, most: float) -> Iterator[None]:
+    def visit_stops(self, most: float, listed: Listed) -> Iterator[None]:
         n = len(self.value)
         fitting = (k for k in (100, 50, 20, 10, 5, 4, 2) if math.comb(k + n - 1, k) <= most)
         for point in grid(n, next(fitting, 1)):

@@ -11,14 +11,15 @@ import numpy as np
 from ...core.errors import InputError
 from ...core.inputs import as_count
 from ..base.component import family
+from ..base.input import Listed
 from ..base.state import same
 from ..charts.canvas import CLICKS, Canvas
 from ..inputs.controls import Stepper
-from .stops import Dial, dial_of, fewest_stops, has_own_stops, visible
+from ..inputs.sliders import NumberInput
+from .stops import MOST_STATES, Dial, dial_of, fewest_stops, has_own_stops, visible
 
-MOST_STATES = 20_000
 Wanted = Mapping[str, int | Collection[Any]]
-"""For a control's name, the values that it may take, or about how many."""
+"""For a control's name, its values or about how many; for a slider's label, its values."""
 _FEWEST = 3
 _SETTING = ["value", "min", "max", "options"]
 
@@ -61,27 +62,29 @@ def _require_few(counts: Mapping[str, int]) -> None:
 def _checked(wanted: Wanted, controls: Mapping[str, Any]) -> dict[str, int | Sequence[Any]]:
     if not isinstance(wanted, Mapping):
         raise InputError(f"stops is a dict, by the controls' names, unlike {wanted!r:.60}.")
-    if unknown := wanted.keys() - controls.keys():
-        raise InputError(f"No control is named {min(unknown)!r}; see {sorted(controls)}.")
     lists = {name: x for name, x in wanted.items() if isinstance(x, Collection)}
+    if unknown := wanted.keys() - lists.keys() - controls.keys():
+        raise InputError(f"No control is named {min(unknown)!r}; see {sorted(controls)}.")
     counts = {
         name: as_count(x, f"The number of stops for {name!r}", 1, MOST_STATES)
         for name, x in wanted.items()
         if name not in lists
     }
     fewest = {name: fewest_stops(x) for name, x in controls.items() if counts.get(name) != 1}
-    _require_few(fewest | {name: len(values) for name, values in lists.items()})
+    _require_few(fewest | {name: max(len(values), 1) for name, values in lists.items()})
     return {**{name: list(values) for name, values in lists.items()}, **counts}
 
 
-def _alone(name: str, controls: Mapping[str, Any], wanted: float | Sequence[Any]) -> Dial:
+def _alone(
+    name: str, controls: Mapping[str, Any], wanted: float | Sequence[Any], listed: Listed
+) -> Dial:
     """Return a control's stops, unless moving it changes another control."""
     others = {x: (key, x.value) for key, x in controls.items() if key != name}
     moved: list[Any] = []
     for other in others:
         other.observe(moved.append, _SETTING)
     try:
-        dial = dial_of(controls[name], wanted)
+        dial = dial_of(controls[name], wanted, listed)
     finally:
         for other, (_, value) in others.items():
             other.unobserve(moved.append, _SETTING)
@@ -99,7 +102,13 @@ def choose_dials(controls: Mapping[str, Any], states: int, wanted: Wanted) -> di
     """Thin out the largest control, again and again, until all combinations are few enough."""
     given = _checked(wanted, controls)
     allowed = {name: float(states) for name in controls if name not in given}
-    dials = {name: _alone(name, controls, given.get(name, states)) for name in controls}
+    listed = {k: x for k, x in given.items() if k not in controls and isinstance(x, Sequence)}
+    dials = {name: _alone(name, controls, given.get(name, states), listed) for name in controls}
+    labels = {x.label for dial in dials.values() for x in dial.seen if isinstance(x, NumberInput)}
+    if unknown := listed.keys() - labels:
+        raise InputError(
+            f"No control or slider is named {min(unknown)!r}; see {sorted({*controls, *labels})}."
+        )
 
     def bulk(name: str) -> float:  # a story that skips steps loses more than a slider does
         return len(dials[name].stops) / (4 if isinstance(controls[name], Stepper) else 1)
@@ -107,7 +116,7 @@ def choose_dials(controls: Mapping[str, Any], states: int, wanted: Wanted) -> di
     while combinations(dials) > states and (free := [x for x in allowed if allowed[x] > _FEWEST]):
         name = max(free, key=bulk)
         allowed[name] = max(0.7 * min(allowed[name], 8 * len(dials[name].stops)), _FEWEST)
-        dials[name] = dial_of(controls[name], allowed[name])
+        dials[name] = dial_of(controls[name], allowed[name], listed)
     _require_few({name: len(dial.stops) for name, dial in dials.items()})
     return dials
 

@@ -119,15 +119,12 @@ class Player {
   set(id, value) {
     const k = this.dials.findIndex(({ shows }) => id in shows);
     if (k < 0) return;
-    const { shows, label } = this.dials[k];
+    const { shows, label, needsButton } = this.dials[k];
     const numbers = shows[id];
     const inPercent = /%/.test(label) && numbers.some((x) => x > 1);
     const x = typeof value == "string" ? plainNumber(value, inPercent ? 1 : 100) : value;
-    if (Number.isNaN(x)) {
-      this.unread = true;
-      this.remark = `${value.trim() || "An empty box"} was not read. Type a plain number, such as 0.3.`;
-      return;
-    }
+    if (Number.isNaN(x))
+      return this.object(`${value.trim() || "An empty box"} was not read. Type one plain number.`);
     const along = (x) => [x].flat().map("base" in this.models[id] ? Math.log : Number);
     const gaps = (stop) => along(numbers[stop]).map((y, i) => y - along(x)[i]);
     const distance = (stop) => (numbers[stop] === null ? Infinity : Math.hypot(...gaps(stop)));
@@ -135,14 +132,22 @@ class Player {
     // An arrow key, or a tick of the play button, goes on to the next stop however far that is.
     const onwards = /^(Arrow|Page)/.test(acting?.key) || "playing" in this.models[id];
     const behind = (stop) => onwards && gaps(stop).every((gap, i) => (gap - here[i]) * here[i] >= 0);
-    // A menu may give the sliders below it another meaning, so they need not stay where they are.
+    // A menu may give the sliders below it another meaning. So they need not stay where they are
+    // when it moves, and it must stay where it is when they do.
     const isMenu = (part) => "index" in this.models[part];
-    if (isMenu(id) && !numbers.includes(x)) return void (this.remark = "That entry needs Python.");
-    if (here.some(Boolean))
-      this.goToNearest(k, (stop) => distance(stop) + 1e9 * behind(stop), (x) => isMenu(x) || !isMenu(id));
+    if (isMenu(id) && !numbers.includes(x)) return this.object("That entry needs Python.");
+    const menus = isMenu(id) ? [] : Object.keys(shows).filter(isMenu).map((menu) => shows[menu]);
+    const barred = (stop) => needsButton[stop] || menus.some((x) => x[stop] !== x[this.now.stops[k]]);
+    const off = (stop) => (barred(stop) ? Infinity : distance(stop) + 1e9 * behind(stop));
+    if (here.some(Boolean)) this.goToNearest(k, off, (part) => isMenu(part) || !isMenu(id));
     const typed = !onwards && acting?.target.matches?.("input, [contenteditable]");
     if (typed && distance(this.now.stops[k]) > 1e-9 * Math.hypot(...along(x)))
-      this.remark = `${value.trim?.() ?? "That"} is not one of the recorded values, so the nearest is shown.`;
+      this.object(`${value.trim?.() ?? "That"} is not one of the recorded values, so the nearest is shown.`);
+  }
+
+  // Say that an entry was not taken as it was made.
+  object(remark) {
+    Object.assign(this, { remark, objecting: true });
   }
 
   // A mark has been dragged, or its chart clicked.
@@ -198,20 +203,21 @@ class Player {
   // Take a message that would have gone to the kernel.
   hear(id, { method, state, content }) {
     const handles = this.handles.filter(({ model, clicks }) => id === model || id === clicks);
-    const { remark = "", unread } = this;
-    Object.assign(this, { remark: "", unread: false });
+    const { remark, objecting } = this;
+    const letBe = () => void Object.assign(this, { remark, objecting });
+    Object.assign(this, { remark: "", objecting: false });
     if (method == "update") {
-      if (!this.changed(id, state, handles)) return void Object.assign(this, { remark, unread });
-    } else if (id == this.parts.lock || id == this.parts.check) {
-      this.remark = remark; // a box is read on leaving it, which may be by this very click
-      if (!unread) this.press(id);
+      if (!this.changed(id, state, handles)) return letBe();
+    } else if (objecting && (id == this.parts.lock || id == this.parts.check)) {
+      // A box is read on leaving it, which may have been by this very click.
+      this.remark = `${remark} Press the button again to go on with what is shown.`;
     } else if (content.event == "click") this.press(id);
     else if (content.event == "drag_start") this.dragged = id;
     else if (content.event == "drag_end") this.dragged = null;
     else if (content.event == "element_click" && id === handles[0]?.clicks) {
       const place = { x: [content.data.click_x], y: [content.data.click_y] };
       for (const handle of handles) this.point(handle, place);
-    } else return void Object.assign(this, { remark, unread });
+    } else return letBe();
     this.keep.write(this.now);
     this.say(this.remark);
     this.draw();

@@ -4,8 +4,8 @@ The data that player.js plays have these keys. Widgets are given by their number
 
 - `models`, `slots` and `root`: the widgets, as the tape wrote them, and the outermost one.
 - `dials`: for each control, its `label` and lists with an entry for each stop: its `values`,
-  numbered; the number that each moving part `shows`; those that are only `drawn`; and the stop
-  that each of its `buttons` leads to.
+  numbered; the number that each moving part `shows`; those that are only `drawn`; whether it
+  `needsButton` to be reached; and the stop that each of its `buttons` leads to.
 - `handles`: each draggable mark, once for every dial that it moves; see `Handle`.
 - `phases`, `notes`, `parts`, and any facts: see `Script`.
 """
@@ -198,6 +198,7 @@ def record(
                 {
                     "values": _numbered([repr(stop.value) for stop in dial.stops]),
                     "drawn": [stop.drawn for stop in dial.stops],
+                    "needsButton": [stop.needs_button for stop in dial.stops],
                     "label": getattr(dial.control, "label", ""),
                     "shows": {number(part): numbers for part, numbers in shows.items()},
                     "buttons": {number(button): places for button, places in leads.items()},

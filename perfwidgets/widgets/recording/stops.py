@@ -12,7 +12,7 @@ import ipywidgets as w
 from traitlets import TraitError
 
 from ...core.errors import InputError
-from ..base.input import Input, OwnStops
+from ..base.input import Input, Listed, OwnStops
 from ..inputs.sliders import NumberInput
 
 RANGES = w.FloatRangeSlider | w.IntRangeSlider
@@ -20,6 +20,7 @@ TRACKS = w.FloatSlider | w.IntSlider | w.FloatLogSlider | RANGES
 SLIDERS = TRACKS | w.BoundedFloatText | w.BoundedIntText
 MENUS = w.Dropdown | w.RadioButtons | w.Select | w.ToggleButtons | w.SelectionSlider
 SWITCHES = w.Checkbox | w.ToggleButton
+MOST_STATES = 20_000
 _STRIDES = (1, 2, 5, 10, 20, 25, 50, 100)
 """A slider stops at every so many of its steps, so that its stops are round numbers."""
 
@@ -35,6 +36,7 @@ class Stop:
     menus: tuple[tuple[Any, int | None], ...]
     shows: dict[w.Widget, Any]
     drawn: list[float]
+    needs_button: bool
 
     @property
     def key(self) -> object:
@@ -105,7 +107,8 @@ def stop_of(control: Any) -> Stop:
         elif isinstance(part, SLIDERS | SWITCHES | w.Play | w.FloatText | w.IntText):
             shows[part] = part.value if isinstance(part, RANGES) else float(part.value)
     menus = tuple((x, x.index) for x in shows if isinstance(x, MENUS))
-    return Stop(control.value, menus, shows, drawn)
+    pressed = isinstance(control, OwnStops) and control.needs_button()
+    return Stop(control.value, menus, shows, drawn, pressed)
 
 
 def _steps(slider: Any) -> int:
@@ -126,20 +129,21 @@ def _spaced(slider: Any, most: float) -> list[float]:
     return [slider.base**x for x in places] if isinstance(slider, w.FloatLogSlider) else places
 
 
-def _movable(widget: Any) -> Iterator[Any]:
+def _movable(widget: Any, listed: Listed) -> Iterator[Any]:
     """Yield the parts to move. One that knows its own stops is moved as a whole."""
     if _hidden(widget) or getattr(widget, "disabled", False):
         return
-    if isinstance(widget, SLIDERS | MENUS | SWITCHES) or has_own_stops(widget):
+    named = isinstance(widget, NumberInput) and widget.label in listed
+    if named or isinstance(widget, SLIDERS | MENUS | SWITCHES) or has_own_stops(widget):
         yield widget
     else:
         for child in getattr(widget, "children", ()):
-            yield from _movable(child)
+            yield from _movable(child, listed)
 
 
 def fewest_stops(control: Any) -> int:
     """Return how many stops a control's menus and switches make, without trying any."""
-    parts = (part for part in _movable(control) if isinstance(part, MENUS | SWITCHES))
+    parts = (part for part in _movable(control, {}) if isinstance(part, MENUS | SWITCHES))
     return math.prod(len(x.options) if isinstance(x, MENUS) else 2 for x in parts)
 
 
@@ -148,19 +152,22 @@ def has_own_stops(widget: Any) -> bool:
     return isinstance(widget, OwnStops) and widget.lists_stops()
 
 
-def _walk(dial: Dial, done: Sequence[Any], most: float) -> Iterator[None]:
+def _walk(dial: Dial, done: Sequence[Any], most: float, listed: Listed) -> Iterator[None]:
     """Take the control through its settings, sharing about `most` among the parts to come."""
-    left = [part for part in _movable(dial.control) if part not in done]
+    left = [part for part in _movable(dial.control, listed) if part not in done]
     if not left:
         yield
         return
     part, here = left[0], stop_of(dial.control)
     if has_own_stops(part):
         dial.coarse |= any(isinstance(x, SLIDERS) for x in visible(part))
-        yield from part.visit_stops(most)
+        yield from part.visit_stops(most, listed)
         return
     values: Sequence[Any]
-    if isinstance(part, SLIDERS):
+    if isinstance(part, NumberInput):
+        dial.coarse = True
+        trait, values = "value", list(dict.fromkeys([part.value, *listed[part.label]]))
+    elif isinstance(part, SLIDERS):
         share, ranged = (
             most ** (1 / sum(isinstance(x, SLIDERS) for x in left)),
             isinstance(part, RANGES),
@@ -178,10 +185,10 @@ def _walk(dial: Dial, done: Sequence[Any], most: float) -> Iterator[None]:
             dial.go_afresh(here)
             setattr(part, trait, value)
             if not getattr(dial.control, "problem", ""):
-                yield from _walk(dial, [*done, part], most / len(values))
+                yield from _walk(dial, [*done, part], most / len(values), listed)
 
 
-def dial_of(control: Any, wanted: float | Sequence[Any]) -> Dial:
+def dial_of(control: Any, wanted: float | Sequence[Any], listed: Listed) -> Dial:
     """Return a control's stops: about so many, or those with these values. It is left as it was."""
     dial = Dial(control, coarse=isinstance(wanted, Sequence) or wanted == 1)
     try:
@@ -197,8 +204,10 @@ def dial_of(control: Any, wanted: float | Sequence[Any]) -> Dial:
                     )
                 dial.add()
         elif wanted > 1:
-            for _ in _walk(dial, (), wanted):
+            for _ in _walk(dial, (), wanted, listed):
                 dial.add()
+                if len(dial.stops) > MOST_STATES:  # enough to be refused
+                    break
     except TraitError as error:
         raise InputError(f"One of the stops {wanted!r:.60} does not fit: {error}") from None
     finally:
