@@ -87,13 +87,10 @@ def _body(path: Path, solutions: bool, playing: dict[str, Any] | None) -> str:
         x for x in pages.shown_cells(notebook, "live") if solutions or not copies.is_solution(x)
     ]
     notebook.cells = []
-    for k, cell in enumerate(cells):
+    for k, cell in enumerate(cells):  # a cell before each tells the kernel how to record it
         stops = cell.metadata.get("perfwidgets", {}).get("stops")
         setup = _SETUP.format(playing and playing | {"cell": k, "stops": stops})
-        notebook.cells += [
-            nbformat.v4.new_code_cell(setup if cell.cell_type == "code" else ""),
-            cell,
-        ]
+        notebook.cells += [nbformat.v4.new_code_cell(setup * (cell.cell_type == "code")), cell]
     _run(notebook, path, ours)
     pairs = zip(notebook.cells[1::2], pages.fold_tags(cells), strict=True)
     return "\n".join(_cell(cell, solutions or ours) + fold for cell, fold in pairs)

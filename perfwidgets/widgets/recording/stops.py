@@ -168,10 +168,8 @@ def _walk(dial: Dial, done: Sequence[Any], most: float, listed: Listed) -> Itera
         dial.coarse = True
         trait, values = "value", list(dict.fromkeys([part.value, *listed[part.label]]))
     elif isinstance(part, SLIDERS):
-        share, ranged = (
-            most ** (1 / sum(isinstance(x, SLIDERS) for x in left)),
-            isinstance(part, RANGES),
-        )
+        share = most ** (1 / sum(isinstance(x, SLIDERS) for x in left))
+        ranged = isinstance(part, RANGES)
         places = _spaced(part, math.sqrt(2 * share) if ranged else share)
         dial.coarse |= len(places) <= _steps(part)
         settings = combinations_with_replacement(places, 2) if ranged else places
@@ -195,13 +193,9 @@ def dial_of(control: Any, wanted: float | Sequence[Any], listed: Listed) -> Dial
         if isinstance(wanted, Sequence):
             for value in wanted:
                 control.value = value
-                if (
-                    all(isinstance(x, Real) for x in (value, control.value))
-                    and value != control.value
-                ):
-                    raise TraitError(
-                        f"{value} is beyond the control's range, or between its steps."
-                    )
+                numbers = isinstance(value, Real) and isinstance(control.value, Real)
+                if numbers and value != control.value:
+                    raise TraitError(f"{value} is beyond the control's range, or between steps.")
                 dial.add()
         elif wanted > 1:
             for _ in _walk(dial, (), wanted, listed):
