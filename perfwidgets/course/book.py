@@ -64,7 +64,7 @@ def _run(notebook: nbformat.NotebookNode, path: Path, ours: bool) -> None:
         local = {"transport": "ipc", "ip": f"{folder}/kernel"} if os.name == "posix" else {}
         config = Config({"KernelManager": local})
         runner = NotebookClient(
-            notebook, timeout=600, store_widget_state=False, config=config, kernel_name="python3"
+            notebook, timeout=3600, store_widget_state=False, config=config, kernel_name="python3"
         )
         # A cell's error is raised here. The kernel's own log would only add a traceback to Ctrl-C.
         place, env = folder if ours else str(path.parent), {**os.environ, ALOOF: "1"}
