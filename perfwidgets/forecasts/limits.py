@@ -19,3 +19,12 @@ def check_shape(rows: int, columns: int) -> None:
     """Refuse a table of too many rows or cells."""
     check_size(rows, MAX_ROWS, "rows")
     check_size(rows * columns, MAX_CELLS, "cells")
+
+
+def check_reach(sheet: str, filled: int, height: int, width: int) -> None:
+    """Refuse a sheet that is nearly all gaps."""
+    if height * width > min(max(2_000_000, 200 * filled), MAX_CELLS):
+        raise InputError(
+            f"The sheet {sheet!r} has {filled:,} filled cells, but they reach row {height:,} and "
+            f"column {width:,}. Delete the stray ones, or copy the table to a new workbook."
+        )
