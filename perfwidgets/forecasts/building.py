@@ -1,6 +1,7 @@
 """Step 5: from tidy rows to the record, which has each person's one forecast of each event."""
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -8,12 +9,10 @@ import pandas as pd
 
 from ..core.errors import InputError
 from ..core.names import quoted
-from ..core.simplex import Array, Indices, Mask
 from .chances import ROUNDING
 from .groups import find_groups
 from .notes import Notes
 from .record import YES_NO, Forecasts, stored
-from .settings import refusal
 from .tidy import Tidy
 
 _FORECAST = ["event", "forecaster"]
@@ -23,6 +22,25 @@ def _forecast_codes(rows: pd.DataFrame, found: Tidy) -> "pd.Index[Any]":
     """Return a number for each row's event and forecaster together, which sorts by those."""
     return pd.Index(
         rows["event"].astype(int) * len(found.forecasters) + rows["forecaster"].to_numpy()
+    )
+
+
+def _own_options(found: Tidy) -> Tidy:
+    """Give each event its `options`, and number them and what `happened` from 0 within it."""
+    rows, events, count = found.rows, found.events, len(found.options)
+    if not count:
+        yes_no = pd.Series([YES_NO] * len(events))
+        return found._replace(events=events.assign(options=yes_no, happened=events["outcome"]))
+    codes, pairs = pd.factorize(
+        rows["event"].astype(int) * count + rows["option"].to_numpy(), sort=True
+    )
+    bounds = pairs.searchsorted(np.arange(len(events) + 1) * count)
+    names = tuple(np.array(found.options, object)[pairs % count])
+    happened = pairs.get_indexer(events.index * count + events["outcome"].to_numpy()) - bounds[:-1]
+    options = pd.Series([names[start:end] for start, end in pairwise(bounds.tolist())])
+    return found._replace(
+        rows=rows.assign(option=codes - bounds[rows["event"]]).dropna(subset="chance"),
+        events=events.assign(options=options, size=np.diff(bounds), happened=happened),
     )
 
 
@@ -37,9 +55,8 @@ def _latest(found: Tidy, notes: Notes) -> pd.DataFrame:
         notes.append(
             f"Took each person's last forecast, which leaves out {earlier:,} earlier entries."
         )
-    if (
-        codes * len(found.options) + rows["option"].to_numpy() if found.options else codes
-    ).is_unique:
+    entries = codes * len(found.options) + rows["option"].to_numpy() if found.options else codes
+    if entries.is_unique:
         return rows
     notes.left_out(rows.index[again := rows.duplicated()], "that repeat another entry")
     rows = rows[~again]
@@ -58,16 +75,14 @@ def _latest(found: Tidy, notes: Notes) -> pd.DataFrame:
     return rows[~codes.isin(codes[twice])]
 
 
-def _whole(rows: pd.DataFrame, found: Tidy, offered: pd.DataFrame, notes: Notes) -> pd.DataFrame:
+def _whole(rows: pd.DataFrame, found: Tidy, notes: Notes) -> pd.DataFrame:
     """Keep the forecasts whose options sum to 1 and can be judged. Scale away their rounding."""
-    judged = rows["event"].isin(offered.query("happened and size > 1")["event"]).to_numpy()
+    events = found.events
+    judged = ((events["happened"] >= 0) & (events["size"] > 1)).to_numpy()[rows["event"]]
     if not judged.all():
-        event = found.events.iloc[k := rows["event"][~judged].iloc[0]]
-        own = [found.options[option] for option in offered["option"][offered["event"] == k]]
-        outcome = found.options[event["outcome"]]
-        problem = (
-            f"the outcome of {event['name']!r} is {outcome!r}, and its options are {quoted(own)}"
-        )
+        event = events.iloc[rows["event"][~judged].iloc[0]]
+        outcome, own = found.options[event["outcome"]], quoted(event["options"])
+        problem = f"the outcome of {event['name']!r} is {outcome!r}, and its options are {own}"
         notes.fault(rows.index[~judged], problem, "Give every option a row.")
     forecast = pd.factorize(_forecast_codes(rows, found))[0]
     total, length = np.bincount(forecast, rows["chance"])[forecast], np.bincount(forecast)[forecast]
@@ -75,17 +90,6 @@ def _whole(rows: pd.DataFrame, found: Tidy, offered: pd.DataFrame, notes: Notes)
         problem = f"the chances of this forecast's options sum to {total[off][0]:.4g}, not 1"
         notes.fault(rows.index[off].unique(), problem, "Give a chance for every option.")
     return rows.assign(chance=rows["chance"] / np.where(off, 1, total))[judged & ~off]
-
-
-def _offered(found: Tidy) -> pd.DataFrame:
-    """Return a row for each option that anyone named, with its `place` among its event's `size`."""
-    offered = found.offered.drop_duplicates().sort_values(["event", "option"])
-    by_event = (offered := offered.reset_index(drop=True)).groupby("event")["option"]
-    return offered.assign(
-        place=by_event.cumcount(),
-        size=by_event.transform("size"),
-        happened=offered["option"] == found.events["outcome"].to_numpy()[offered["event"]],
-    )
 
 
 def _complete(rows: pd.DataFrame, found: Tidy, missing: str, notes: Notes) -> pd.DataFrame:
@@ -124,39 +128,26 @@ def _without_idle(record: Forecasts, notes: Notes) -> Forecasts:
     return replace(record, forecasters=tuple(names[active]), who=who)
 
 
-def _spread(rows: pd.DataFrame, first: Mask, offered: pd.DataFrame, options: int) -> Array:
-    """Return the numbers to store, given each forecast's `first` row. An omitted option gets 0."""
-    known, wanted = (x["event"].astype(int) * options + x["option"] for x in (offered, rows))
-    own = pd.Index(known).get_indexer(pd.Index(wanted))
-    places, lengths = offered["place"].to_numpy()[own], stored(offered["size"].to_numpy())[own]
-    starts, kept = np.cumsum(lengths * first) - lengths, places < lengths
-    chances = np.zeros(lengths[first].sum())
-    chances[(starts + places)[kept]] = rows["chance"].to_numpy()[kept]
-    return chances
-
-
-def _names(offered: pd.DataFrame, events: Indices, options: list[str]) -> list[tuple[str, ...]]:
-    names = tuple(np.array(options, object)[offered["option"]].tolist())
-    starts, ends = np.searchsorted(offered["event"].to_numpy(), [events, events + 1]).tolist()
-    return [names[start:end] for start, end in zip(starts, ends, strict=True)]
-
-
-def _record(rows: pd.DataFrame, found: Tidy, offered: pd.DataFrame | None) -> Forecasts:
-    """Gather rows that are in order."""
-    events = found.events.iloc[order := rows["event"].unique()]
-    options: list[tuple[str, ...]] = [YES_NO] * len(order)
-    happened, chances = events["outcome"], rows["chance"].to_numpy()
-    if offered is not None:
+def _record(rows: pd.DataFrame, found: Tidy) -> Forecasts:
+    """Gather rows that are in order. An option that a forecast omits gets 0."""
+    chances = rows["chance"].to_numpy()
+    if found.options:
         first = np.diff(_forecast_codes(rows, found), prepend=-1) != 0
-        options = _names(offered, order, found.options)
-        happened = offered[offered["happened"]].set_index("event")["place"][order]
-        chances, rows = _spread(rows, first, offered, len(found.options)), rows[first]
+        lengths = stored(found.events["size"].to_numpy())[rows["event"]]
+        places, kept = (
+            np.cumsum(lengths * first) - lengths + rows["option"],
+            rows["option"] < lengths,
+        )
+        chances = np.bincount(places[kept], chances[kept], lengths[first].sum())
+        rows = rows[first]
+    starts = np.flatnonzero(np.diff(rows["event"], prepend=np.int32(-1)))
+    events = found.events.iloc[rows["event"].to_numpy()[starts]]
     return Forecasts(
         tuple(found.forecasters),
         tuple(events["name"].tolist()),
-        tuple(options),
-        happened.to_numpy(),
-        counts=np.bincount(rows["event"])[order],
+        tuple(events["options"].tolist()),
+        events["happened"].to_numpy(),
+        counts=np.diff(starts, append=len(rows)),
         who=rows["forecaster"].to_numpy(),
         chances=chances,
         groups=events["group"].to_numpy(),
@@ -165,17 +156,17 @@ def _record(rows: pd.DataFrame, found: Tidy, offered: pd.DataFrame | None) -> Fo
 
 def build(found: Tidy, by_time: bool, missing: str, notes: Notes) -> Forecasts:
     """Return the record of some tidy rows. Events keep their order, or go `by_time`."""
-    rows, offered = _latest(found, notes), _offered(found) if found.options else None
-    rows = rows if offered is None else _whole(rows, found, offered, notes)
+    found = _own_options(found)
+    rows = _latest(found, notes)
+    rows = _whole(rows, found, notes) if found.options else rows
     rows = _complete(rows, found, missing, notes) if missing in ("refuse", "skip") else rows
     if rows.empty:
-        raise refusal(" ".join(["No event has both forecasts and an outcome.", *notes]))
+        raise notes.nothing_left()
     if not (codes := _forecast_codes(rows, found)).is_monotonic_increasing:
         rows = rows.iloc[codes.argsort(kind="stable")]
     if by_time:
-        rows = rows.iloc[
-            rows.groupby("event")["time"].transform("max").to_numpy().argsort(kind="stable")
-        ]
-    record = _record(rows, found, offered)
+        last = rows.groupby("event")["time"].transform("max")
+        rows = rows.iloc[last.to_numpy().argsort(kind="stable")]
+    record = _record(rows, found)
     record = replace(record, groups=find_groups(record, notes))
     return _with_halves(record, notes) if missing == "half" else _without_idle(record, notes)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence, Set
+from itertools import compress
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -31,11 +32,10 @@ _ROUGH_PERCENTAGE = re.compile(r"[<>≤≥~≈]\s*[\d.,]+\s*%?")
 
 
 class Labels(NamedTuple):
-    """A code for each row, or −1 for no name; and each code's first spelling and `folded` key."""
+    """A code for each row, or −1 for no name; and each code's first spelling."""
 
     codes: Indices
     names: list[str]
-    keys: list[str]
 
 
 def as_word(cell: object) -> str:
@@ -96,24 +96,24 @@ def meaning(cell: str) -> int:
     return _MEANINGS.get(folded(cell), {1: YES, 0: NO, 0.5: TIE}.get(number_in(cell), UNKNOWN))
 
 
-def labels(columns: Sequence[Column], nameless: Set[str] = frozenset()) -> Labels:
-    """Return the names that some columns make together. Spellings with one key are one name."""
-    codes, names = words(columns[0])
-    names = ["" if name in nameless else name for name in names]
-    together = "\0".join(names)  # ids are mostly folded already, and one test shows it
-    keys = names if folded(together) == together else list(map(folded, names))
+def labels(table: pd.DataFrame, columns: Sequence[str], nameless: Set[str] = frozenset()) -> Labels:
+    """Return the names that some columns make together, whatever their case and spacing."""
+    codes, names = words(table[columns[0]])
     for column in columns[1:]:
-        more, parts = words(column)
+        more, parts = words(table[column])
         codes, pairs = pd.factorize(codes * len(parts) + more)
-        both = list(zip(*divmod(pairs, len(parts)), strict=True))
-        names = [", ".join(filter(None, (names[a], parts[b]))) for a, b in both]
-        keys = [f"{keys[a]}\n{folded(parts[b])}" for a, b in both]
-    if all(names) and (keys is names or len(set(keys)) == len(keys)):
-        return Labels(codes, names, keys)
-    merged = pd.factorize(np.where(list(map(bool, names)), np.array(keys, object), None))[0]  # type: ignore[call-overload]
-    found, first = np.unique(merged, return_index=True)
-    first = first[found >= 0].tolist()
-    return Labels(merged[codes], [names[k] for k in first], [keys[k] for k in first])
+        names = [f"{names[k // len(parts)]}, {parts[k % len(parts)]}" for k in pairs.tolist()]
+    keys = [folded(name) if name.strip(", ") and name not in nameless else None for name in names]
+    merged = pd.factorize(np.array(keys, object))[0]
+    first = (merged >= 0) & ~pd.Index(merged).duplicated()
+    return Labels(merged[codes], list(compress(names, first)))
+
+
+def recode(found: Labels, names: Sequence[str], match: Callable[[str], str] = folded) -> Labels:
+    """Return labels as places in a list of names, with −1 for any that is not there."""
+    known = {match(name): k for k, name in enumerate(names)}
+    places = [known.get(match(name), -1) for name in found.names]
+    return Labels(np.array([*places, -1])[found.codes], list(names))
 
 
 def place(column: Column, chosen: Any) -> tuple[str, str]:

@@ -1,13 +1,14 @@
 """Columns of forecasts, on the one scale that all of their cells share."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
 from ..core.names import quoted
 from ..core.simplex import Array, Indices, Mask
-from .cells import Column, each, place
+from .cells import Column, each, numbers, place
 from .notes import Notes
 from .settings import refusal
 
@@ -57,36 +58,53 @@ def _scale(
     return "percentages"
 
 
-def read_chances(
-    columns: Sequence[Column],
-    values: Array,
-    people: Indices,
-    used: Mask,
-    scale: str,
-    sure: bool,
-    notes: Notes,
+def _rescaled(
+    columns: Sequence[Column], values: Array, people: Indices, scale: str, sure: bool, notes: Notes
 ) -> tuple[Array, str]:
-    """Return some columns' `values` as probabilities, and their scale.
+    marked = np.column_stack([each(column, lambda cell: "%" in cell, bool) for column in columns])
+    bare = np.where(marked | np.isinf(values), np.nan, values)
+    scale = scale or _scale(columns, bare, people, sure, notes)
+    if scale == "percentages":
+        values = np.where(marked, values, values / 100)
+    elif scale == "odds":
+        values = np.where((values < 1) | np.isinf(values), np.inf, 1 / values.clip(1))
+        books = np.where(np.isfinite(values), values, 0).sum(axis=1, keepdims=True)
+        values /= np.where((books > 1) & (books < _MOST_BOOK), books, 1)
+    return values, scale
 
-    `people` has the author of each row. An empty cell is NaN, and a faulty `used` one is ∞.
+
+def read_chances(
+    columns: Sequence[Column], wanted: Mask, people: Indices | None, scale: str, notes: Notes
+) -> Array:
+    """Return the `wanted` rows of some columns as shares, with NaN for empty cells and ∞ for text.
+
+    They share a scale if `people` has each row's author. If not, each is a person, with their own.
     """
-    if scale or (values > 1).any() or any("%" in str(x.name) for x in columns):
-        marked = np.column_stack([each(x, lambda cell: "%" in cell, bool) for x in columns])
-        bare = np.where(marked | np.isinf(values), np.nan, values)
-        scale = scale or _scale(columns, bare, people, sure, notes)
-        if scale == "percentages":
-            values = np.where(marked, values, values / 100)
-        elif scale == "odds":
-            values = np.where((values < 1) | np.isinf(values), np.inf, 1 / values.clip(1))
-            books = np.where(np.isfinite(values), values, 0).sum(axis=1, keepdims=True)
-            values /= np.where((books > 1) & (books < _MOST_BOOK), books, 1)
+    values = np.column_stack([numbers(column) for column in columns])
+    scales = defaultdict[str, list[str]](list)
+    values[~wanted] = np.nan
+    names = [str(column.name) for column in columns]
+    unclear = (values > 1).any(axis=0) | np.array([bool(scale) or "%" in x for x in names])
+    parts = [slice(k, k + 1) for k in range(len(names))] if people is None else [slice(None)]
+    authors = np.zeros(len(values), np.intp) if people is None else people
+    for part in (part for part in parts if unclear[part].any()):
+        values[:, part], found = _rescaled(
+            columns[part], values[:, part], authors, scale, people is not None, notes
+        )
+        scales[found] += names[part]
+    notes += [f"Read {quoted(scales[x])} as {x}." for x in ("percentages", "odds") if x in scales]
+    return values
+
+
+def faulty_chances(columns: Sequence[Column], chances: Array, wide: bool, notes: Notes) -> Mask:
+    """Report the cells that are no probabilities, and return where they are."""
     cure = "Write 0.62 or 62%, or say what the numbers are with scale=."
-    if not sure:
+    if wide:
         cure += (
             " If they are not forecasts, name the one column that is with probability=, or each "
             "person's with forecasters=."
         )
-    bad = used & ((values < 0) | (values > 1))
+    bad = (chances < 0) | (chances > 1)
     for k in np.flatnonzero(bad.any(axis=0)).tolist():
         notes.bad_cells(columns[k], bad[:, k], "is not a probability", cure)
-    return np.where(bad, np.inf, values), scale
+    return bad

@@ -12,7 +12,7 @@ from .settings import refusal
 
 def rows_named(rows: Any) -> str:
     """Write where some rows are, given their numbers."""
-    distinct = pd.unique(pd.Index(rows).to_flat_index())
+    distinct = pd.Index(rows).unique()
     return "row " + listed([str(row) for row in distinct[:5]] + [""] * (len(distinct) - 5))
 
 
@@ -35,6 +35,10 @@ class Notes(list[str]):
             skip = "Or leave such rows out with faulty='skip'."
             raise refusal(f"{words[0].upper()}{words[1:]}. {cure} {skip}")
         self.append(f"Left out {len(rows):,} faulty, starting at {words}.")
+
+    def nothing_left(self) -> Exception:
+        """Return the refusal of a table from which everything was left out."""
+        return refusal(" ".join(["No event has both forecasts and an outcome.", *self]))
 
     def bad_cells(self, column: Column, bad: Mask, problem: str, cure: str) -> None:
         """Report a `fault` if any of a column's cells is `bad`."""

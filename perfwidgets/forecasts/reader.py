@@ -145,12 +145,6 @@ def open_tables(
     return tables_in(sheets_of(read_bytes(source), encoding), wanted, progress)
 
 
-def _report_overlong(file: Tables | None, whose: str, notes: Notes) -> None:
-    if file and file.overlong:
-        cure = "Put quotes around any cell that holds a comma, or whatever separates the cells."
-        notes.fault(file.overlong, f"it has more cells than the header{whose}", cure)
-
-
 def _not_unicode(encoding: str, names: Sequence[str]) -> str:
     example = next((f", which gives {x[:60]!r}" for x in names if not x.isascii()), "")
     return (
@@ -163,14 +157,15 @@ def read_tables(sheets: Tables, others: Tables | None, given: Roles, choices: Ch
     """Take tables through the other steps: the columns' roles, tidy rows, and the record."""
     notes, legacy = Notes(choices.faulty), sheets.legacy or (others and others.legacy)
     try:
-        _report_overlong(sheets, "", notes)
-        _report_overlong(others, " of the outcomes", notes)
+        for file, whose in [(sheets, ""), (others, ", in the file of outcomes")]:
+            for rows, problem, cure in file.faults if file else ():
+                notes.fault(rows, problem + whose, cure)
         first, second = pair_tables(sheets, others, given, choices, notes)
         plan = find_roles(first, second, given, choices.late, notes)
-        rows = tidy(first, second, plan, choices, notes)
+        found = tidy(first, second, plan, choices, notes)
         if by_time := bool(plan.roles.time) and plan.layout != "form":
             notes.append(f"The events are in the order of {quoted(plan.roles.time)}.")
-        record = build(rows, by_time, choices.missing, notes)
+        record = build(found, by_time, choices.missing, notes)
     except InputError as error:
         if legacy and not str(error).isascii():
             raise refusal(f"{error} {_not_unicode(legacy, ())}") from None

@@ -125,7 +125,7 @@ def _with_form_columns(first: pd.DataFrame, questions: Column, roles: Roles, not
     free, known = _free(first, replace(roles, key=())), _names_in(questions)
     people = _plain("forecaster", first, roles) + _plain("respondent", first, roles)
     people = people or [x for x in free if is_text(first[x]) and not looks_like_dates(first[x])]
-    codes = pd.DataFrame({name: labels([first[name]]).codes for name in people})
+    codes = pd.DataFrame({name: labels(first, [name]).codes for name in people})
     distinct = codes[(codes >= 0).all(axis=1)].drop_duplicates()
     if len(distinct) and (distinct.nunique() == len(distinct)).all():  # a name, and its address
         people = [min(people, key=lambda name: "mail" in key(name))]
@@ -134,8 +134,8 @@ def _with_form_columns(first: pd.DataFrame, questions: Column, roles: Roles, not
     asked, times = [x for x in free if question_key(x) in known], plainly("time", free)
     if rest := [name for name in free if name not in {*asked, *forecaster, *times}]:
         notes.append(f"Left out, with no outcome: {quoted(rest)}.")
-    who = labels([first[name] for name in forecaster])
-    again = len(times) == 1 and len(who.keys) < (who.codes >= 0).sum()
+    who = labels(first, forecaster)
+    again = len(times) == 1 and len(who.names) < (who.codes >= 0).sum()
     time = roles.time or (tuple(times) if again else ())
     return replace(roles, forecaster=forecaster, probability=tuple(asked), time=time)
 

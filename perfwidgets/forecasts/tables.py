@@ -30,15 +30,23 @@ _SHARED = 50_000
 """Equal cells share one string, to save memory. More than so many would be slow to look up."""
 
 
+class Fault(NamedTuple):
+    """Some rows, what is wrong with them, and how to mend it."""
+
+    rows: list[int]
+    problem: str
+    cure: str
+
+
 class Tables(NamedTuple):
     """A file's tables, by the names of their `sheets`, and its `legacy` encoding if it has one.
 
-    The `overlong` rows had more cells than the header, and are in no table.
+    The rows of the `faults` could not be split into cells, and are in no table.
     """
 
     sheets: dict[str, pd.DataFrame]
     legacy: str = ""
-    overlong: Sequence[int] = ()
+    faults: Sequence[Fault] = ()
 
 
 class _Header(NamedTuple):
@@ -84,57 +92,79 @@ def _names(header: Sequence[Any]) -> list[str]:
     ]
 
 
-def _even_out(rows: list[list[str]], width: int, start: int) -> Iterator[int]:
-    """Give each row as many cells as the header. Blank one with more, and yield its number."""
-    for number, row in enumerate(rows, start):
-        if "".join(row[width:]).strip():
-            row.clear()
-            yield number
-        row[width:] = [""] * (width - len(row))
+def _rows(lines: Sequence[str], start: int, delimiter: str) -> Iterator[list[str] | None]:
+    """Yield each row's cells, or None for a line with a stray quote, and go on from the next."""
+    while start < len(lines):
+        rest, read = map(lines.__getitem__, range(start, len(lines))), 0
+        reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
+        try:
+            for row in reader:
+                read = reader.line_num
+                yield row
+        except csv.Error:
+            yield None
+        start += read + 1
 
 
-def parse(text: str, header: _Header, progress: Progress) -> tuple[pd.DataFrame, list[int]]:
-    """Return the table under a header, and the rows left out of it for having too many cells."""
-    lines = islice(_lines(text), -1 - header.line, None)
-    rows = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True, strict=True)
+def _even(row: list[str] | None, width: int, number: int, faults: Sequence[Fault]) -> list[str]:
+    """Give a row as many cells as the header. Blank one that is faulty, and list its number."""
+    if row is None or "".join(row[width:]).strip():
+        faults[row is not None].rows.append(number)
+        row = []
+    return row[:width] + [""] * (width - len(row))
+
+
+def parse(text: str, header: _Header, progress: Progress) -> tuple[pd.DataFrame, list[Fault]]:
+    """Return the table under a header, and the rows that are left out of it."""
     length, start = max(text.count("\n"), text.count("\r"), 1), 1 - header.line
-    blocks, overlong, shared = [np.empty(0, object)], list[int](), dict[str, str]()
-    try:
-        names = _names(next(rows))
-        check_shape(length + header.line, len(names))
-        for first in count(start, step := max(_BLOCK // len(names), 100)):
-            if not (block := list(islice(rows, step))):
-                break
-            progress(min(rows.line_num / length, 1))
-            if set(map(len, block)) != {len(names)}:
-                overlong += _even_out(block, len(names), first)
-            cells = list(map(str.strip, chain.from_iterable(block)))
-            shared = shared if len(shared) < _SHARED else {}
-            blocks.append(np.fromiter(map(shared.setdefault, cells, cells), object, len(cells)))
-    except csv.Error as error:
-        raise InputError(f"The file is not valid CSV: {error}. Look for a stray quote.") from None
+    check_shape(length + header.line, header.width)
+    rows = _rows(list(_lines(text)), -1 - header.line, header.delimiter)
+    if (top := next(rows)) is None:
+        raise InputError(f"The header, in row {start - 1}, has a stray quote. Delete it.")
+    check_shape(length + header.line, len(names := _names(top)))
+    faults = [
+        Fault(
+            [], "it has a stray quote", "Delete it, or write it twice in a cell that is in quotes."
+        ),
+        Fault(
+            [],
+            "it has more cells than the header",
+            "Put quotes around any cell that holds a comma, or whatever separates the cells.",
+        ),
+    ]
+    blocks, shared = [np.empty(0, object)], dict[str, str]()
+    for first in count(start, step := max(_BLOCK // len(names), 100)):
+        block: list[Any] = list(islice(rows, step))
+        if not block:
+            break
+        progress(min(first / length, 1))
+        if not all(block) or set(map(len, block)) != {len(names)}:
+            block = [_even(row, len(names), k, faults) for k, row in enumerate(block, first)]
+        cells = list(map(str.strip, chain.from_iterable(block)))
+        shared = shared if len(shared) < _SHARED else {}
+        blocks.append(np.fromiter(map(shared.setdefault, cells, cells), object, len(cells)))
     grid = np.concatenate(blocks).reshape(-1, len(names))
     filled, named = grid.astype(bool), np.array([not BY_PLACE.fullmatch(x) for x in names])
     table = pd.DataFrame(grid, start + np.arange(len(grid)), names, object, copy=False)
     kept = np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0) | named)
-    return table.iloc[kept], overlong
+    return table.iloc[kept], [fault for fault in faults if fault.rows]
 
 
 def tables_in(
     sheets: Sheets, wanted: Collection[str] = (), progress: Progress = no_progress
 ) -> Tables:
     """Return each sheet's table, which is under the line that has most of the `wanted` names."""
-    tables, overlong = {}, list[int]()
+    tables, faults = {}, list[Fault]()
     for name, text in sheets.texts.items():
         headers = _headers(list(islice(_lines(text), 60)), set(map(key, wanted)))
         if header := max(headers, default=None):
-            tables[name], overlong = parse(text, header, progress)  # a workbook's rows are even
+            tables[name], faults = parse(text, header, progress)  # a workbook has none
     if not tables:
         raise InputError(
             "No header line was found. The table needs a line of column names, separated by "
             "commas, semicolons or tabs."
         )
-    return Tables(tables, sheets.legacy, overlong)
+    return Tables(tables, sheets.legacy, faults)
 
 
 def _as_cells(column: Column) -> Column:

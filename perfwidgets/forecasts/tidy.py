@@ -1,22 +1,22 @@
 """Step 4: from a table and its roles to a row for each number that is to be scored."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ..core.errors import InputError
-from ..core.names import quoted
+from ..core.names import folded, quoted
 from ..core.simplex import Array, Indices, Mask
-from .cells import NO, OPEN, TIE, VOID, each, labels, meaning
-from .chances import read_chances
+from .cells import NO, OPEN, TIE, VOID, Labels, each, labels, meaning, recode
+from .chances import faulty_chances, read_chances
 from .grid import Grid, lay_out
 from .headings import plainly, question_key
 from .notes import Notes
 from .outcomes import read_outcomes
 from .roles import Plan
 from .settings import Choices, Roles, refusal
-from .times import in_order, read_times, too_late
+from .times import Times, in_order, is_later, read_times
 
 _REASONS = {OPEN: "with no outcome", VOID: "annulled", TIE: "tied (outcome 0.5)"}
 
@@ -26,15 +26,14 @@ class Tidy(NamedTuple):
 
     `rows` has the codes `event`, `forecaster` and `option`, a `chance`, and perhaps a `time` that
     only orders them. Its index has the table's row numbers. `events` has a `name`, a first `row`,
-    an `outcome` and a `group` for each code. `offered` has an `event` and an `option` for every
-    option that is named, with a chance or without. With no `options`, each chance is that of yes.
+    an `outcome` and a `group` for each code. With no `options`, each chance is that of yes. With
+    some, a row with no chance still says that its event has that option.
     """
 
     rows: pd.DataFrame
     events: pd.DataFrame
     forecasters: list[str]
     options: list[str]
-    offered: pd.DataFrame
 
 
 class _About(NamedTuple):
@@ -44,52 +43,49 @@ class _About(NamedTuple):
     events: Indices
 
 
-def _first_places(codes: Indices, count: int) -> Indices:
-    """Return where each of `count` codes first comes, or −1."""
-    first = np.full(count + 1, -1)
-    first[codes[::-1]] = np.arange(len(codes))[::-1]
+def _first(codes: Indices, values: Any, count: int, default: float) -> Any:
+    """Return the first value that goes with each of `count` codes. A code of −1 is none."""
+    first = np.full(count + 1, default)
+    first[codes[::-1]] = values[::-1]
     return first[:-1]
 
 
-def _joined(second: pd.DataFrame, plan: Plan, grid: Grid) -> _About:
-    others = labels([second[name] for name in plan.roles.key])
-    theirs = map(question_key, others.names) if plan.layout == "form" else others.keys
-    known = {name: k for k, name in enumerate(grid.events.keys)}
-    if max(found := [*(known.get(name, -1) for name in theirs), -1]) < 0:
+def _joined(second: pd.DataFrame, plan: Plan, events: Labels) -> _About:
+    theirs = labels(second, plan.roles.key)
+    codes = recode(theirs, events.names, question_key if plan.layout == "form" else folded).codes
+    if (codes < 0).all():
         raise refusal(
-            f"No event is in both files. The outcomes have {quoted(others.names) or 'none'}, and "
-            f"the forecasts have {quoted(grid.events.names)}. Name the columns that match with "
+            f"No event is in both files. The outcomes have {quoted(theirs.names) or 'none'}, and "
+            f"the forecasts have {quoted(events.names)}. Name the columns that match with "
             "event= and with key=."
         )
-    return _About(second, np.array(found)[others.codes])
+    return _About(second, codes)
 
 
-def _events(own: _About, ends: _About, plan: Plan, grid: Grid, notes: Notes) -> pd.DataFrame:
+def _events(
+    grid: Grid, own: _About, ends: _About, plan: Plan, chances: Array, notes: Notes
+) -> pd.DataFrame:
     """Return the events with their outcomes. If nobody forecast one, its outcome is not read."""
-    table, roles, count = own.table, plan.roles, len(grid.events.names)
-    filled = ~np.isnan(grid.numbers)
-    forecast = np.zeros(count + 1, bool)
-    forecast[np.broadcast_to(grid.events.codes, filled.shape)[filled]] = True
+    table, roles, form = grid.table, plan.roles, plan.layout == "form"
+    codes, count = grid.event.codes.ravel(), len(grid.event.names)
+    forecast = np.bincount(codes[~np.isnan(chances).all(axis=0 if form else 1)], None, count) > 0
     asked = np.where(forecast[ends.events], ends.events, -1)
     try:
-        outcomes = read_outcomes(ends.table, asked, count, roles, grid.options.names, notes)
+        outcomes = read_outcomes(ends.table, asked, count, roles, grid.option.names, notes)
     except InputError as error:
-        raise (error if ends is own else refusal(f"In the file of outcomes: {error}")) from None
-    form = plan.layout == "form"
-    first = np.zeros(count, np.intp) if form else _first_places(own.events, count)
-    events = pd.DataFrame(
-        {"name": grid.events.names, "row": table.index[first], "outcome": outcomes}
+        raise (refusal(f"In the file of outcomes: {error}") if roles.key else error) from None
+    first = (
+        np.zeros(count, np.intp) if form else _first(own.events, np.arange(len(table)), count, -1)
     )
-    events["group"] = (
-        labels([table[x] for x in roles.group]).codes[first] if roles.group and not form else -1
-    )
-    left_out = {why: (outcomes == verdict) & forecast[:-1] for verdict, why in _REASONS.items()}
-    for why, left in {**left_out, "that no one forecast": ~forecast[:-1] & (first >= 0)}.items():
+    groups = labels(table, roles.group).codes[first] if roles.group and not form else -1
+    names, rows = np.array(grid.event.names, object), table.index[first]
+    left_out = {why: forecast & (outcomes == verdict) for verdict, why in _REASONS.items()}
+    for why, left in {**left_out, "that no one forecast": ~forecast & (first >= 0)}.items():
         if form and left.any():
-            notes.append(f"Left out {left.sum():,} {why}: {quoted(list(events['name'][left]))}.")
-        else:
-            notes.left_out(events["row"][left], why)
-    return events
+            notes.append(f"Left out {left.sum():,} {why}: {quoted(list(names[left]))}.")
+        elif left.any():
+            notes.left_out(rows[left], why)
+    return pd.DataFrame({"name": names, "row": rows, "outcome": outcomes, "group": groups})
 
 
 def _of_yes(table: pd.DataFrame, roles: Roles, chances: Array, notes: Notes) -> Array:
@@ -102,80 +98,87 @@ def _of_yes(table: pd.DataFrame, roles: Roles, chances: Array, notes: Notes) -> 
     return chances
 
 
-def _chances(
-    table: pd.DataFrame, plan: Plan, grid: Grid, used: Mask, scale: str, notes: Notes
-) -> Array:
-    """Each forecaster's column has its own scale. The columns of any other layout share one."""
-    names, wide = list(plan.roles.probability), plan.layout == "wide"
-    authors = np.zeros(len(table), np.intp) if wide else grid.people.codes[:, 0]
-    values, scales = np.empty_like(grid.numbers), np.empty(len(names), object)
-    for part in [slice(k, k + 1) for k in range(len(names))] if wide else [slice(None)]:
-        columns = [table[name] for name in names[part]]
-        values[:, part], scales[part] = read_chances(
-            columns, grid.numbers[:, part], authors, used[:, part], scale, not wide, notes
+def _to_score(grid: Grid, plan: Plan, chances: Array, settled: Mask, notes: Notes) -> Array:
+    """Empty the cells of events that are not `settled`, and those that are no probabilities."""
+    table, roles = grid.table, plan.roles
+    np.copyto(chances, np.nan, where=~settled)
+    columns = [table[name] for name in roles.probability]
+    bad = faulty_chances(columns, chances, plan.layout == "wide", notes)
+    if plan.layout == "long":  # a row is one forecast, or part of one
+        empty = settled[:, 0] & np.isnan(chances).all(axis=1)
+        notes.left_out(table.index[empty], "with no probability")
+        bad |= bad.any(axis=1, keepdims=True)
+    chances[bad] = np.nan
+    sole = plan.layout == "long" and not grid.option.names
+    return _of_yes(table, roles, chances, notes) if sole else chances
+
+
+def _late(
+    grid: Grid, made: Times, about: _About, roles: Roles, dates: str, used: Mask, notes: Notes
+) -> Mask:
+    """Return which `used` cells were filled after the earliest time given for their outcome."""
+    column, events = about.table[roles.resolved[0]], grid.event.codes
+    wanted = np.isin(about.events, np.broadcast_to(events, used.shape)[used])
+    known = read_times(column, wanted, "resolved", dates, True, notes)
+    if made.kind != known.kind and np.isfinite(known.day).any():
+        raise refusal(
+            f"{roles.time[0]!r} holds {made.kind} and {column.name!r} holds {known.kind}, so we "
+            "cannot tell which forecasts came after the outcome. Name other columns with time= or "
+            "with resolved=, or score them all with late='keep'."
         )
-    for scale in ("percentages", "odds"):
-        if scaled := [name for name, own in zip(names, scales, strict=True) if own == scale]:
-            notes.append(f"Read {quoted(scaled)} as {scale}.")
-    if plan.layout == "long":  # beside a filled option, an empty one is 0
-        notes.left_out(
-            table.index[used[:, 0] & np.isnan(values).all(axis=1)], "with no probability"
-        )
-        values[np.isnan(values) & ~np.isnan(values).all(axis=1, keepdims=True)] = 0
-        values[np.isinf(values).any(axis=1)] = np.inf
-        if len(names) == 1 and not plan.roles.option:
-            return _of_yes(table, plan.roles, values, notes)
-    return values
+    order, count = known.instant.argsort(), len(grid.event.names)  # NaN comes last
+    day, clock = (_first(about.events[order], x[order], count, np.nan)[events] for x in known[:2])
+    late = used & is_later(made, known._replace(day=day, clock=clock))
+    why = f"made after the outcome was known, going by {quoted(roles.time + roles.resolved)}"
+    rows = late.nonzero()[0]
+    notes.left_out(grid.table.index[np.unique(rows) if grid.option.names else rows], why)
+    notes += ["Score those too with late='keep'."] if late.any() else []
+    return late
 
 
 def _timed(
-    entries: pd.DataFrame, own: _About, ends: _About, roles: Roles, choices: Choices, notes: Notes
-) -> pd.DataFrame:
-    """Add each entry's time, and drop those that came after the outcome. The index is by place."""
-    table, rows, events = own.table, entries.index.to_numpy(), entries["event"].to_numpy()
-    used = np.bincount(rows, minlength=len(table)) > 0
-    made = [read_times(table[name], used, choices.dates, notes) for name in roles.time]
-    used &= np.all([np.isfinite(times.days).all(axis=0) for times in made], axis=0)
-    kept = used[rows]
-    if roles.resolved:
-        source, about = ends if roles.resolved[0] in ends.table.columns else own
-        wanted = np.isin(about, events)
-        known = read_times(source[roles.resolved[0]], wanted, choices.dates, notes, needed=False)
-        order = np.flatnonzero(wanted & np.isfinite(known.days[0]))
-        order = order[np.argsort(known.instants[0, order], kind="stable")]
-        earliest = np.append(order, -1)[_first_places(about[order], events.max() + 1)][events]
-        if len(late := np.flatnonzero(earliest >= 0)):
-            late = late[too_late(made, known, rows[late], earliest[late])]
-        why = f"made after the outcome was known, going by {quoted(roles.time + roles.resolved)}"
-        notes.left_out(table.index[rows[late]], why)
-        notes += ["Score those too with late='keep'."] if len(late) else []
-        kept[late] = False
-    return entries.assign(time=in_order(made, used)[rows])[kept]
+    grid: Grid, about: _About, roles: Roles, dates: str, chances: Array, notes: Notes
+) -> Array:
+    """Return each row's time (rows, 1), and empty the `chances` that have none or came too late."""
+    used, exact = np.isfinite(chances), bool(roles.resolved)
+    made = [
+        read_times(grid.table[name], np.asarray(used.any(axis=1)), "time", dates, exact, notes)
+        for name in roles.time
+    ]
+    order = in_order(made)
+    chances[np.isnan(order)] = np.nan
+    if roles.resolved:  # the time of day may have a column of its own
+        when = Times(made[0].day[:, None], made[-1].clock[:, None], made[0].kind)
+        chances[_late(grid, when, about, roles, dates, used, notes)] = np.nan
+    return order[:, None]
 
 
 def tidy(
     table: pd.DataFrame, second: pd.DataFrame | None, plan: Plan, choices: Choices, notes: Notes
 ) -> Tidy:
     """Return the forecasts in a table, whose outcomes are in the `second` if there is one."""
-    grid = lay_out(table, plan, notes)
-    own = _About(table, np.where(grid.wanted.any(axis=1), grid.events.codes[:, 0], -1))
-    ends = own if second is None else _joined(second, plan, grid)
-    events = _events(own, ends, plan, grid, notes)
-    used = grid.wanted & np.append(events["outcome"] >= 0, False)[grid.events.codes]
-    chances = _chances(table, plan, grid, used, choices.scale, notes)
-    used &= np.isfinite(chances) | bool(plan.roles.option)  # an empty option is still an option
-    places = np.repeat(np.arange(len(table), dtype=np.int32), used.sum(axis=1))
-    codes = {"event": grid.events, "forecaster": grid.people, "option": grid.options}
-    columns = {
-        role: np.broadcast_to(found.codes.astype(np.int32), used.shape)[used]
-        for role, found in codes.items()
+    grid, roles = lay_out(table, plan, notes), plan.roles
+    authors = None if plan.layout == "wide" else grid.forecaster.codes[:, 0]
+    columns = [table[name] for name in roles.probability]
+    chances = read_chances(columns, grid.wanted, authors, choices.scale, notes)
+    if np.isnan(chances).all():
+        raise notes.nothing_left()
+    own = _About(table, np.where(grid.wanted, grid.event.codes[:, 0], -1))
+    ends = own if second is None else _joined(second, plan, grid.event)
+    events = _events(grid, own, ends, plan, chances, notes)
+    settled = grid.wanted[:, None] & (events["outcome"].to_numpy() >= 0)[grid.event.codes]
+    chances = _to_score(grid, plan, chances, settled, notes)
+    cells: dict[str, Any] = {
+        x: getattr(grid, x).codes.astype(np.int32) for x in ("event", "forecaster", "option")
     }
-    entries = pd.DataFrame({**columns, "chance": chances[used]}, places, copy=False)
-    offered = entries[["event", "option"]].head(len(entries) if grid.options.names else 0)
-    entries = entries if (given := np.isfinite(entries["chance"])).all() else entries[given]
-    if plan.roles.time and len(entries):
-        entries = _timed(entries, own, ends, plan.roles, choices, notes)
-    entries.index = table.index[entries.index]
-    if plan.roles.resolved and not plan.roles.time:
+    if roles.time:
+        about = ends if {*roles.resolved} <= {*ends.table.columns} else own
+        cells["time"] = _timed(grid, about, roles, choices.dates, chances, notes)
+    elif roles.resolved:
         notes.append("No column says when forecasts were made, so none can be left out as late.")
-    return Tidy(entries, events, grid.people.names, grid.options.names, offered)
+    kept = np.broadcast_to(settled, chances.shape) if grid.option.names else np.isfinite(chances)
+    rows = {
+        x: np.broadcast_to(y, kept.shape)[kept] for x, y in {**cells, "chance": chances}.items()
+    }
+    frame = pd.DataFrame(rows, table.index.repeat(kept.sum(axis=1)), copy=False)
+    return Tidy(frame, events, grid.forecaster.names, grid.option.names)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -28,21 +29,19 @@ _DAY = 86_400
 
 
 class Times(NamedTuple):
-    """A column's `days` (readings, rows) as they are written, and its `clock` in seconds of UTC.
+    """Each row's `day` as it is written, and its `clock` in seconds of UTC; or NaN for none.
 
-    There is a reading for each format that fits. A missing day or time of day is NaN. Plain numbers
-    count as days. `kind` is "numbers", "times of day" or "dates".
+    The `kind` of the column is "dates", "times of day" or "numbers", which count as days.
     """
 
-    column: Column
-    days: Array
+    day: Array
     clock: Array
     kind: str
 
     @property
-    def instants(self) -> Array:
-        """Seconds in each reading, with a date alone counted from its start."""
-        return self.days * _DAY + np.nan_to_num(self.clock)
+    def instant(self) -> Array:
+        """Seconds, with a date alone counted from its start."""
+        return self.day * _DAY + np.nan_to_num(self.clock)
 
 
 def _split(cell: str) -> tuple[str, float]:
@@ -114,72 +113,51 @@ def looks_like_dates(column: Column) -> bool:
     return kind == "dates" and bool(np.isfinite(days[0]).all())
 
 
-def read_times(column: Column, used: Mask, order: str, notes: Notes, needed: bool = True) -> Times:
-    """Read a column's times. Each `used` row must have a valid one, or none unless `needed`."""
+def _rank(values: Array) -> Indices:
+    return pd.factorize(values, sort=True)[0]
+
+
+def read_times(
+    column: Column, used: Mask, role: str, order: str, exact: bool, notes: Notes
+) -> Times:
+    """Read a column in its one format. Unless times must be `exact`, only their order matters."""
     codes, cells = words(column)
     given = np.array([cell.casefold() not in EMPTY for cell in cells], bool)
-    days, clock, kind, orders = _parse(np.array(cells, object)[given].tolist() or [""], order)
-    where = np.where(given, np.cumsum(given) - 1, -1)[codes]
-    days = np.where(where >= 0, days[:, where], np.nan)
-    like = (
-        f", like the others, which have the {orders[0]}"
-        if np.isfinite(days).any() and orders
-        else ""
-    )
-    notes.bad_cells(
-        column,
-        used & np.isnan(days).any(axis=0) & (needed | (where >= 0)),
-        f"is not a full time{like}",
-        "Write 2024-03-31 or 2024-03-31 16:05+02:00, or name another column with "
-        f"{'time' if needed else 'resolved'}=.",
-    )
-    if orders:
-        alike = ", to the same effect" if len(orders) > 1 else ""
+    days, clock, kind, orders = _parse(list(compress(cells, given)) or [""], order)
+    rows = np.where(given, np.cumsum(given) - 1, -1)[codes]
+    first, *others = (Times(np.append(day, np.nan)[rows], clock[rows], kind) for day in days)
+    unread = np.isnan(first.day)
+    like = f", like the others, which have the {orders[0]}" if orders and not unread.all() else ""
+    cure = f"Write 2024-03-31 or 2024-03-31 16:05+02:00, or name another column with {role}=."
+    needed = used if role == "time" else used & given[codes]
+    notes.bad_cells(column, needed & unread, f"is not a full time{like}", cure)
+    for other in others:
+        differ = used & (first.day != other.day) & ~(unread & np.isnan(other.day))
+        if differ.any() and (
+            exact or (_rank(first.instant[used]) != _rank(other.instant[used])).any()
+        ):
+            where, cell = place(column, differ)
+            effect = "which forecasts came too late" if exact else "the order of the rows"
+            raise refusal(
+                f"In {where}, {cell} could have the day or the month first, or the year, and that "
+                f"may change {effect}. Say which with dates=."
+            )
+    if orders and not unread.all():
+        alike = ", to the same effect" if others else ""
         notes.append(f"The dates in {column.name!r} have the {' or the '.join(orders)}{alike}.")
-    return Times(column, days, clock[where], kind)
+    return first
 
 
-def _doubt(times: Times, rows: Mask, what: str) -> Exception:
-    where, cell = place(times.column, rows & (times.days != times.days[0]).any(axis=0))
-    return refusal(
-        f"In {where}, {cell} could have the day or the month first, or the year, and that changes "
-        f"{what}. Say which with dates=."
-    )
+def in_order(columns: Sequence[Times]) -> Array:
+    """Return a number for each row that rises with time, or NaN. Later columns break ties."""
+    order = columns[0].instant
+    for times in columns[1:]:
+        ranks = _rank(order) * len(order) + _rank(times.instant)
+        order = np.where(np.isnan(order + times.day), np.nan, ranks)
+    return order
 
 
-def in_order(columns: Sequence[Times], used: Mask) -> Array:
-    """Return a number for each used row that rises with time. Later columns break ties."""
-    ranks = np.zeros(len(used))
-    for times in columns:
-        orders = np.array([pd.factorize(x[used], sort=True)[0] for x in times.instants])
-        if (orders != orders[0]).any():
-            raise _doubt(times, used, "the order of the rows")
-        ranks[used] = pd.factorize(ranks[used] * len(used) + orders[0], sort=True)[0]
-    return ranks
-
-
-def too_late(made: Sequence[Times], known: Times, rows: Indices, which: Indices) -> Mask:
-    """Return whether the forecasts in some `rows` were made after the times in `which` rows.
-
-    If either has only a date, the same day counts as before.
-    """
-    first = made[0]
-    if first.kind != known.kind:
-        raise refusal(
-            f"{first.column.name!r} holds {first.kind} and {known.column.name!r} holds "
-            f"{known.kind}, so we cannot tell which forecasts came after the outcome. Name other "
-            "columns with time= or with resolved=, or score them all with late='keep'."
-        )
-    if made[-1].kind == "times of day":
-        first = first._replace(clock=made[-1].clock)
-    by_day = np.isnan(first.clock[rows] + known.clock[which])
-    late = np.where(
-        by_day,
-        first.days[:, None, rows] > known.days[:, which],
-        first.instants[:, None, rows] > known.instants[:, which],
-    )
-    for axis, times, chosen in [(0, first, rows), (1, known, which)]:
-        if (unsure := (late.any(axis) != late.all(axis)).any(axis=0)).any():
-            doubtful = np.isin(np.arange(len(times.column)), chosen[unsure])
-            raise _doubt(times, doubtful, "which forecasts came too late")
-    return np.asarray(late[0, 0])
+def is_later(made: Times, known: Times) -> Mask:
+    """Compare times. If either has only a date, the same day counts as before."""
+    by_day = np.isnan(made.clock + known.clock)
+    return np.where(by_day, made.day > known.day, made.instant > known.instant)

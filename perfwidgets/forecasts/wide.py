@@ -96,7 +96,7 @@ def _not_computed(names: Sequence[str], values: Array, notes: Notes) -> Names:
 
 def without_computed_rows(table: pd.DataFrame, roles: Roles, notes: Notes) -> Roles:
     """Keep only the people of a form, if a row such as "Average" has been added below them."""
-    who = labels([table[name] for name in roles.forecaster])
+    who = labels(table, roles.forecaster)
     added = (_COMPUTED.fullmatch(x) or re.search(rf"(?i)\b({_AVERAGES})\b", x) for x in who.names)
     if roles.forecasters or not any(added):
         return roles

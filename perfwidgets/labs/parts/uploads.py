@@ -139,7 +139,7 @@ def _look_into(upload: Upload) -> tuple[str, dict[str, Sequence[str]]]:
         offers |= dict.fromkeys(vars(roles), here)
         offers |= {"outcome": there or here, "key": there, "resolved": here + there}
         if people := find_roles(first, second, roles, choices.late, Notes()).roles.forecaster:
-            offers["forecasters"] = sorted(labels([first[x] for x in people]).names[:_MOST_NAMES])
+            offers["forecasters"] = sorted(labels(first, people).names[:_MOST_NAMES])
     return preview, offers
 
 
