@@ -1,17 +1,17 @@
 """Which table holds the forecasts, and which the outcomes."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
-from ..core.errors import InputError
 from ..core.names import quoted
 from .cells import as_word, each, holds_chances, is_text, number_in
 from .headings import key, plain_roles, plainly
-from .notes import Notes
+from .notes import Notes, rows_named
 from .settings import Choices, Names, Roles, refusal
-from .tables import Tables, from_frame
+from .tables import Tables
 
 _PEOPLE = {"forecaster", "respondent"}
 
@@ -55,41 +55,39 @@ def _choose_sheets(
     ]
 
 
-def _row_as_outcomes(forecasts: pd.DataFrame, row: pd.DataFrame) -> pd.DataFrame:
-    """Turn a row of a form into a table of outcomes, which were known by the time of the row."""
-    cells = {str(name): as_word(column.iloc[0]) for name, column in row.items()}
-    answers = [
-        (name, "1" if number_in(cells[name]) == 100 else cells[name])
-        for name in forecasts.columns
-        if cells.get(name)
-        and not (plain_roles(name) & {*_PEOPLE, "time"} or is_text(forecasts[name]))
+def _as_outcomes(forecasts: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
+    """Turn rows of a form into a table of outcomes, each known by the time of its row."""
+    asked = [
+        name
+        for name in forecasts.columns.intersection(rows.columns)
+        if not (plain_roles(name) & {*_PEOPLE, "time"} or is_text(forecasts[name]))
     ]
-    table = pd.DataFrame(answers, row.index.repeat(len(answers)), ["question", "outcome"], object)
-    times = [cells[name] for name in plainly("time", cells) if any(map(str.isdigit, cells[name]))]
-    if times:
-        table["resolved at"] = times[0]
-    return from_frame(table.rename_axis(None))
+    cells = rows.map(as_word)
+    answers = cells[asked].map(lambda cell: "1" if number_in(cell) == 100 else cell).to_numpy()
+    row, column = np.nonzero(answers != "")
+    table = {"question": np.array(asked, object)[column], "outcome": answers[row, column]}
+    if times := [x for x in plainly("time", cells.columns) if re.search(r"\d", "".join(cells[x]))]:
+        table["resolved at"] = cells[times[0]].to_numpy()[row]
+    return pd.DataFrame(table, rows.index[row], dtype=object)
 
 
 def _with_row_of_outcomes(
     first: pd.DataFrame, second: pd.DataFrame | None, given: Roles, notes: Notes
 ) -> tuple[pd.DataFrame, pd.DataFrame | None]:
-    """If a form's outcomes are one more row, in either table, make that row the second table."""
+    """If a form's outcomes are more of its rows, in either table, make those the second table."""
     if given.outcome or _has_outcomes(first if second is None else second, ()):
         return first, second
     if second is not None:
         alike = len(second) == 1 and 2 * second.columns.isin(first.columns).sum() > second.shape[1]
-        return first, _row_as_outcomes(first, second) if alike else second
+        return first, _as_outcomes(first, second) if alike else second
     marked = np.zeros(len(first), bool)
     for k, name in enumerate(first.columns):
         if k == 0 or plain_roles(name) & _PEOPLE or key(name) in map(key, given.forecaster):
             marked |= each(first[name], lambda cell: "row of outcomes" in plain_roles(cell), bool)
-    if marked.sum() > 1:
-        raise InputError(f"Rows {list(first.index[marked])[:5]} all give outcomes. Keep only one.")
     if not marked.any():
         return first, None
-    notes.append(f"Read row {first.index[marked][0]} as the outcomes.")
-    return first[~marked], _row_as_outcomes(first[~marked], first[marked])
+    notes.append(f"Read {rows_named(first.index[marked])} as the outcomes.")
+    return first[~marked], _as_outcomes(first[~marked], first[marked])
 
 
 def pair_tables(

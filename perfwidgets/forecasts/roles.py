@@ -55,15 +55,29 @@ def _as_spelled(given: Roles, first: pd.DataFrame, ends: pd.DataFrame) -> Roles:
     return replace(given, **named)
 
 
+def _named_people(table: pd.DataFrame, roles: Roles) -> list[str]:
+    """Return a column such as "Name" if it holds people, and not the events' own names."""
+    names = _plain("respondent", table, roles)[:1]
+    asked = roles.event or plainly("event", _free(table, roles))
+    if not names or len(asked) != 1:
+        return []
+    if table[[*names, *asked]].drop_duplicates()[names].duplicated().any():
+        return names  # one name goes with several events
+    if not roles.event:
+        raise refusal(
+            f"Does {names[0]!r} say who made each forecast? If so, name it with forecaster=. If "
+            f"they are all one person's, name {asked[0]!r} with event=."
+        )
+    return []
+
+
 def _with_long_columns(table: pd.DataFrame, roles: Roles) -> Roles:
     """Add the roles of a table that has a row for each forecast. Leave any other alone."""
     free = _free(table, roles)
     chances, people = plainly("probability", free), _plain("forecaster", table, roles)
-    if not people and len(asked := roles.event or tuple(plainly("event", free))) == 1:
-        # "Name" may be the event's own, but not if the two columns fail to pair off.
-        names = _plain("respondent", table, roles)[:1]
-        people = [x for x in names if table[[x, *asked]].drop_duplicates()[x].duplicated().any()]
     picks_columns = set(map(key, roles.forecasters)) & set(map(key, free))
+    if (chances or roles.probability) and not (people or roles.forecaster or picks_columns):
+        people = _named_people(table, roles)
     looks_long = chances and (roles.forecaster or (people and not picks_columns))
     if not (roles.probability or roles.option or looks_long):
         return roles

@@ -28,6 +28,11 @@ _BLOCK = 2_000
 """About so many cells are read at a time. More rows at once would wake the garbage collector."""
 _SHARED = 50_000
 """Equal cells share one string, to save memory. More than so many would be slow to look up."""
+_STRAY = "it has a stray quote", "Delete it, or write it twice in a cell that is in quotes."
+_LONG = (
+    "it has more cells than the header",
+    "Put quotes around any cell that holds a comma, or whatever separates the cells.",
+)
 
 
 class Fault(NamedTuple):
@@ -93,7 +98,10 @@ def _names(header: Sequence[Any]) -> list[str]:
 
 
 def _rows(lines: Sequence[str], start: int, delimiter: str) -> Iterator[list[str] | None]:
-    """Yield each row's cells, or None for a line with a stray quote, and go on from the next."""
+    """Yield each row's cells, or None for a line with a stray quote.
+
+    The lines that such a quote swallowed are read one by one, so that none can swallow them again.
+    """
     while start < len(lines):
         rest, read = map(lines.__getitem__, range(start, len(lines))), 0
         reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -103,13 +111,15 @@ def _rows(lines: Sequence[str], start: int, delimiter: str) -> Iterator[list[str
                 yield row
         except csv.Error:
             yield None
-        start += read + 1
+        swallowed = lines[start + read + 1 : start + reader.line_num - 1]
+        yield from (next(_rows([line], 0, delimiter)) for line in swallowed)
+        start += read + 1 + len(swallowed)
 
 
-def _even(row: list[str] | None, width: int, number: int, faults: Sequence[Fault]) -> list[str]:
+def _even(row: list[str] | None, width: int, number: int, stray: Fault, long: Fault) -> list[str]:
     """Give a row as many cells as the header. Blank one that is faulty, and list its number."""
     if row is None or "".join(row[width:]).strip():
-        faults[row is not None].rows.append(number)
+        (stray if row is None else long).rows.append(number)
         row = []
     return row[:width] + [""] * (width - len(row))
 
@@ -122,16 +132,7 @@ def parse(text: str, header: _Header, progress: Progress) -> tuple[pd.DataFrame,
     if (top := next(rows)) is None:
         raise InputError(f"The header, in row {start - 1}, has a stray quote. Delete it.")
     check_shape(length + header.line, len(names := _names(top)))
-    faults = [
-        Fault(
-            [], "it has a stray quote", "Delete it, or write it twice in a cell that is in quotes."
-        ),
-        Fault(
-            [],
-            "it has more cells than the header",
-            "Put quotes around any cell that holds a comma, or whatever separates the cells.",
-        ),
-    ]
+    faults = [Fault([], *_STRAY), Fault([], *_LONG)]
     blocks, shared = [np.empty(0, object)], dict[str, str]()
     for first in count(start, step := max(_BLOCK // len(names), 100)):
         block: list[Any] = list(islice(rows, step))
@@ -139,7 +140,7 @@ def parse(text: str, header: _Header, progress: Progress) -> tuple[pd.DataFrame,
             break
         progress(min(first / length, 1))
         if not all(block) or set(map(len, block)) != {len(names)}:
-            block = [_even(row, len(names), k, faults) for k, row in enumerate(block, first)]
+            block = [_even(row, len(names), k, *faults) for k, row in enumerate(block, first)]
         cells = list(map(str.strip, chain.from_iterable(block)))
         shared = shared if len(shared) < _SHARED else {}
         blocks.append(np.fromiter(map(shared.setdefault, cells, cells), object, len(cells)))

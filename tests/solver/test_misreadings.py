@@ -1,5 +1,6 @@
 """Ordinary files that are easy to misread, each with its right value. All are made up."""
 
+import csv
 import io
 import tracemalloc
 
@@ -336,3 +337,65 @@ def test_a_row_with_too_many_cells_is_a_fault_that_can_be_left_out():
 def test_a_spreadsheets_error_is_empty_in_its_csv_as_in_its_workbook(error):
     data = read(f"Ann,Bob,outcome / 0.9,{error},1 / 0.2,0.4,0 / 0.7,0.7,{error}")
     assert scores(data) == {"Ann": 0.95, "Bob": 0.68}
+
+
+@pytest.mark.parametrize("stray", ['"snow,0.2,0', '"snow" or hail,0.2,0'])
+@pytest.mark.parametrize("later", ["fog", '"fog, or mist"', '"fog\nor mist"'])
+def test_a_stray_quote_costs_only_its_own_row(stray, later):
+    text = f"question,Ann,outcome / rain,0.9,1 / {stray} / sun,0.4,0 / {later},0.3,0 / ice,0.1,"
+    with pytest.raises(InputError, match=r"Row 3: it has a stray quote.*faulty='skip'"):
+        read(text)
+    data = read(text, faulty="skip")
+    assert data.events == ("rain", "sun", later.strip('"'))
+    assert data.reports.tolist() == [[0.9], [0.4], [0.3]]
+    assert "Left out 1 faulty, starting at row 3" in notes(data)
+    assert "Left out 1 with no outcome: row 6." in data.notes
+
+
+def test_stray_quotes_that_each_run_to_the_end_do_not_have_it_read_again_and_again(monkeypatch):
+    reader, lines = csv.reader, []
+
+    def counting(source, **dialect):
+        return reader((lines.append(line) or line for line in source), **dialect)
+
+    monkeypatch.setattr(csv, "reader", counting)
+    data = read("question,Ann,outcome / rain,0.9,1" + ' / a","b' * 2000, faulty="skip")
+    assert "Left out 2,000 faulty, starting at row 3" in notes(data)
+    assert len(lines) < 10 * 2000
+
+
+def test_a_late_forecast_of_several_options_is_counted_once():
+    data = read(
+        "match,user,H,A,time / m,ann,0.7,0.3,2026-01-05 / m,bo,1,0,2026-03-01",
+        "match,result,resolved_at / m,H,2026-02-01",
+        probability=["H", "A"],
+    )
+    assert "Left out 1 made after the outcome" in notes(data)
+
+
+def test_picking_people_does_not_change_how_dates_are_read():
+    text = "event,user,prob,at,won / q,a,0.2,1/2/2026,1 / q,a,0.9,2/1/2026,1 / q,b,0.5,1/13/2026,1"
+    assert scores(read(text, time="at", forecasters=["a"])) == {"a": 0.98}
+
+
+@pytest.mark.parametrize("second", ["b,Bob,0.4,0", "a,Bob,0.6,1"])
+def test_a_name_that_could_be_a_persons_or_a_label_is_asked_about(second):
+    text = f"Question,Name,Probability,Outcome / a,Ann,0.9,1 / {second}"
+    for options in ({}, {"probability": "Probability"}):
+        with pytest.raises(InputError, match=r"Does 'Name' say who.*forecaster=.*event="):
+            read(text, **options)
+    assert scores(read(text, forecaster="Name")) == {"Ann": 0.98, "Bob": 0.68}
+    assert scores(read(text, event="Question")) == {"Probability": 0.83}
+
+
+def test_a_form_may_get_its_outcomes_as_they_come_in():
+    form = (
+        "Timestamp,Name,a,b / 2026-01-05,Ann,0.9,0.2 / 2026-01-10,outcome,1,"
+        " / 2026-01-15,Bo,1,0.4 / 2026-01-20,outcome,{},0"
+    ).format
+    for repeated in ("", "1"):
+        assert scores(data := read(form(repeated))) == {"Ann": 0.95, "Bo": 0.68}
+        assert "Read row 3, 5 as the outcomes." in data.notes
+    with pytest.raises(InputError, match=r"Row 5.*an earlier row.*faulty='skip'"):
+        read(form("0"))
+    assert scores(read(form("0"), faulty="skip")) == {"Ann": 0.92, "Bo": 0.68}
