@@ -14,7 +14,7 @@ from ..core.simplex import Array, Indices
 Column: TypeAlias = "pd.Series[Any]"
 """Cells of text, or of numbers if they came from a DataFrame, indexed by their rows' numbers."""
 _SHEET_ERRORS = "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"
-EMPTY = frozenset(
+_EMPTY = frozenset(
     ("", "na", "n/a", "nan", "null", "none", "<na>", "-", "–", "—", "?", "tbd", "pending")
 ).union(_SHEET_ERRORS)
 YES, NO, OPEN, VOID, TIE, UNKNOWN = 0, 1, -1, -2, -3, -4
@@ -22,7 +22,7 @@ YES, NO, OPEN, VOID, TIE, UNKNOWN = 0, 1, -1, -2, -3, -4
 _MEANINGS = {
     **dict.fromkeys(("yes", "y", "true"), YES),
     **dict.fromkeys(("no", "n", "false"), NO),
-    **dict.fromkeys((*EMPTY, "open", "unknown", "unresolved"), OPEN),
+    **dict.fromkeys((*_EMPTY, "open", "unknown", "unresolved"), OPEN),
     **dict.fromkeys(("annulled", "ambiguous", "void", "voided"), VOID),
     **dict.fromkeys(("cancel", "cancelled", "canceled"), VOID),
 }
@@ -58,12 +58,17 @@ def each(column: Column, read: Callable[[str], Any], dtype: type) -> Any:
     return np.fromiter(map(read, distinct), dtype, len(distinct))[codes]
 
 
+def is_empty(cell: str) -> bool:
+    """Return whether a cell says nothing, as "N/A" does."""
+    return cell.casefold() in _EMPTY
+
+
 def number_in(cell: str) -> float:
     """Return a cell's number: NaN if it is empty, and ∞ if it is text."""
     plain = cell.strip().casefold().replace("−", "-")
     if found := _NUMBER.fullmatch(plain):
         return float(found[1].replace(",", ".")) / (100 if found[2] else 1)
-    return np.nan if plain in EMPTY else np.inf
+    return np.nan if plain in _EMPTY else np.inf
 
 
 def numbers(column: Column, rows: slice = _ALL) -> Array:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..core.names import folded, quoted
 from ..core.simplex import Indices
-from .cells import NO, OPEN, UNKNOWN, VOID, YES, Column, each, meaning
+from .cells import NO, OPEN, UNKNOWN, VOID, YES, Column, each, labels, meaning
 from .headings import key, plainly
 from .notes import Notes
 from .settings import Roles
@@ -98,12 +98,14 @@ def read_outcomes(
     verdicts = _of_rows(table, events, roles, options, notes)
     given, found = (verdicts != OPEN) & (verdicts != UNKNOWN), np.full(count, OPEN)
     found[events[given][::-1]] = verdicts[given][::-1]
-    notes.bad_cells(
-        table[roles.outcome[0]],
-        clash := given & (verdicts != found[events]),
-        "is not the outcome that its event has in an earlier row",
-        "If they are different events, name every column that tells them apart with event=.",
-    )
+    if (clash := given & (verdicts != found[events])).any():
+        event = quoted(labels(table[clash], roles.key or roles.event).names[:1])
+        notes.bad_cells(
+            table[roles.outcome[0]],
+            clash,
+            f"is not the outcome that {event} has in an earlier row",
+            "If they are different events, name every column that tells them apart with event=.",
+        )
     found[events[clash | (verdicts == UNKNOWN)]] = UNKNOWN
     found[annulled] = VOID
     return found

@@ -8,7 +8,7 @@ import pandas as pd
 from ..core.errors import InputError
 from ..core.names import folded, quoted
 from ..core.simplex import Array, Indices, Mask
-from .cells import NO, OPEN, TIE, VOID, Labels, each, labels, meaning, recode
+from .cells import NO, OPEN, TIE, VOID, Labels, each, is_empty, labels, meaning, recode
 from .chances import faulty_chances, read_chances
 from .grid import Grid, lay_out
 from .headings import plainly, question_key
@@ -116,7 +116,10 @@ def _to_score(grid: Grid, plan: Plan, chances: Array, settled: Mask, notes: Note
 def _late(
     grid: Grid, made: Times, about: _About, roles: Roles, dates: str, used: Mask, notes: Notes
 ) -> Mask:
-    """Return which `used` cells were filled after the earliest time given for their outcome."""
+    """Return which `used` cells were filled after the earliest time given for their outcome.
+
+    Where that time is faulty, any of them may have been.
+    """
     column, events = about.table[roles.resolved[0]], grid.event.codes
     wanted = np.isin(about.events, np.broadcast_to(events, used.shape)[used])
     known = read_times(column, wanted, "resolved", dates, True, notes)
@@ -133,7 +136,8 @@ def _late(
     rows = late.nonzero()[0]
     notes.left_out(grid.table.index[np.unique(rows) if grid.option.names else rows], why)
     notes += ["Score those too with late='keep'."] if late.any() else []
-    return late
+    faulty = wanted & np.isnan(known.day) & ~each(column, is_empty, bool)
+    return late | np.isin(events, about.events[faulty])
 
 
 def _timed(

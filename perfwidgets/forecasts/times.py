@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.simplex import Array, Indices, Mask
-from .cells import EMPTY, Column, number_in, place, words
+from .cells import Column, is_empty, number_in, place, words
 from .notes import Notes
 from .settings import refusal
 
@@ -108,7 +108,7 @@ def _parse(cells: Sequence[str], order: str) -> tuple[Array, Array, str, list[st
 
 def looks_like_dates(column: Column) -> bool:
     """Return whether a column starts with dates."""
-    cells = [x for x in words(column, slice(200))[1] if x.casefold() not in EMPTY][:5]
+    cells = [x for x in words(column, slice(200))[1] if not is_empty(x)][:5]
     days, _, kind, _ = _parse(cells or [""], "")
     return kind == "dates" and bool(np.isfinite(days[0]).all())
 
@@ -122,7 +122,7 @@ def read_times(
 ) -> Times:
     """Read a column in its one format. Unless times must be `exact`, only their order matters."""
     codes, cells = words(column)
-    given = np.array([cell.casefold() not in EMPTY for cell in cells], bool)
+    given = np.array([not is_empty(cell) for cell in cells], bool)
     days, clock, kind, orders = _parse(list(compress(cells, given)) or [""], order)
     rows = np.where(given, np.cumsum(given) - 1, -1)[codes]
     first, *others = (Times(np.append(day, np.nan)[rows], clock[rows], kind) for day in days)

@@ -396,6 +396,13 @@ def test_a_form_may_get_its_outcomes_as_they_come_in():
     for repeated in ("", "1"):
         assert scores(data := read(form(repeated))) == {"Ann": 0.95, "Bo": 0.68}
         assert "Read row 3, 5 as the outcomes." in data.notes
-    with pytest.raises(InputError, match=r"Row 5.*an earlier row.*faulty='skip'"):
+    with pytest.raises(InputError, match=r"Row 5.*that 'a' has in an earlier row.*faulty='skip'"):
         read(form("0"))
     assert scores(read(form("0"), faulty="skip")) == {"Ann": 0.92, "Bo": 0.68}
+
+
+def test_an_event_whose_outcome_has_an_unreadable_time_is_left_out_as_the_note_says():
+    ends = "question,outcome,resolved_at / q,1,last week / r,0,2026-02-01"
+    data = read(LATE + " / r,bo,0.1,2026-01-05 10:00", ends, faulty="skip")
+    assert scores(data) == {"bo": 0.98}
+    assert "Left out 1 faulty, starting at row 2, column 'resolved_at'" in notes(data)
