@@ -20,9 +20,8 @@ _FORECAST = ["event", "forecaster"]
 
 def _forecast_codes(rows: pd.DataFrame, found: Tidy) -> "pd.Index[Any]":
     """Return a number for each row's event and forecaster together, which sorts by those."""
-    return pd.Index(
-        rows["event"].astype(int) * len(found.forecasters) + rows["forecaster"].to_numpy()
-    )
+    events, people = rows["event"].to_numpy(int), rows["forecaster"].to_numpy()
+    return pd.Index(events * len(found.forecasters) + people, copy=False)
 
 
 def _own_options(found: Tidy) -> Tidy:
@@ -31,9 +30,8 @@ def _own_options(found: Tidy) -> Tidy:
     if not count:
         yes_no = pd.Series([YES_NO] * len(events))
         return found._replace(events=events.assign(options=yes_no, happened=events["outcome"]))
-    codes, pairs = pd.factorize(
-        rows["event"].astype(int) * count + rows["option"].to_numpy(), sort=True
-    )
+    both = pd.Index(rows["event"].to_numpy(int) * count + rows["option"].to_numpy(), copy=False)
+    codes, pairs = both.factorize(sort=True)
     bounds = pairs.searchsorted(np.arange(len(events) + 1) * count)
     names = tuple(np.array(found.options, object)[pairs % count])
     happened = pairs.get_indexer(events.index * count + events["outcome"].to_numpy()) - bounds[:-1]

@@ -73,12 +73,13 @@ def number_in(cell: str) -> float:
 
 def numbers(column: Column, rows: slice = _ALL) -> Array:
     """Return every cell's `number_in`."""
+    cells = column.to_numpy()[rows]
     if column.dtype != object:
-        return column.to_numpy(float)[rows]
-    codes, distinct = words(column, rows)
+        return cells.astype(float)
     try:
-        return np.array([word or "nan" for word in distinct], float)[codes]
+        return np.where(cells == "", np.nan, cells).astype(float)
     except ValueError:
+        codes, distinct = words(column, rows)
         return np.array(list(map(number_in, distinct)))[codes]
 
 

@@ -35,7 +35,8 @@ def _mirrored(record: Forecasts) -> Indices:
     codes, distinct = pd.factorize(events["hash"])
     yes, no = (np.bincount(codes[events["happened"] == k], None, len(distinct)) for k in (0, 1))
     opposites, twins = yes @ no, (yes @ (yes - 1) + no @ (no - 1)) // 2
-    if (yes != no).any() and opposites - twins < 2 * np.sqrt(opposites + twins + 1e-9):
+    by_chance = (yes != no).any() and opposites - twins < 2 * np.sqrt(opposites + twins)
+    if by_chance or not opposites:
         return np.empty((0, 2), np.intp)
     events = events.assign(turn=events.groupby(["hash", "happened"]).cumcount())
     won, lost = (events[events["happened"] == k] for k in (0, 1))
