@@ -140,6 +140,20 @@ def test_uploading_forecasts_and_saving_the_table(page, show, tmp_path):
     expect(panel.get_by_text("Save as CSV")).to_be_hidden()
 
 
+def test_each_refusal_is_answered_by_the_menu_that_it_names(page, show, tmp_path):
+    (tmp_path / "class.csv").write_text(
+        'Question,Name,Probability,Outcome\nrain,Ann,0.9,1\n"snow,Cy,0.5,0\nsun,Bo,0.4,0\n'
+    )
+    panel = show("labs.your_forecasts()")
+    with page.expect_file_chooser() as chooser:
+        panel.get_by_role("button", name="Upload a file").click()
+    chooser.value.set_files(tmp_path / "class.csv")
+    for menu, answer in [("Faulty rows", "skip"), ("Forecaster", "Name")]:
+        expect(panel.get_by_role("alert")).to_contain_text(f'in the menu "{menu}"')
+        panel.get_by_label(menu, exact=True).select_option(answer)
+    expect(row(panel.locator(".pw-readout"), "Bo")).to_contain_text("0.68")
+
+
 def test_a_file_larger_than_the_servers_messages_arrives_or_is_refused(page, show, tmp_path):
     rows = "".join(f"{k},user{k % 3},0.75,1,{'x' * 100}\n" for k in range(120_000))
     (tmp_path / "long.csv").write_text("question,user,probability,outcome,comment\n" + rows)
