@@ -25,6 +25,7 @@ _CLOCK = re.compile(
 )
 _FILLER = re.compile(r"\b((mon|tue|wed|thu|fri|sat|sun)[a-z]*|at|of)\b|(?<=\d)(st|nd|rd|th)|\(.*\)")
 _DAY_AND_MONTH = re.compile(r"\d\d?\.(0[1-9]|1[0-2])")
+_PACKED = re.compile(r"(19|20)\d\d[01]\d[0-3]\d")
 _DAY = 86_400
 
 
@@ -89,11 +90,16 @@ def _days(dates: Sequence[str], order: str) -> tuple[Array, list[str]]:
     return np.array([days for _, _, days in best]), [name for _, name, _ in best]
 
 
+def _are_numbers(cells: Sequence[str]) -> bool:
+    """Return whether most of the cells that have digits are numbers, unlike 20240331."""
+    sample = [cell for cell in cells[:: len(cells) // 100 + 1] if re.search(r"\d", cell)]
+    plain = [x for x in sample if np.isfinite(number_in(x)) and not _PACKED.fullmatch(x)]
+    return 2 * len(plain) > len(sample)
+
+
 def _parse(cells: Sequence[str], order: str) -> tuple[Array, Array, str, list[str]]:
     none = np.full(len(cells), np.nan)
-    if np.isfinite(number_in(cells[0])) and not all(
-        re.fullmatch(r"(19|20)\d{6}", x) for x in cells
-    ):
+    if _are_numbers(cells):
         values = np.array([number_in(cell) for cell in cells])
         yearless = all(map(_DAY_AND_MONTH.fullmatch, cells))  # 30.11 is no number
         return np.where(np.isinf(values) | yearless, np.nan, values)[None], none, "numbers", []

@@ -406,3 +406,10 @@ def test_an_event_whose_outcome_has_an_unreadable_time_is_left_out_as_the_note_s
     data = read(LATE + " / r,bo,0.1,2026-01-05 10:00", ends, faulty="skip")
     assert scores(data) == {"bo": 0.98}
     assert "Left out 1 faulty, starting at row 2, column 'resolved_at'" in notes(data)
+
+
+def test_a_stray_number_at_the_top_does_not_make_the_dates_below_it_the_faults():
+    text = "event,user,prob,at,won / q,a,0.5,0,1 / q,b,0.9,2026-01-13,1 / q,b,0.2,2026-01-12,1"
+    with pytest.raises(InputError, match="Row 2, column 'at': '0' is not a full time"):
+        read(text, time="at")
+    assert scores(read(text, time="at", faulty="skip")) == {"b": 0.98}
