@@ -1,7 +1,7 @@
 """What the cells of one column say, as numbers, as names, or as what happened."""
 
 import re
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from itertools import compress
 from typing import Any, NamedTuple, TypeAlias
 
@@ -32,10 +32,14 @@ _ROUGH_PERCENTAGE = re.compile(r"[<>≤≥~≈]\s*[\d.,]+\s*%?")
 
 
 class Labels(NamedTuple):
-    """A code for each row, or −1 for no name; and each code's first spelling."""
+    """A code for each row, or −1 for no name; and each code's first spelling.
+
+    Those read from cells have `keys`, which tell names apart column by column.
+    """
 
     codes: Indices
     names: list[str]
+    keys: Sequence[str] = ()
 
 
 def as_word(cell: object) -> str:
@@ -105,21 +109,30 @@ def meaning(cell: str) -> int:
 def labels(table: pd.DataFrame, columns: Sequence[str], nameless: Set[str] = frozenset()) -> Labels:
     """Return the names that some columns make together, whatever their case and spacing."""
     codes, names = words(table[columns[0]])
+    names = ["" if name in nameless else name for name in names]
+    keys = list(map(folded, names))
     for column in columns[1:]:
         more, parts = words(table[column])
         codes, pairs = pd.factorize(codes * len(parts) + more)
-        names = [f"{names[k // len(parts)]}, {parts[k % len(parts)]}" for k in pairs.tolist()]
-    keys = [folded(name) if name.strip(", ") and name not in nameless else None for name in names]
-    merged = pd.factorize(np.array(keys, object))[0]
+        both = [divmod(pair, len(parts)) for pair in pairs.tolist()]
+        names = [", ".join(filter(None, (names[a], parts[b]))) for a, b in both]
+        keys = [f"{keys[a]}\n{folded(parts[b])}" for a, b in both]
+    named = [key if name else None for name, key in zip(names, keys, strict=True)]
+    merged, distinct = pd.factorize(np.array(named, object))
     first = (merged >= 0) & ~pd.Index(merged).duplicated()
-    return Labels(merged[codes], list(compress(names, first)))
+    return Labels(merged[codes], list(compress(names, first)), distinct.tolist())
 
 
-def recode(found: Labels, names: Sequence[str], match: Callable[[str], str] = folded) -> Labels:
+def places_in(known: Iterable[str], keys: Iterable[str], codes: Indices) -> Indices:
+    """Turn codes of some `keys` into places among the `known` ones, or −1 for none."""
+    places = {key: k for k, key in enumerate(known)}
+    return np.array([*(places.get(key, -1) for key in keys), -1])[codes]
+
+
+def recode(found: Labels, names: Sequence[str]) -> Labels:
     """Return labels as places in a list of names, with −1 for any that is not there."""
-    known = {match(name): k for k, name in enumerate(names)}
-    places = [known.get(match(name), -1) for name in found.names]
-    return Labels(np.array([*places, -1])[found.codes], list(names))
+    codes = places_in(map(folded, names), map(folded, found.names), found.codes)
+    return Labels(codes, list(names))
 
 
 def place(column: Column, chosen: Any) -> tuple[str, str]:

@@ -39,14 +39,14 @@ def _across(names: Sequence[str]) -> Labels:
 
 
 def _down(found: Labels) -> Labels:
-    return Labels(found.codes[:, None], found.names)
+    return found._replace(codes=found.codes[:, None])
 
 
 def _events(table: pd.DataFrame, plan: Plan, notes: Notes) -> Labels:
     """Each row is an event of its own, unless rows can be several forecasts of one event."""
     layout, roles, label = plan
     if not (roles.event and (layout == "long" or roles.time or roles.key)):
-        codes, names = labels(table, label) if label else (np.full(len(table), -1), [])
+        codes, names, _ = labels(table, label) if label else Labels(np.full(len(table), -1), [])
         if len(names) < (codes >= 0).sum():
             notes.append("Each row is an event of its own, though their labels repeat.")
         rows = zip(codes.tolist(), table.index.tolist(), strict=True)

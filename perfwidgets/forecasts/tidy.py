@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ..core.errors import InputError
-from ..core.names import folded, quoted
+from ..core.names import quoted
 from ..core.simplex import Array, Indices, Mask
-from .cells import NO, OPEN, TIE, VOID, Labels, each, is_empty, labels, meaning, recode
+from .cells import NO, OPEN, TIE, VOID, Labels, each, is_empty, labels, meaning, places_in
 from .chances import faulty_chances, read_chances
 from .grid import Grid, lay_out
 from .headings import plainly, question_key
@@ -52,7 +52,10 @@ def _first(codes: Indices, values: Any, count: int, default: float) -> Any:
 
 def _joined(second: pd.DataFrame, plan: Plan, events: Labels) -> _About:
     theirs = labels(second, plan.roles.key)
-    codes = recode(theirs, events.names, question_key if plan.layout == "form" else folded).codes
+    known, keys = (
+        map(question_key, x.names) if plan.layout == "form" else x.keys for x in (events, theirs)
+    )
+    codes = places_in(known, keys, theirs.codes)
     if (codes < 0).all():
         raise refusal(
             f"No event is in both files. The outcomes have {quoted(theirs.names) or 'none'}, and "
@@ -151,8 +154,9 @@ def _timed(
     ]
     order = in_order(made)
     chances[np.isnan(order)] = np.nan
-    if roles.resolved:  # the time of day may have a column of its own
-        when = Times(made[0].day[:, None], made[-1].clock[:, None], made[0].kind)
+    if roles.resolved:
+        hours = made[-1] if made[-1].kind == "times of day" else made[0]
+        when = Times(made[0].day[:, None], hours.clock[:, None], made[0].kind)
         chances[_late(grid, when, about, roles, dates, used, notes)] = np.nan
     return order[:, None]
 

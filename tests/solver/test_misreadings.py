@@ -413,3 +413,25 @@ def test_a_stray_number_at_the_top_does_not_make_the_dates_below_it_the_faults()
     with pytest.raises(InputError, match="Row 2, column 'at': '0' is not a full time"):
         read(text, time="at")
     assert scores(read(text, time="at", faulty="skip")) == {"b": 0.98}
+
+
+@pytest.mark.parametrize(
+    ("early", "late"),
+    [
+        ("2026-02-01 09:00,1", "2026-02-01 15:00,2"),
+        ("2026-02-01 09:00,2026-02-03 18:00", "2026-02-01 15:00,2026-02-03 08:00"),
+        ("2026-02-01,09:00", "2026-02-01,15:00"),
+    ],
+)
+def test_a_second_column_of_times_gives_the_hour_only_if_that_is_what_it_holds(early, late):
+    text = f"question,user,prob,at,more / q,ann,0.7,{early} / q,cheat,1,{late}"
+    ends = "question,outcome,resolved_at / q,1,2026-02-01 12:00"
+    assert scores(read(text, ends, time=["at", "more"])) == {"ann": 0.82}
+
+
+def test_names_of_several_columns_are_told_apart_by_their_parts():
+    text = 'a,b,user,prob,won / "x, y",z,u,0.9,1 / x,"y, z",v,0.8,1 / w,,u,0.1,0 / NULL,,u,0.5,1'
+    assert read(text, event=["a", "b"]).events == ("x, y, z", "x, y, z", "w")
+    ends = "a,b,outcome / x,,1 / ,x,0"
+    data = read("a,b,user,prob / x,,u,0.9 / ,x,u,0.1", ends, event=["a", "b"])
+    assert data.outcomes.tolist() == [1, 0]
