@@ -83,8 +83,7 @@ def numbers(column: Column, rows: slice = _ALL) -> Array:
     try:
         return np.where(cells == "", np.nan, cells).astype(float)
     except ValueError:
-        codes, distinct = words(column, rows)
-        return np.array(list(map(number_in, distinct)))[codes]
+        return np.asarray(each(column.iloc[rows], number_in, float))
 
 
 def holds_chances(column: Column) -> bool:
@@ -133,6 +132,13 @@ def recode(found: Labels, names: Sequence[str]) -> Labels:
     """Return labels as places in a list of names, with −1 for any that is not there."""
     codes = places_in(map(folded, names), map(folded, found.names), found.codes)
     return Labels(codes, list(names))
+
+
+def first_of_each(codes: Indices, values: Any, count: int, default: float) -> Any:
+    """Return the first value that goes with each of `count` codes. A code of −1 is none."""
+    first = np.full(count + 1, default)
+    first[codes[::-1]] = values[::-1]
+    return first[:-1]
 
 
 def place(column: Column, chosen: Any) -> tuple[str, str]:

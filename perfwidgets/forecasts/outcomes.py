@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..core.names import folded, quoted
 from ..core.simplex import Indices
-from .cells import NO, OPEN, UNKNOWN, VOID, YES, Column, each, labels, meaning
+from .cells import NO, OPEN, UNKNOWN, VOID, YES, Column, each, first_of_each, labels, meaning
 from .headings import key, plainly
 from .notes import Notes
 from .settings import Roles
@@ -96,8 +96,8 @@ def read_outcomes(
     annulled, rows = events[(events >= 0) & (reasons == VOID)], (events >= 0) & (reasons == 0)
     table, events = table[rows], events[rows]
     verdicts = _of_rows(table, events, roles, options, notes)
-    given, found = (verdicts != OPEN) & (verdicts != UNKNOWN), np.full(count, OPEN)
-    found[events[given][::-1]] = verdicts[given][::-1]
+    given = (verdicts != OPEN) & (verdicts != UNKNOWN)
+    found: Indices = first_of_each(events[given], verdicts[given], count, OPEN)
     if (clash := given & (verdicts != found[events])).any():
         event = quoted(labels(table[clash], roles.key or roles.event).names[:1])
         notes.bad_cells(

@@ -127,7 +127,7 @@ def _even(row: list[str] | None, width: int, number: int, stray: Fault, long: Fa
 def parse(text: str, header: _Header, progress: Progress) -> tuple[pd.DataFrame, list[Fault]]:
     """Return the table under a header, and the rows that are left out of it."""
     length, start = max(text.count("\n"), text.count("\r"), 1), 1 - header.line
-    check_shape(length + header.line, header.width)
+    check_shape(length + header.line, header.width)  # before the lines take any memory
     rows = _rows(list(_lines(text)), -1 - header.line, header.delimiter)
     if (top := next(rows)) is None:
         raise InputError(f"The header, in row {start - 1}, has a stray quote. Delete it.")

@@ -8,7 +8,19 @@ import pandas as pd
 from ..core.errors import InputError
 from ..core.names import quoted
 from ..core.simplex import Array, Indices, Mask
-from .cells import NO, OPEN, TIE, VOID, Labels, each, is_empty, labels, meaning, places_in
+from .cells import (
+    NO,
+    OPEN,
+    TIE,
+    VOID,
+    Labels,
+    each,
+    first_of_each,
+    is_empty,
+    labels,
+    meaning,
+    places_in,
+)
 from .chances import faulty_chances, read_chances
 from .grid import Grid, lay_out
 from .headings import plainly, question_key
@@ -43,13 +55,6 @@ class _About(NamedTuple):
     events: Indices
 
 
-def _first(codes: Indices, values: Any, count: int, default: float) -> Any:
-    """Return the first value that goes with each of `count` codes. A code of −1 is none."""
-    first = np.full(count + 1, default)
-    first[codes[::-1]] = values[::-1]
-    return first[:-1]
-
-
 def _joined(second: pd.DataFrame, plan: Plan, events: Labels) -> _About:
     theirs = labels(second, plan.roles.key)
     known, keys = (
@@ -77,9 +82,8 @@ def _events(
         outcomes = read_outcomes(ends.table, asked, count, roles, grid.option.names, notes)
     except InputError as error:
         raise (refusal(f"In the file of outcomes: {error}") if roles.key else error) from None
-    first = (
-        np.zeros(count, np.intp) if form else _first(own.events, np.arange(len(table)), count, -1)
-    )
+    places = np.arange(len(table))
+    first = np.zeros(count, np.intp) if form else first_of_each(own.events, places, count, -1)
     groups = labels(table, roles.group).codes[first] if roles.group and not form else -1
     names, rows = np.array(grid.event.names, object), table.index[first]
     left_out = {why: forecast & (outcomes == verdict) for verdict, why in _REASONS.items()}
@@ -133,7 +137,9 @@ def _late(
             "with resolved=, or score them all with late='keep'."
         )
     order, count = known.instant.argsort(), len(grid.event.names)  # NaN comes last
-    day, clock = (_first(about.events[order], x[order], count, np.nan)[events] for x in known[:2])
+    day, clock = (
+        first_of_each(about.events[order], x[order], count, np.nan)[events] for x in known[:2]
+    )
     late = used & is_later(made, known._replace(day=day, clock=clock))
     why = f"made after the outcome was known, going by {quoted(roles.time + roles.resolved)}"
     rows = late.nonzero()[0]
