@@ -81,7 +81,8 @@ def _events(
     try:
         outcomes = read_outcomes(ends.table, asked, count, roles, grid.option.names, notes)
     except InputError as error:
-        raise (refusal(f"In the file of outcomes: {error}") if roles.key else error) from None
+        where = "Among the outcomes" if form else "In the file of outcomes"
+        raise (refusal(f"{where}: {error}") if roles.key else error) from None
     places = np.arange(len(table))
     first = np.zeros(count, np.intp) if form else first_of_each(own.events, places, count, -1)
     groups = labels(table, roles.group).codes[first] if roles.group and not form else -1

@@ -396,7 +396,10 @@ def test_a_form_may_get_its_outcomes_as_they_come_in():
     for repeated in ("", "1"):
         assert scores(data := read(form(repeated))) == {"Ann": 0.95, "Bo": 0.68}
         assert "Read row 3, 5 as the outcomes." in data.notes
-    with pytest.raises(InputError, match=r"Row 5.*that 'a' has in an earlier row.*faulty='skip'"):
+    with pytest.raises(
+        InputError,
+        match=r"^Among the outcomes: Row 5.*that 'a' has in an earlier row.*faulty='skip'",
+    ):
         read(form("0"))
     assert scores(read(form("0"), faulty="skip")) == {"Ann": 0.92, "Bo": 0.68}
 
